@@ -1,0 +1,92 @@
+"""The YAML block at the top of a Markdown file, read with each tool's own leniency."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from driftgate.errors import ParseError
+from driftgate.formats import yaml_dialects
+from driftgate.formats.document import BOM
+from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.yaml_values import Mapping
+
+_PADDED_FENCE = lazy_regex(r"(?m)^---[ \t]*\r?$\n?")
+_LEADING_DASHES = lazy_regex(r"(?m)^---(?:[ \t]*\r?\n)?")
+_INDENTED_FENCE = lazy_regex(r"(?m)^[ \t]*---[ \t]*\r?$\n?")
+_KEY_AFTER_FENCE = lazy_regex(r"---[ \t]*\r?\n[\w-]+:")
+
+
+class Dialect(NamedTuple):
+    load: Callable[[str], Mapping]
+    closer: re.Pattern[str] = _PADDED_FENCE
+    bom: bool = True
+    padded_opener: bool = True
+
+
+CLAUDE = Dialect(yaml_dialects.claude, _LEADING_DASHES)
+CODEX_SKILL = Dialect(yaml_dialects.codex_skill, _INDENTED_FENCE, bom=False)
+GEMINI_SKILL = Dialect(yaml_dialects.gemini_skill, _LEADING_DASHES, padded_opener=False)
+GEMINI_AGENT = Dialect(yaml_dialects.strict, _LEADING_DASHES, padded_opener=False)
+STRICT = Dialect(yaml_dialects.strict)
+CURSOR = Dialect(yaml_dialects.cursor)
+
+
+class Frontmatter(NamedTuple):
+    """Lines count from 1 at the top of the file.
+
+    No frontmatter: `present` is false and there is no `problem`. Frontmatter that the author meant and the tool
+    loses: `present` is true, `fields` is empty, and `problem` says why.
+    """
+
+    fields: dict[str, Any]
+    lines: dict[str, int]
+    written: dict[str, str]
+    body: str
+    body_line: int
+    present: bool
+    problem: ParseError | None = None
+
+    def text(self, key: str) -> str | None:
+        """A scalar as it is written (`1.10`, not 1.1); None for a missing key, null, a list or a mapping."""
+        return None if self.fields.get(key) is None else self.written.get(key)
+
+
+class Split(NamedTuple):
+    block: str | None  # the text between the fences, which starts on line 2
+    body: str
+    body_line: int
+    problem: ParseError | None = None
+
+
+def split(text: str, dialect: Dialect = STRICT) -> Split:
+    """Cut `text` at its fences, without reading the YAML. Where the tool sees no frontmatter, all of it is body."""
+    content = text.removeprefix(BOM)
+    opener = content[: content.find("\n") + 1]
+    if opener.rstrip() != "---":
+        late = content[:1].isspace() and _KEY_AFTER_FENCE.match(content.lstrip())
+        return Split(None, content, 1, ParseError("white space comes before the opening `---`", 1) if late else None)
+    if text.startswith(BOM) and not dialect.bom:
+        return Split(None, content, 1, ParseError("a byte order mark (BOM) comes before the opening `---`", 1))
+    if not dialect.padded_opener and opener.rstrip("\r\n") != "---":
+        return Split(None, content, 1, ParseError("white space follows the opening `---`", 1))
+    closer = dialect.closer.search(content, len(opener))
+    if closer is None:
+        return Split(None, content, 1, ParseError("the closing `---` is missing", 1))
+    body_line = content.count("\n", 0, closer.end()) + 1
+    return Split(content[len(opener) : closer.start()], content[closer.end() :], body_line)
+
+
+def parse(text: str, dialect: Dialect = STRICT) -> Frontmatter:
+    """Read `text` as the dialect's tool does. Bad syntax is a `problem`; only `Refused` is raised."""
+    block, body, body_line, problem = split(text, dialect)
+    if block is None:
+        return Frontmatter({}, {}, {}, body, body_line, problem is not None, problem)
+    try:
+        mapping = dialect.load(block.replace("\r\n", "\n"))
+    except ParseError as error:
+        problem = ParseError(error.reason, (error.line or 0) + 1, error.column)
+        return Frontmatter({}, {}, {}, body, body_line, True, problem)
+    lines = {key: line + 1 for key, line in mapping.lines.items()}
+    return Frontmatter(mapping.fields, lines, mapping.written, body, body_line, True)

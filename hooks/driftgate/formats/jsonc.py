@@ -1,0 +1,120 @@
+"""JSON as `JSON.parse` reads it, optionally with comments or a byte order mark."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from driftgate.errors import MAX_DEPTH, ParseError, too_deep
+from driftgate.formats.document import BOM, Document, Key, Node, position
+from driftgate.formats.pattern import lazy_regex
+
+# Strings and comments may be left open, so that a failed match is never retried further on.
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
+_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_STRING_OR_COMMENT = lazy_regex(f"{_STRING}|{_COMMENT}")
+_TOKEN = lazy_regex(rf'{_STRING}|{_COMMENT}|[\[\]{{}}]|[^\s\[\]{{}},:"/\ufeff]+')
+_NOT_NEWLINE = lazy_regex(r"[^\n]")
+
+_REASONS = {
+    "Expecting value": "a value is missing or is not JSON",
+    "Expecting property name": "a key in double quotes is missing",
+    "Expecting ',' delimiter": "a comma or a closing bracket is missing",
+    "Expecting ':' delimiter": "a colon is missing",
+    "Unterminated string": "a string is not closed",
+    "Invalid control character": "a string holds a raw line break or control character",
+    "Invalid \\": "a string holds a backslash that is no JSON escape",
+    "Extra data": "text follows the end of the JSON value",
+}
+
+
+class _NotANumber(Exception):
+    pass
+
+
+def parse(text: str, *, comments: bool = False, bom: bool = False) -> Document:
+    """Parse `text`. Of two equal keys the last wins."""
+    plain = text
+    if text.startswith(BOM):
+        if not bom:
+            raise ParseError("it starts with a byte order mark (BOM)", 1, 1)
+        plain = " " + text[1:]
+    _check_depth(plain)
+    if comments and ("//" in plain or "/*" in plain):
+        plain = _STRING_OR_COMMENT.sub(_blank_comment, plain)
+    try:
+        value = json.loads(plain, parse_constant=_reject_constant, parse_int=_integer)
+    except json.JSONDecodeError as error:
+        raise _explain(plain, error) from None
+    except _NotANumber:
+        offset = next(t.start() for t in _TOKEN.finditer(plain) if t[0].startswith(("NaN", "Infinity", "-Infinity")))
+        raise ParseError("NaN and Infinity are not JSON", *position(plain, offset)) from None
+    return Document(text, value, _locate)
+
+
+def _reject_constant(name: str) -> None:
+    raise _NotANumber(name)
+
+
+def _integer(digits: str) -> int | float:
+    # Python refuses very long integers, which JavaScript reads as floats.
+    return int(digits) if len(digits) < 100 else float(digits)
+
+
+def _blank_comment(match: re.Match[str]) -> str:
+    return match[0] if match[0][0] == '"' else _NOT_NEWLINE.sub(" ", match[0])
+
+
+def _check_depth(text: str) -> None:
+    if text.count("[") + text.count("{") <= MAX_DEPTH:
+        return
+    depth = 0
+    for token in _TOKEN.finditer(text):
+        if token[0] in ("[", "{"):
+            depth += 1
+            if depth > MAX_DEPTH:
+                raise too_deep()
+        elif token[0] in ("]", "}"):
+            depth -= 1
+
+
+def _explain(text: str, error: json.JSONDecodeError) -> ParseError:
+    offset = error.pos
+    before = text[:offset].rstrip()
+    if not text.strip():
+        return ParseError("it is empty", 1, 1)
+    if error.msg.startswith("Illegal trailing comma"):
+        reason = "it has a trailing comma"
+    elif text.startswith(("]", "}"), offset) and before.endswith(","):
+        reason, offset = "it has a trailing comma", len(before) - 1
+    elif text.startswith(("//", "/*", "#"), offset):
+        reason = "it has a comment"
+    elif text.startswith(("<<<<<<<", "=======", ">>>>>>>"), offset):
+        reason = "it has a merge conflict marker"
+    else:
+        reason = next((ours for theirs, ours in _REASONS.items() if error.msg.startswith(theirs)), "it is not JSON")
+    return ParseError(reason, *position(text, offset))
+
+
+def _locate(text: str) -> Node:
+    """The positions in a text that is known to parse."""
+    top = Node(0, 0, 0)
+    open_nodes = [(top, False)]
+    key: re.Match[str] | None = None
+    for token in _TOKEN.finditer(text):
+        first = token[0][0]
+        parent, is_object = open_nodes[-1]
+        if first == "/":
+            continue
+        if first in "]}":
+            parent.end = token.end()
+            open_nodes.pop()
+        elif is_object and key is None:
+            key = token
+        else:
+            name: Key = json.loads(key[0]) if key else len(parent.children)
+            node = parent.children[name] = Node((key or token).start(), *token.span())
+            key = None
+            if first in "[{":
+                open_nodes.append((node, first == "{"))
+    return top.children[0]
