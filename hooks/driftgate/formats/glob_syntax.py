@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from driftgate.formats.pattern import lazy_regex
 
 MAX_EXPANSIONS = 1000
+MAX_EXPANDED_LENGTH = 2048  # a longer glob keeps its braces
 
 _BRACE_TOKEN = lazy_regex(r"\\.|[{},]", re.DOTALL)
 _TOKEN = lazy_regex(r"\*+|\\.|\[[!^]?(?:\]|(?![]!^])|(?<!\[))(?:\[:\w+:\]|\\.|(?!\[:\w+:\])[^]\\])*\]|.", re.DOTALL)
@@ -74,7 +75,7 @@ def _alternation_marks(glob: str) -> list[int]:
     """The offsets of the braces and commas that form alternations."""
     marks: list[int] = []
     open_groups: list[list[int]] = []
-    for token in _BRACE_TOKEN.finditer(glob) if "{" in glob else ():
+    for token in _BRACE_TOKEN.finditer(glob) if "{" in glob and len(glob) <= MAX_EXPANDED_LENGTH else ():
         if token[0] == "{":
             open_groups.append([token.start()])
         elif token[0] == "," and open_groups:

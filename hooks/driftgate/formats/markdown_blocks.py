@@ -21,7 +21,6 @@ _QUOTE = 0  # a container is this, or the width by which a list item indents its
 _MARKERS = frozenset(">-+*_=#`~<|:0123456789")
 _SPACES = lazy_regex(" *")
 _ITEM = lazy_regex(r"(?:[-+*]|([0-9]{1,9})[.)])( +|$)")
-_RULE = lazy_regex(r"(?:- *){3}[- ]*$|(?:\* *){3}[* ]*$|(?:_ *){3}[_ ]*$")
 _UNDERLINE = lazy_regex(r"(?:=+|-+) *$")
 _HEADING = lazy_regex(r"(#{1,6})(?: +|$)")
 _FENCE = lazy_regex(r"`{3,}(?!`)(?=[^`]*$)|~{3,}")
@@ -176,7 +175,7 @@ class BlockScanner:
             self._close(1 if marker == "=" else 2)
         elif interrupts and marker in "|-:" and _TABLE_DELIMITER.match(line, first):
             self._start_table()
-        elif marker in "-*_" and _RULE.match(line, first):
+        elif _is_thematic_break(line, first):
             self._leave(matched)
             self._close()
             self._in_table = False
@@ -262,13 +261,18 @@ def _skip_spaces(line: str, column: int) -> int:
     return spaces.end() if spaces else column
 
 
+def _is_thematic_break(line: str, first: int) -> bool:
+    marker = line[first]
+    return marker in "-*_" and not line[first:].strip(marker + " ") and line.count(marker, first) >= 3
+
+
 def _container_at(line: str, column: int, first: int, interrupts: bool) -> tuple[int, int] | None:
     """The quote or list item that starts at `first`, and the column of its content."""
     marker = line[first]
     if marker == ">":
         return _QUOTE, first + 1 + line.startswith(" ", first + 1)
     item = _ITEM.match(line, first)
-    if item is None or (line.startswith((marker, " "), item.end()) and _RULE.match(line, first)):
+    if item is None or (line.startswith((marker, " "), item.end()) and _is_thematic_break(line, first)):
         return None
     empty = item.end() == len(line)
     if interrupts and (empty or int(item[1] or 1) != 1):
