@@ -34,3 +34,7 @@ class Refused(Exception):
 
 def too_deep() -> Refused:
     return Refused(f"nests deeper than the limit of {MAX_DEPTH} levels", "Flatten it, or add it to `exclude`.")
+
+
+def too_large() -> Refused:
+    return Refused(f"is over the limit of {MAX_BYTES // 1024**2} MiB", "Split it, or add it to `exclude`.")

@@ -1,0 +1,5 @@
+import sys
+
+from driftgate.cli import driftgate
+
+sys.exit(driftgate())

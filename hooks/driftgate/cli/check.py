@@ -1,0 +1,85 @@
+"""`driftgate check`, and the seven hooks, which are that command with fewer rules."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterable
+
+from driftgate import engine
+from driftgate.cli.session import add_base_and_home_flags, add_color_flag, notice_unknown_rules, open_project
+from driftgate.finding import FAIL, WARN
+from driftgate.output.progress import progress
+from driftgate.output.terminal import Palette
+from driftgate.rules import ALL_IN_ONE, HOOKS, entries
+
+# So that a user's own `args:` cannot switch fixing off by accident.
+_FIX_BY_DEFAULT = ("manifest-sync", "dropin-fix")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="report only the findings that concern these files or folders")
+    add("--changed", action="store_true", help="report only what the staged change, and any FILE, concerns")
+    add_base_and_home_flags(parser)
+    add("--strict", action="store_true", help="let a WARN block too")
+    for flag, verb in (("--select", "run only"), ("--ignore", "leave out")):
+        add(flag, metavar="RULES", type=_rule_ids, action="extend", default=[], help=f"{verb} these rules: a,b")
+    add("--fix", action="store_true", help="write the safe fixes; manifest-sync and dropin-fix do so by default")
+    add("--diff", action="store_true", help="print what a fix would write, and write nothing")
+    add("--run-adapters", action="store_true", help="RUN the tiers' inject-context.sh scripts and judge their answers")
+    add("--format", choices=("text", "json", "sarif", "github"), default="text")
+    add_color_flag(parser)
+    add("-v", "--verbose", action="store_true", help="also show INFO findings, and each rule's state")
+
+
+def _rule_ids(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def run(args: argparse.Namespace) -> int:
+    notice_unknown_rules(args.select, "--select")
+    notice_unknown_rules(args.ignore, "--ignore")
+    palette, wrote = Palette(args.color), False
+    opening = open_project(
+        args.files, changed=args.changed, base=args.base, home=args.home, run_adapters=args.run_adapters
+    )
+    with progress() as step, opening as project:
+        report = engine.run(
+            project,
+            entries(HOOKS if args.program == ALL_IN_ONE else [args.program]),
+            wanted=lambda rule: (not args.select or rule in args.select) and rule not in args.ignore,
+            on_start=step,
+        )
+    if any(result.finding.fix for result in report.results):
+        from driftgate import fixing
+
+        if args.diff:
+            _print_diffs(report, palette, args.format)
+        elif (args.fix or args.program in _FIX_BY_DEFAULT) and not args.check:
+            results, wrote = fixing.apply(project.repository, report.results)
+            report = report._replace(results=results)
+    for line in _render(report, args, palette, quiet_when_clean=project.options.changed):
+        print(line)
+    return int(bool(wrote or report.count(FAIL) or (args.strict and report.count(WARN))))
+
+
+def _print_diffs(report: engine.Report, palette: Palette, format_name: str) -> None:
+    from driftgate import fixing
+    from driftgate.output import diff
+
+    stream = sys.stdout if format_name == "text" else sys.stderr
+    for write in fixing.plan(report.results):
+        print(*diff.render(write.path, write.before, write.after, palette), sep="\n", file=stream)
+
+
+def _render(report: engine.Report, args: argparse.Namespace, palette: Palette, quiet_when_clean: bool) -> Iterable[str]:
+    if args.format == "json":
+        from driftgate.output import json_report
+
+        return [json_report.render(report)]
+    if quiet_when_clean and not report.results and not args.verbose:
+        return []
+    from driftgate.output import text
+
+    return text.render(report, palette, verbose=args.verbose, quiet_when_clean=quiet_when_clean)

@@ -1,0 +1,116 @@
+"""Picks the command, and turns whatever happens in it into an exit code.
+
+A command is a module of this package with `configure(parser)` and `run(args) -> int`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from driftgate import __version__
+from driftgate.errors import UsageError
+from driftgate.output.terminal import inert, notify
+from driftgate.rules import ALL_IN_ONE
+
+USAGE, BUG, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
+
+COMMANDS = {
+    "check": "run all rules; read-only unless --fix",
+    "parity": "show which tool has which skill, subagent, hook, command and MCP server",
+    "score": "grade the instruction files, from 0 to 100",
+    "port": "write one tool's resource in another tool's form; a diff unless --write",
+    "init": "add the hook to .pre-commit-config.yaml",
+    "baseline": "record today's findings, so that only new ones are reported",
+    "explain": "show one rule's page, or list the rules",
+}
+
+
+def main(program: str, arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # the terminal may not be UTF-8
+    try:
+        code = _dispatch(program, arguments)
+        sys.stdout.flush()
+        return code
+    except UsageError as error:
+        notify(str(error))
+        return USAGE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at exit
+        return BROKEN_PIPE
+    except Exception as error:
+        _report_bug(error)
+        return BUG
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, program: str, description: str, epilog: str | None = None) -> None:
+        super().__init__(program, None, description, epilog, formatter_class=_formatter, allow_abbrev=False)
+        self.add_argument("--version", action="version", version=f"driftgate {__version__}")
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    # Without a width argparse imports shutil to measure the terminal, on every run.
+    return argparse.RawDescriptionHelpFormatter(prog, width=100)
+
+
+def _dispatch(program: str, arguments: list[str]) -> int:
+    try:
+        if program == ALL_IN_ONE:
+            command, arguments = _command(arguments), arguments[1:]
+            parser = _Parser(f"{program} {command}", COMMANDS[command].capitalize() + ".")
+        else:
+            command, parser = "check", _Parser(program, f"Run the rules of {program}; `driftgate explain` lists them.")
+        parser.set_defaults(program=program)
+        parser.add_argument("--check", action="store_true", help="write nothing, whatever the other flags say")
+        module = import_module(f"driftgate.cli.{command}")
+        module.configure(parser)
+        args = _parse(parser, arguments)
+    except SystemExit:  # after --help or --version
+        return 0
+    return int(module.run(args))
+
+
+def _parse(parser: _Parser, arguments: list[str]) -> argparse.Namespace:
+    # The runners put no `--` before the names, and a folder's name may start with a dash.
+    arguments = [
+        f"./{word}" if word[:1] == "-" and "/" in word and os.path.lexists(word) else word for word in arguments
+    ]
+    return parser.parse_args(arguments) if "--" in arguments else parser.parse_intermixed_args(arguments)
+
+
+def _command(arguments: list[str]) -> str:
+    if arguments and arguments[0] in COMMANDS:
+        return arguments[0]
+    listing = "commands:\n" + "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+    parser = _Parser(ALL_IN_ONE, "Pre-commit hooks for the configuration of coding agents.", listing)
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of those below; each has --help")
+    return str(parser.parse_args(arguments[:1]).command)
+
+
+def _report_bug(error: Exception) -> None:
+    import traceback
+
+    from driftgate.credentials import redact
+
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "driftgate" in frame.filename]
+    trail = " < ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in frames[:-4:-1])
+    print(
+        f"driftgate {__version__} hit a bug of its own: {type(error).__name__}: {inert(redact(str(error))[:200])}",
+        f"  at {trail}, on Python {sys.version.split()[0]} ({sys.platform})",
+        "Please report these lines and your command in the issue tracker of the repository that driftgate came from.",
+        "To commit meanwhile, set SKIP to the hook's id: SKIP=driftgate git commit",
+        sep="\n",
+        file=sys.stderr,
+    )

@@ -1,0 +1,98 @@
+"""From the command line to a project."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from driftgate.config import CONFIG_FILE, Config
+from driftgate.config.load import changes_settings, load_config
+from driftgate.errors import UsageError
+from driftgate.output.terminal import notify
+from driftgate.project import Options, Project
+from driftgate.repo import disk
+from driftgate.repo.change import Change, pending_change
+from driftgate.repo.git import decode_path
+from driftgate.repo.listing import WorkTreeListing
+from driftgate.repo.repository import Repository, discover
+from driftgate.repo.snapshot import Snapshot
+from driftgate.rules import catalogue
+from driftgate.scope import Scope
+from driftgate.wording import nearest
+
+
+def add_color_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--color", choices=("auto", "always", "never"), default="auto", help="auto follows the terminal and NO_COLOR"
+    )
+
+
+def add_base_and_home_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--base", metavar="REF", help="take the change from the merge base with REF to the work tree")
+    parser.add_argument("--home", metavar="DIR", help="also check what is deployed and trusted in this home directory")
+
+
+@contextmanager
+def open_project(
+    files: Sequence[str] = (),
+    *,
+    changed: bool = False,
+    base: str | None = None,
+    home: str | None = None,
+    run_adapters: bool = False,
+) -> Iterator[Project]:
+    """The project around the working directory; by default all of it, with its untracked files."""
+    options = Options(changed or base is not None, _home(home), run_adapters)
+    with closing(discover()) as repository:
+        listing = WorkTreeListing(repository, with_untracked=not options.changed)
+        change = pending_change(repository, base) if options.changed else Change()
+        snapshot = listing.snapshot(without=change.removed if base else ())
+        config = load_config(snapshot)
+        notice_unknown_rules(_rule_ids(config), config.source or "")
+        yield Project(snapshot, config, change, _scope(snapshot, change, files, options), options)
+
+
+def notice_unknown_rules(rule_ids: Sequence[str], source: str) -> None:
+    """Only a notice, so that versions can differ within a team."""
+    known = catalogue() if rule_ids else {}
+    for rule_id in dict.fromkeys(rule_ids):
+        if rule_id not in known:
+            guess = nearest(rule_id, known)
+            notify(f"{source}: this version has no rule `{rule_id}`" + (f"; did you mean `{guess}`?" if guess else ""))
+
+
+def _rule_ids(config: Config) -> list[str]:
+    return [*config.levels, *(allow.rule for allow in config.allow)]
+
+
+def _home(name: str | None) -> str | None:
+    if name is None:
+        return None
+    home = os.path.abspath(os.path.expanduser(name))
+    if not name or not os.path.isdir(home):
+        raise UsageError(f"--home: {name!r} is not a folder")
+    return home
+
+
+def _scope(snapshot: Snapshot, change: Change, files: Sequence[str], options: Options) -> Scope:
+    paths = [_from_root(snapshot.repository, name) for name in files]
+    for name, path in zip(files, paths, strict=True):
+        is_known = snapshot.mode(path) or snapshot.exists(path) or path in change.paths or os.path.lexists(name)
+        if not is_known and not options.changed:
+            raise UsageError(f"{name}: no such file")
+    has_change = options.changed and snapshot.repository.git is not None
+    if not (files or has_change) or {"", CONFIG_FILE} & set(paths) or changes_settings(snapshot, change):
+        return Scope(snapshot, None)
+    return Scope(snapshot, (*paths, *change.paths))
+
+
+def _from_root(repository: Repository, name: str) -> str:
+    absolute = os.path.abspath(name)
+    if not disk.is_inside(absolute, repository.root):
+        # The way to the repository may pass through a link; the last part keeps its own name.
+        absolute = os.path.join(os.path.realpath(os.path.dirname(absolute)), os.path.basename(absolute))
+    if not disk.is_inside(absolute, repository.root):
+        raise UsageError(f"{name} is outside the repository at {repository.root}")
+    return decode_path(os.fsencode(absolute[len(repository.root) :].lstrip(os.sep))).replace(os.sep, "/")

@@ -1,0 +1,40 @@
+"""Bytes to text, and offsets to positions."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from driftgate.errors import Refused
+
+BOM = "\ufeff"
+
+
+class NotUtf8(Refused):
+    """Some tools drop such a file, which a reader can then say."""
+
+
+def decode(content: bytes) -> str:
+    """The text with its BOM and line ends as they are."""
+    remedy = "Save it as UTF-8."
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise NotUtf8("is UTF-16, not UTF-8", remedy)
+    if b"\0" in content:
+        raise NotUtf8("is not UTF-8 text: it holds NUL bytes, as UTF-16 does", remedy)
+    try:
+        return content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise NotUtf8(f"is not UTF-8: line {line} has the byte 0x{content[error.start]:02x}", remedy) from None
+
+
+class Positions:
+    """Line and column, both from 1, of many offsets in one text."""
+
+    def __init__(self, text: str) -> None:
+        self._starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self._starts[0] = int(text.startswith(BOM))
+
+    def at(self, offset: int) -> tuple[int, int]:
+        line = max(bisect_right(self._starts, offset), 1)
+        return line, max(offset - self._starts[line - 1], 0) + 1

@@ -1,0 +1,1 @@
+"""Turns reports into text for a terminal or another program."""

@@ -1,0 +1,63 @@
+"""The report for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from driftgate.engine import Report
+from driftgate.finding import FAIL, INFO, WARN, Result
+from driftgate.output.terminal import Palette, inert
+
+_SHOWN_OF_ONE_RULE = 10
+_SHOWN_RELATED = 5
+
+
+def render(report: Report, palette: Palette, *, verbose: bool, quiet_when_clean: bool) -> Iterator[str]:
+    shown = [result for result in report.results if verbose or result.level != INFO or result.fixed]
+    if quiet_when_clean and not shown and not verbose:
+        return
+    for hook in dict.fromkeys(outcome.hook for outcome in report.outcomes.values()):
+        results = [result for result in shown if result.hook == hook]
+        if results or verbose:
+            yield palette.paint("bold", hook)
+            yield from _findings(results, palette, fold=not verbose)
+            if verbose:
+                yield from _outcomes(report, hook, palette)
+            yield ""
+    yield f"{report.count(FAIL)} FAIL, {report.count(WARN)} WARN, {report.passed} PASS"
+
+
+def location(path: str, line: int | None = None, column: int | None = None) -> str:
+    return inert(":".join(str(part) for part in (path, line, line and column) if part))
+
+
+def _findings(results: list[Result], palette: Palette, *, fold: bool) -> Iterator[str]:
+    for (level, rule), group in groupby(results, lambda result: (result.level, result.rule)):
+        run = list(group)
+        # A fix is never folded away: its line says what was written, and where the backup is.
+        folds = fold and len(run) > _SHOWN_OF_ONE_RULE + 1
+        kept = [one for index, one in enumerate(run) if not folds or index < _SHOWN_OF_ONE_RULE or one.fixed]
+        for result in kept:
+            yield from _finding(result, palette)
+        if len(kept) < len(run):
+            yield palette.paint("dim", f"... and {len(run) - len(kept)} more {level} {rule}; -v lists them all")
+
+
+def _finding(result: Result, palette: Palette) -> Iterator[str]:
+    finding = result.finding
+    place = location(finding.path, finding.line or 1, finding.column or 1)
+    cause = " (caused by this change)" if result.regression else ""
+    yield f"{place}: {palette.paint(result.level, result.level)} {result.rule} {inert(finding.message)}{cause}"
+    yield f"  {palette.paint('PASS', 'fixed:') if result.fixed else 'fix:'} {inert(finding.remedy)}"
+    if finding.related:
+        places = [location(*place) for place in finding.related[:_SHOWN_RELATED]]
+        more = len(finding.related) - len(places)
+        yield palette.paint("dim", f"  see: {', '.join(places)}{f' and {more} more' if more else ''}")
+
+
+def _outcomes(report: Report, hook: str, palette: Palette) -> Iterator[str]:
+    for rule, outcome in report.outcomes.items():
+        if outcome.hook == hook:
+            reason = f" ({inert(outcome.reason)})" if outcome.reason else ""
+            yield f"  {palette.paint(outcome.state, outcome.state.ljust(7))} {rule}{reason}"

@@ -1,0 +1,103 @@
+"""The only caller of git."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from contextlib import suppress
+
+from driftgate.errors import UsageError
+
+# Git exports these to hooks relative to the folder it ran in, and we run it from the root.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE")
+_FIXED_VARIABLES = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_FLUSH": "1", "GIT_NO_LAZY_FETCH": "1"}
+
+
+class GitError(UsageError):
+    """Git refused; the message is its own."""
+
+
+def decode_path(raw: bytes) -> str:
+    """Git's bytes as text, whatever the locale; `encode_path` gives them back."""
+    return raw.decode("utf-8", "surrogateescape")
+
+
+def encode_path(path: str) -> bytes:
+    return path.encode("utf-8", "surrogateescape")
+
+
+def _environment() -> dict[str, str]:
+    # GIT_INDEX_FILE stays: under `commit -a` it names the only index that holds the commit.
+    inherited = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")}
+    located = {name: os.path.abspath(inherited[name]) for name in _LOCATION_VARIABLES if inherited.get(name)}
+    return {**inherited, **located, **_FIXED_VARIABLES}
+
+
+class Git:
+    """Runs git in one folder."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self._environment = _environment()
+
+    def start(self, *args: str) -> subprocess.Popen[bytes]:
+        """Start git without waiting, so that it works while we do; `finish` collects the output."""
+        pipe = subprocess.PIPE
+        return subprocess.Popen(
+            ("git", *args), cwd=self.folder, env=self._environment, stdin=pipe, stdout=pipe, stderr=pipe
+        )
+
+    def run(self, *args: str, stdin: bytes = b"") -> bytes:
+        return finish(self.start(*args), stdin)
+
+    def ask(self, *args: str) -> str | None:
+        """Git's answer as stripped text, or None where it says no."""
+        try:
+            return decode_path(self.run(*args)).strip()
+        except GitError:
+            return None
+
+
+def finish(process: subprocess.Popen[bytes], stdin: bytes = b"") -> bytes:
+    output, complaint = process.communicate(stdin)
+    if process.returncode:
+        reason = decode_path(complaint).strip().partition("\n")[0] or f"exit status {process.returncode}"
+        raise GitError(f"git failed: {reason}")
+    return output
+
+
+class Conversation:
+    """A git command that answers one question after another, which spares a process for each."""
+
+    def __init__(self, git: Git, *args: str) -> None:
+        self._git = git
+        self._args = args
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def send(self, question: bytes) -> None:
+        self._process = self._process or self._git.start(*self._args)
+        assert self._process.stdin
+        with suppress(OSError):  # it has died, which the next read shows
+            self._process.stdin.write(question)
+            self._process.stdin.flush()
+
+    def read(self, size: int) -> bytes:
+        assert self._process and self._process.stdout
+        return self._process.stdout.read(size)
+
+    def read_until(self, end: bytes) -> bytes | None:
+        """The next field, or None if git has died; the next question starts it again."""
+        field = bytearray()
+        while (byte := self.read(1)) != end:
+            if not byte:
+                self.close()
+                return None
+            field += byte
+        return bytes(field)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            with suppress(OSError):
+                self._process.communicate()
+            self._process = None

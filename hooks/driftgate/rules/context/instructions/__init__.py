@@ -1,0 +1,3 @@
+"""Imports, bridges, budgets and layout of instruction files."""
+
+RULES: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Paths, links, commands and globs that instruction files name."""
+
+RULES: dict[str, str] = {}

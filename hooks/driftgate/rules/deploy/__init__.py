@@ -1,0 +1,3 @@
+"""deploy-check: the tiers' hook wiring, and the deployed copy."""
+
+RULES: dict[str, str] = {}

@@ -1,0 +1,48 @@
+"""Suppressions and baseline entries that no longer hide anything."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.baseline import BASELINE_FILE, baseline
+from driftgate.finding import INFO, Finding
+from driftgate.project import Project
+from driftgate.rule import NotApplicable, rule
+from driftgate.suppressions import suppressions
+from driftgate.wording import quote
+
+
+@rule(INFO)
+def suppression_unused(project: Project) -> Iterator[Finding]:
+    """An ignore comment or an `[[allow]]` entry suppresses nothing.
+
+    It would silently hide the next real fault in that place. Only a whole-repository run can tell.
+
+    Example: `<!-- driftgate: ignore path-stale -->` stands above a path that exists again.
+
+    Remedy: remove it.
+    """
+    known = suppressions(project)
+    if not project.scope.is_everything or not known.everything():
+        raise NotApplicable
+    for unused in known.unused():
+        message = f"this suppression of {quote(unused.rule)}{unused.target} suppresses nothing"
+        yield Finding(unused.path, message, "Remove it.", unused.line, subject=unused.rule + unused.target)
+
+
+@rule(INFO)
+def baseline_stale(project: Project) -> Iterator[Finding]:
+    """An entry of the baseline matches no finding.
+
+    The fault has been mended, and the entry would hide its return. Only a whole-repository run can tell.
+
+    Example: the baseline lists `skill-missing` for a skill that has been ported since.
+
+    Remedy: run `driftgate baseline --prune`.
+    """
+    recorded = baseline(project)
+    if not project.scope.is_everything or not recorded.entries:
+        raise NotApplicable
+    for entry in recorded.unmatched(project.completed_rules):
+        message = f"the entry for {entry.rule} in {entry.path} matches no finding"
+        yield Finding(BASELINE_FILE, message, "Run `driftgate baseline --prune`.", subject=" ".join(entry))

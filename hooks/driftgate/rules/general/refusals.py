@@ -1,0 +1,25 @@
+"""Files that driftgate would not read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.finding import WARN, Finding, Place
+from driftgate.project import Project
+from driftgate.rule import rule
+
+
+@rule(WARN)
+def input_refused(project: Project) -> Iterator[Finding]:
+    """A file is past a limit, unreadable or not UTF-8, so it was not checked.
+
+    driftgate refuses a file over 4 MiB, nesting past 200 levels and YAML aliases that blow up, so that no input
+    can stall a commit. It names a file in another encoding and does not guess. The other files are still checked.
+
+    Example: `.mcp.json` was saved as UTF-16 by a Windows editor.
+
+    Remedy: save the file as UTF-8, make it smaller, or add it to `exclude`.
+    """
+    for path, (error, via) in project.refusals.items():
+        related = (Place(via),) if via else ()
+        yield Finding(path, f"not checked: this file {error.reason}", error.remedy, related=related, subject="file")

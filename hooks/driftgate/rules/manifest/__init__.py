@@ -1,0 +1,3 @@
+"""manifest-sync: AGENTS.manifest against the shared tier."""
+
+RULES: dict[str, str] = {}

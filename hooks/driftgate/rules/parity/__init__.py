@@ -1,0 +1,1 @@
+"""parity-check: each tool really loads its configuration, and the tools agree."""

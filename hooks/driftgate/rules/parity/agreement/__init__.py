@@ -1,0 +1,3 @@
+"""Do the tools agree?"""
+
+RULES: dict[str, str] = {}

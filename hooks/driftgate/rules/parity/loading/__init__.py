@@ -1,0 +1,3 @@
+"""Does the tool load it?"""
+
+RULES: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""prefix-check: names and placement across the tiers."""
+
+RULES: dict[str, str] = {}
