@@ -1,0 +1,56 @@
+"""Every context file once: instruction files, rule files, and the prose that they import."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from driftgate.context.imports import Reached, is_prose_file, reach
+from driftgate.context.settings import gemini_names
+from driftgate.context.sources import SHARED, Source, sources
+from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import join
+
+
+class ContextFile(NamedTuple):
+    path: str
+    """The real file."""
+    names: tuple[str, ...]
+    """The names under which tools find it; none if it is only imported."""
+    folders: tuple[str, ...]
+    """The folders that it speaks for."""
+    via: tuple[str, ...]
+    """The links and importers that bring it in."""
+
+
+@per_project
+def context_files(project: Project) -> tuple[ContextFile, ...]:
+    folder_of = {source.name: source.folder for source in sources(project)}
+    names: dict[str, list[str]] = {}
+    for source in sources(project):
+        names.setdefault(source.path, []).append(source.name)
+    files = {
+        path: ContextFile(
+            path,
+            tuple(found_as),
+            tuple(dict.fromkeys(folder_of[name] for name in found_as)),
+            tuple(name for name in found_as if name != path),
+        )
+        for path, found_as in names.items()
+    }
+    for tool in ("claude", "gemini"):
+        for path, file in reached_by(project, tool).items():
+            if path not in files and is_prose_file(path) and not project.is_excluded(path):
+                files[path] = ContextFile(path, (), (folder_of[file.via[-1]],), file.via)
+    return tuple(files[path] for path in sorted(files))
+
+
+@per_project
+def reached_by(project: Project, tool: str) -> dict[str, Reached]:
+    """All that Claude Code or Gemini CLI may load, in any folder. For Claude that includes every AGENTS.md."""
+    return reach(project, tool, tuple(source.name for source in sources(project) if _reads(project, tool, source)))
+
+
+def _reads(project: Project, tool: str, source: Source) -> bool:
+    if tool == "claude":
+        return source.tool in ("claude", SHARED)
+    return any(source.name == join(source.folder, name) for name in gemini_names(project) or ("GEMINI.md",))
