@@ -5,9 +5,7 @@ Offsets count in `Markdown.text`, which has no BOM and LF line ends; `position` 
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate
 
 from driftgate.formats.markdown_blocks import (
     FENCED_CODE,
@@ -32,6 +30,7 @@ from driftgate.formats.markdown_inline import (
     scan_inline,
 )
 from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.text import BOM, Positions
 
 __all__ = [
     "CODE",
@@ -56,7 +55,7 @@ _FRONTMATTER = lazy_regex(r"(?s)---[ \t]*(?=\n).*?\n---[ \t]*(?:\n|\Z)")
 
 class Markdown:
     def __init__(self, text: str) -> None:
-        text = text.removeprefix("\ufeff")
+        text = text.removeprefix(BOM)
         self.text = text.replace("\r\n", "\n") if "\r" in text else text
 
     @cached_property
@@ -120,12 +119,11 @@ class Markdown:
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both from 1."""
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        return self._positions.at(offset)
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+    def _positions(self) -> Positions:
+        return Positions(self.text)
 
     def _spans_of(self, kinds: tuple[str, ...], sign: str) -> list[Span]:
         blocks = [block for block in self.blocks if sign in block.text] if sign in self.text else []

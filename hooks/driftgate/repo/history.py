@@ -1,0 +1,136 @@
+"""Which paths once existed, and where they went."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from driftgate.repo import cache
+from driftgate.repo.change import DIFF, parse_diff
+from driftgate.repo.git import Git, GitError, decode_path, encode_path
+from driftgate.repo.repository import Repository
+
+Moves = Mapping[str, "str | None"]
+"""Each path that one change removes, with its new name if it is renamed."""
+
+# A commit must mean the same on every run for the cache to be right, and replacement refs can change it.
+_AS_RECORDED = "--no-replace-objects"
+_DELETIONS = ("diff-tree", "--stdin", "-r", "-z", "-c", "--name-only", "--no-renames", "--diff-filter=D")
+_COMMITS_FOR_A_PROCESS = 500
+_MAX_PROCESSES = 8
+_MAX_HOPS = 20
+_CACHE = "deletions"
+
+
+class Removal(NamedTuple):
+    time: int
+    commit: str
+
+
+class History:
+    """The deletions in all ancestors of HEAD. Raises GitError where git lacks their trees."""
+
+    def __init__(self, repository: Repository, git: Git) -> None:
+        self._repository = repository
+        self._git = git
+        self._moves: dict[str, Moves] = {}
+        # `PATH//TIME COMMIT`, sorted, so that a file's records and a folder's both start with `PATH/`.
+        self._records = self._up_to_date(repository.head) if repository.head else []
+
+    @cached_property
+    def staged(self) -> Moves:
+        """What HEAD has and the index has not."""
+        deltas = parse_diff(self._git.run(*DIFF, "--cached", "--diff-filter=DR"))
+        return {delta.old: delta.new for delta in deltas if delta.old}
+
+    def once_had(self, path: str) -> bool:
+        """Whether a commit or the index removes this file, or a file in this folder."""
+        return any(_under(records, path) for records in (self._records, self._staged_records))
+
+    @cached_property
+    def _staged_records(self) -> list[str]:
+        return sorted(f"{path}/" for path in self.staged)
+
+    def last_removal(self, path: str) -> Removal | None:
+        """The newest commit that deleted this file, or a file in this folder."""
+        stamps = (record.rpartition("//")[2].split(" ") for record in _under(self._records, path))
+        return max((Removal(int(time), commit) for time, commit in stamps), default=None)
+
+    def moves(self, commit: str) -> Moves:
+        """The renames of one commit. Detecting them is slow, so the walk leaves it until they are asked for."""
+        if commit not in self._moves:
+            deltas = parse_diff(self._renames(commit))
+            self._moves[commit] = {delta.old: delta.new for delta in deltas if delta.old}
+        return self._moves[commit]
+
+    def later_names(self, path: str) -> Iterator[str]:
+        """The names that a removed file or folder was given, one rename after another."""
+        for _ in range(_MAX_HOPS):
+            name = destination(self.staged, path)
+            if name is None and (removal := self.last_removal(path)):
+                name = destination(self.moves(removal.commit), path)
+            if name is None:
+                return
+            yield (path := name)
+
+    def _renames(self, commit: str) -> bytes:
+        if (known := cache.load(self._repository, f"renames-{commit}")) is not None:
+            return known
+        command = (_AS_RECORDED, "diff-tree", "-r", "-z", "--diff-filter=DR", "-l1000")
+        try:
+            output = self._git.run(*command, "-M", f"{commit}^", commit)
+        except GitError:  # a partial clone lacks the old contents, which only exact renames can do without
+            return self._git.run(*command, "-M100%", f"{commit}^", commit)
+        cache.store(self._repository, f"renames-{commit}", output)
+        return output
+
+    def _up_to_date(self, head: str) -> list[str]:
+        tip, *records = decode_path(cache.load(self._repository, _CACHE) or b"").split("\0")
+        if tip == head:
+            return records
+        # After a rebase or on another branch, some cached commits are no longer ours.
+        foreign = self._git.ask(_AS_RECORDED, "rev-list", tip, f"^{head}", "--") if tip.isalnum() else None
+        if foreign is None:
+            records = self._walk(head)
+        else:
+            dropped = set(foreign.split())
+            records = [record for record in records if record[-len(head) :] not in dropped]
+            records += self._walk(head, f"^{tip}")
+        records.sort()
+        cache.store(self._repository, _CACHE, encode_path("\0".join((head, *records))))
+        return records
+
+    def _walk(self, *revisions: str) -> list[str]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        commits = self._git.run(_AS_RECORDED, "rev-list", *revisions, "--").splitlines(keepends=True)
+        processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
+        size = max(_COMMITS_FOR_A_PROCESS, len(commits) // (4 * processes) + 1)
+        shares = [b"".join(commits[start : start + size]) for start in range(0, len(commits), size)]
+        with ThreadPoolExecutor(processes) as pool:
+            return [record for records in pool.map(self._deletions, shares) for record in records]
+
+    def _deletions(self, commits: bytes) -> list[str]:
+        records = []
+        output = decode_path(self._git.run(_AS_RECORDED, *_DELETIONS, "--format=/%ct %H", stdin=commits))
+        for entry in f"\0{output}".split("\0/")[1:]:  # no path starts with a slash
+            stamp, _, paths = entry.partition("\0")
+            records += [f"{path}//{stamp}" for path in paths.removeprefix("\n").split("\0") if path]
+        return records
+
+
+def _under(records: list[str], path: str) -> list[str]:
+    return records[bisect_left(records, path + "/") : bisect_left(records, path + "0")]  # "0" follows "/"
+
+
+def destination(moves: Moves, path: str) -> str | None:
+    """A file's new name, or the folder to which at least half of a folder's files went."""
+    if path in moves:
+        return moves[path]
+    inside = [(old[len(path) :], new) for old, new in moves.items() if old.startswith(path + "/")]
+    votes = Counter(new.removesuffix(rest) for rest, new in inside if new and new.endswith(rest))
+    return next((folder for folder, count in votes.most_common(1) if 2 * count >= len(inside)), None)

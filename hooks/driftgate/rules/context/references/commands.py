@@ -1,0 +1,163 @@
+"""Package scripts, Make targets and just recipes that are named in code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from driftgate.finding import WARN, Finding, Place
+from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import ancestors, join, parent
+from driftgate.rule import rule
+from driftgate.rules.context.references.cues import wording
+from driftgate.rules.context.references.definitions import FILE_NAMES, Definitions, definitions
+from driftgate.rules.context.references.documents import Document, documents, markdown_of, text_of
+from driftgate.rules.context.references.invocations import RUNNER, SCRIPT, TARGET, Invocation, invocations
+from driftgate.rules.context.references.targets import find
+from driftgate.wording import nearest, quote
+
+_SHELLS = frozenset({"", "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "powershell", "pwsh", "cmd"})
+_INCLUDED = (".mk", ".make", ".mak", ".just")
+
+
+@rule(WARN, regresses=True)
+def command_stale(project: Project) -> Iterator[Finding]:
+    """A package script, Make target or just recipe that is named in code is defined nowhere in reach.
+
+    The agent runs the command and it fails. In reach are the folders above and below the document, and its
+    workspaces. The rule is silent where it cannot know: without a file that defines such commands, with computed
+    Make targets, or where the name could be an installed program.
+
+    Example: AGENTS.md says "Run `npm run lint`", and a commit renames that script to `check`.
+
+    Remedy: write the new name, or define the command again.
+    """
+    touched = [path for path in project.scope.paths if _may_define_commands(path)]
+    for document in documents(project):
+        if touched or document.is_in_scope(project):
+            yield from _stale_in(project, document)
+
+
+def _may_define_commands(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return (
+        name.endswith(_INCLUDED) or name.startswith("Makefile") or any(name in names for names in FILE_NAMES.values())
+    )
+
+
+def _stale_in(project: Project, document: Document) -> Iterator[Finding]:
+    text = text_of(project, document)
+    # A first pass over the bare lines spares scanning most documents as Markdown.
+    pieces = (
+        text[match.start() - (text[match.start() - 1] == "p") : match.start() + 300] for match in RUNNER.finditer(text)
+    )
+    guesses = (one for piece in pieces for one in invocations(piece.partition("\n")[0].partition("`")[0]))
+    if not any(_is_undefined(project, document, one) for one in guesses):
+        return
+    markdown = markdown_of(project, document)
+    for one, start, end in _named(project, document):
+        if not _is_undefined(project, document, one):
+            continue
+        words = wording(markdown, start, end)
+        if not (words.says_gone or words.allows_absence) and (finding := _finding(project, document, one)):
+            line, column = markdown.position(one.offset)
+            yield finding._replace(line=line, column=column)
+
+
+def _named(project: Project, document: Document) -> Iterator[tuple[Invocation, int, int]]:
+    """Each invocation at its offset in the document, with the start and end of the code that holds it."""
+    markdown = markdown_of(project, document)
+    pieces = [(span.text, span.text_start, span.start, span.end) for span in markdown.code_spans]
+    for block in markdown.code_blocks:
+        if block.info.partition(" ")[0].lower() in _SHELLS:
+            pieces.append((block.text, block.start, block.start, block.start + len(block.text)))
+    for code, offset, start, end in pieces:
+        for one in invocations(code) if RUNNER.search(code) else ():
+            yield one._replace(offset=offset + one.offset), start, end
+
+
+def _is_undefined(project: Project, document: Document, one: Invocation) -> bool:
+    if not (one.is_certain or project.change):
+        return False
+    reach = _reach(project, document, one)
+    if reach is None or any(definitions(project, one.kind, path).may_define(one.name) for path in reach):
+        return False
+    if one.kind == TARGET and ("." in one.name or find(project.snapshot, map(parent, reach), one.name + ".c")):
+        return False  # Make has rules of its own for files
+    return one.is_certain or not any(one.name in definitions(project, SCRIPT, path).dependencies for path in reach)
+
+
+def _reach(project: Project, document: Document, one: Invocation) -> list[str] | None:
+    """The files that could define a command, nearest first; None where it runs somewhere unknown."""
+    files = _defining_files(project, one.kind)
+    if one.package:
+        selected = [path for path in files if _is_selected(project, path, one.package)]
+        return selected or None
+    folders = document.bases
+    if one.folder:
+        folder = find(project.snapshot, folders, one.folder)
+        if folder is None:
+            return None
+        folders = [folder, *ancestors(folder), *folders]
+    above = [path for folder in dict.fromkeys(folders) for path in files if parent(path) == folder]
+    roots = [parent(path) for path in above if definitions(project, one.kind, path).has_workspaces]
+    roots += [
+        f"/{name}".partition("/.")[0][1:] if "/." in f"/{name}" else parent(name)
+        for name in (*document.names, *document.via)
+    ]
+    below, text = tuple(join(root, "") for root in roots), text_of(project, document)
+    return list(dict.fromkeys((*above, *(path for path in files if path.startswith(below) or parent(path) in text))))
+
+
+@per_project
+def _defining_files(project: Project, kind: str) -> list[str]:
+    return [path for path in project.snapshot.named(*FILE_NAMES[kind]) if "node_modules/" not in path]
+
+
+def _is_selected(project: Project, path: str, selector: str) -> bool:
+    package = definitions(project, SCRIPT, path).package or ""
+    return selector in (package, package.rpartition("/")[2]) or selector.removeprefix("./").rstrip("/") == parent(path)
+
+
+def _finding(project: Project, document: Document, one: Invocation) -> Finding | None:
+    reach = _reach(project, document, one) or []
+    old = document.before(project)
+    is_touched = bool(project.change.parents) and any(map(_may_define_commands, project.change.paths))
+    former = _definer(project.parents[0], old, one) if is_touched else None
+    if not former and not (reach and one.is_certain and not document.is_specimen):
+        return None
+    files = (former or definitions(project, one.kind, reach[0])).files
+    message = f"The {one.kind} {quote(one.name)} is not defined, so this command fails"
+    remedy = f"Define it in `{files[0]}`, or drop the mention."
+    if former and (renamed := _new_name(project, one, former)):
+        message = f"The {one.kind} {quote(one.name)} is now called {quote(renamed)}, so this command fails"
+        remedy = f"Write {quote(renamed)}."
+    elif guess := nearest(one.name, definitions(project, one.kind, reach[0]).bodies if reach else (), 0.75):
+        remedy = f"Write {quote(guess)} if that is meant, or define it in `{files[0]}`."
+    return Finding(
+        document.path,
+        message,
+        remedy,
+        related=(Place(files[0]), *document.related),
+        covers=files[1:],
+        subject=f"{one.kind} {one.name}",
+        was_sound=partial(_was_sound, old, one) if former else None,
+    )
+
+
+def _definer(project: Project, document: Document, one: Invocation) -> Definitions | None:
+    candidates = (definitions(project, one.kind, path) for path in _reach(project, document, one) or ())
+    return next((found for found in candidates if one.name in found.bodies), None)
+
+
+def _new_name(project: Project, one: Invocation, former: Definitions) -> str | None:
+    """The name that the pending change adds for the same body."""
+    body, path = former.bodies[one.name], former.files[0]
+    current = definitions(project, one.kind, project.change.removed.get(path) or path).bodies
+    return next((name for name in current if body and current[name] == body and name not in former.bodies), None)
+
+
+def _was_sound(document: Document, one: Invocation, earlier: Project) -> bool:
+    same = one._replace(offset=0)
+    is_named = any(old._replace(offset=0) == same for old, _, _ in _named(earlier, document))
+    return is_named and _definer(earlier, document, one) is not None

@@ -1,0 +1,115 @@
+"""Relative Markdown links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from posixpath import relpath
+
+from driftgate.finding import WARN, Finding, Place
+from driftgate.formats.pattern import lazy_regex
+from driftgate.project import Project
+from driftgate.repo.snapshot import parent
+from driftgate.rule import rule
+from driftgate.rules.context.references.documents import Document, markdown_of, text_of
+from driftgate.rules.context.references.targets import ending_in, find, in_other_case, placed, stems
+from driftgate.rules.context.references.witness import concerned, history, may_have_broken, new_name
+from driftgate.wording import quote, shell_word
+
+_DESTINATION = lazy_regex(r"\](?:\(|:(?=\s*\S*[./]))\s{0,9}(<[^<>\n]{1,999}|[^\s)]{1,999})")
+_NOT_RELATIVE = lazy_regex(r"^(?:[A-Za-z][A-Za-z0-9+-]*:(?!\d)|[/~@]|www\.|[\w.-]+\.(?:com|org|net|io|dev)/)")
+_PLACEHOLDER = lazy_regex(r"""[*<>{}|$"'`,…]|\.\.\.|^\[|(?:^|/)path/to/""")
+_LOCATION = lazy_regex(r"[#?].*|:\d[\d:-]*$")
+# From a file's page on GitHub or GitLab, these climb out of the tree and into the site.
+_FORGE_PAGE = lazy_regex(r"(?:\.\./)+(?:issues|pulls?|wiki|actions|releases|discussions|security|labels|-)(?:/|$)")
+
+
+@rule(WARN, regresses=True)
+def link_broken(project: Project) -> Iterator[Finding]:
+    """A relative Markdown link leads nowhere, from the file or from the root.
+
+    The agent follows the link and finds nothing. Images and link definitions count; URLs, anchors, placeholders,
+    ignored paths, and links in code or comments do not.
+
+    Example: AGENTS.md has `[the guide](docs/guide.md)`, and a commit renames that file.
+
+    Remedy: point the link at the file, or remove it.
+    """
+    for document in concerned(project):
+        written = (match.lstrip("<") for match in _DESTINATION.findall(text_of(project, document)))
+        if not any(_is_broken(project, document, _linked_path(one)) for one in written):
+            continue  # which spares scanning it as Markdown
+        markdown = markdown_of(project, document)
+        for link in markdown.links:
+            if (path := _linked_path(link.text)) and _is_broken(project, document, path):
+                line, column = markdown.position(link.text_start)
+                if finding := _finding(project, document, path):
+                    yield finding._replace(line=line, column=column)
+
+
+def _linked_path(destination: str) -> str | None:
+    destination = destination.removeprefix("mdc:")  # Cursor's own scheme, for a path from the root
+    if _NOT_RELATIVE.match(destination) or _PLACEHOLDER.search(destination) or _FORGE_PAGE.match(destination):
+        return None
+    path = _LOCATION.sub("", destination)
+    if "%" in path:
+        from urllib.parse import unquote
+
+        path = unquote(path)
+    return path or None
+
+
+def _bases(document: Document) -> list[str]:
+    """Its own folders, then the root of its skill, of its package and of the repository."""
+    names = (document.path, *document.names)
+    packages = (f"/{name}".partition("/.")[0][1:] for name in names if "/." in name)
+    return list(dict.fromkeys((*document.folders, *map(parent, document.via), *packages, "")))
+
+
+def _is_broken(project: Project, document: Document, path: str | None) -> bool:
+    if not path or not (document.is_in_scope(project) or may_have_broken(project, document, path)):
+        return False
+    snapshot, bases = project.snapshot, _bases(document)
+    if find(snapshot, bases, path) is not None:
+        return False
+    places = [place for base in bases if not (place := placed(base, path)).startswith("..")]
+    return bool(places) and all(map(snapshot.is_missing, places))
+
+
+def _finding(project: Project, document: Document, path: str) -> Finding | None:
+    snapshot, bases = project.snapshot, _bases(document)
+    former = _former(project, document, path)
+    place = former or next(place for base in bases if not (place := placed(base, path)).startswith(".."))
+    folder, _, name = place.rpartition("/")
+    if not former and (document.is_specimen or name in stems(project, folder) or not ("." in name or "/" in path)):
+        return None  # a template's link, a page of a site, or a stand-in such as `url`
+    message, remedy = f"The link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
+    if moved := former and (former if snapshot.exists(former) else new_name(project, former)):
+        message, remedy = f"{message}: its target is now at `{moved}`", _relink(document, moved)
+    elif snapshot.is_unadded(place):
+        message, remedy = f"{message}: its target is not in git", f"Run `git add {shell_word(place)}`."
+    elif respelled := in_other_case(project, bases, path):
+        message, remedy = f"{message} on Linux: git spells it `{respelled}`", _relink(document, respelled)
+    elif len(alike := ending_in(snapshot, name)) == 1:
+        remedy = f"{_relink(document, alike[0])[:-1]} if that is meant."
+    finding = Finding(document.path, message, remedy, related=(Place(place), *document.related), subject=path)
+    if not (former and project.change):
+        return finding
+    return finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))
+
+
+def _former(project: Project, document: Document, path: str) -> str | None:
+    if may_have_broken(project, document, path):
+        return find(project.parents[0].snapshot, _bases(document.before(project)), path)
+    past = history(project)
+    places = (project.snapshot.real(placed(base, path)) for base in _bases(document))
+    return next(filter(past.once_had, places), None) if past else None
+
+
+def _was_sound(document: Document, path: str, earlier: Project) -> bool:
+    is_linked = any(_linked_path(link.text) == path for link in markdown_of(earlier, document).links)
+    return is_linked and find(earlier.snapshot, _bases(document), path) is not None
+
+
+def _relink(document: Document, target: str) -> str:
+    return f"Link to `{relpath('/' + target, '/' + parent(document.path)).replace(' ', '%20')}`."

@@ -1,0 +1,87 @@
+"""Paths in backticks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from driftgate.finding import INFO, WARN, Finding, Place
+from driftgate.project import Project
+from driftgate.rule import Skipped, rule
+from driftgate.rules.context.references.documents import documents
+from driftgate.rules.context.references.missing_paths import Missing, missing_paths, was_sound
+from driftgate.rules.context.references.targets import ending_in
+from driftgate.rules.context.references.witness import new_name, why_no_history
+from driftgate.wording import quote, shell_word
+
+
+@rule(WARN, regresses=True)
+def path_stale(project: Project) -> Iterator[Finding]:
+    """A path in backticks is gone, and git shows that it once existed.
+
+    The agent looks for the file, finds nothing, and guesses or creates it anew. A path in the wrong letter case
+    counts too. A path that never existed, a bare name that exists anywhere, and a sentence that itself says that
+    the path is gone are left alone. A commit is judged by its own change; other runs read the history.
+
+    Example: AGENTS.md says "Start at `src/main.py`", and a commit moves that file to `app/main.py`.
+
+    Remedy: write the new path, or drop the mention.
+    """
+    documents(project)
+    missing = missing_paths(project)
+    for one in missing:
+        if one.former:
+            yield _stale(project, one, one.former)
+        elif one.respelled:
+            message = f"{quote(one.path)} is spelled {quote(one.respelled)} in git, so on Linux the agent finds nothing"
+            yield _finding(one, message, f"Write {quote(one.respelled)}.")
+    if (project.scope.is_everything or project.scope.paths) and (reason := why_no_history(project)):
+        if not project.change or project.scope.is_everything or any(not one.former for one in missing):
+            raise Skipped(reason)
+
+
+@rule(INFO)
+def path_unknown(project: Project) -> Iterator[Finding]:
+    """A path in backticks does not exist, though its first folder does.
+
+    Git never tracked it, or its history is not at hand, so it may be a typo, a plan or an example. Globs,
+    placeholders, routes, package names, ignored paths and files that the text says to create are left alone.
+
+    Example: AGENTS.md says "Read `docs/rollback.md`", and `docs/` has no such file.
+
+    Remedy: correct the path, or add the file.
+    """
+    documents(project)
+    for one in missing_paths(project):
+        if one.expected:
+            is_unadded = project.snapshot.is_unadded(one.expected)
+            remedy = (
+                f"Run `git add {shell_word(one.expected)}`." if is_unadded else "Correct the path, or add the file."
+            )
+            yield _finding(one, f"{quote(one.path)} is not in the repository, so the agent finds nothing", remedy)
+
+
+def _stale(project: Project, missing: Missing, former: str) -> Finding:
+    snapshot, named = project.snapshot, quote(missing.path)
+    moved = former if snapshot.exists(former) else new_name(project, former)
+    if moved:
+        message, remedy = f"{named} is now at `{moved}`", f"Write `{moved}`."
+    elif snapshot.is_unadded(former):
+        message, remedy = f"{named} is no longer in git", f"Run `git add {shell_word(former)}`, or drop the mention."
+    elif len(alike := ending_in(snapshot, missing.path)) == 1:
+        message, remedy = f"{named} is gone, and may now be `{alike[0]}`", f"Write `{alike[0]}` if that is meant."
+    else:
+        message, remedy = f"{named} has been deleted", "Name what replaces it, or drop the mention."
+    finding = _finding(missing, f"{message}, so the agent finds nothing there", remedy)
+    return finding._replace(
+        related=(Place(former), *finding.related),
+        covers=(former,),
+        was_sound=partial(was_sound, missing.document.before(project), missing.path),
+    )
+
+
+def _finding(missing: Missing, message: str, remedy: str) -> Finding:
+    document = missing.document
+    return Finding(
+        document.path, message, remedy, missing.line, missing.column, related=document.related, subject=missing.path
+    )

@@ -1,0 +1,140 @@
+"""The globs by which rule files choose when they apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from driftgate.context.documents import text
+from driftgate.context.rule_scopes import RuleScope, rule_scope
+from driftgate.context.sources import Source, rule_files
+from driftgate.context.tools import TITLES
+from driftgate.finding import WARN, Finding, Place
+from driftgate.formats import globs
+from driftgate.formats.glob_syntax import MAX_EXPANDED_LENGTH, MAX_EXPANSIONS, expand_braces
+from driftgate.formats.globs import Globs, PathIndex
+from driftgate.formats.pattern import lazy_regex
+from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import ancestors, join
+from driftgate.rule import NotApplicable, rule
+from driftgate.wording import quote
+
+_DIALECTS = {
+    "claude": globs.CLAUDE,
+    "cline": globs.CLINE,
+    "copilot": globs.COPILOT,
+    "cursor": globs.CURSOR,
+    "windsurf": globs.WINDSURF,
+}
+_WILDCARD = lazy_regex(r"[*?]+")
+
+
+@rule(WARN, regresses=True)
+def rule_scope_orphan(project: Project) -> Iterator[Finding]:
+    """A glob in `paths`, `globs` or `applyTo` matches no file, in that tool's own glob dialect.
+
+    The tool never applies the rule through that glob, and says nothing. A glob that reaches into ignored files or
+    a submodule is left alone.
+
+    Example: a Claude rule has `paths: src/api/**`, and a commit moves that folder. `./src/**` never matches there.
+
+    Remedy: correct the glob, or remove it.
+    """
+    if not rule_files(project):
+        raise NotApplicable
+    for source in rule_files(project):
+        is_in_scope = project.scope.has(source.name)
+        scope = rule_scope(project, source) if is_in_scope or project.change.removed else None
+        for glob, matcher in _matchers(source, scope):
+            lost = next(_removed_paths(project).matching(matcher, source.folder), None)
+            if scope and (is_in_scope or lost) and _is_orphan(project, source, glob, matcher):
+                yield _finding(project, source, scope, glob, lost)
+
+
+def _matchers(source: Source, scope: RuleScope | None) -> Iterator[tuple[str, Globs]]:
+    """Each glob that selects files, less what the negations after it take back."""
+    written = scope.globs if scope else ()
+    negations = [(index, glob) for index, glob in enumerate(written) if glob.startswith("!")]
+    for index, glob in enumerate(written):
+        if not glob.startswith("!"):
+            later = [negation for position, negation in negations if position > index]
+            yield glob, Globs([glob, *later], _DIALECTS[source.tool])
+    if written and len(negations) == len(written) and source.tool == "claude":
+        yield written[0], Globs(written, globs.CLAUDE)
+
+
+@per_project
+def _paths(project: Project) -> PathIndex:
+    return PathIndex(project.snapshot.paths)
+
+
+@per_project
+def _removed_paths(project: Project) -> PathIndex:
+    return PathIndex(project.change.removed)
+
+
+def _is_orphan(project: Project, source: Source, glob: str, matcher: Globs) -> bool:
+    # Only for Claude Code is it known that the globs of a nested rule start in its folder.
+    folders = {source.folder} if source.tool == "claude" else {source.folder, ""}
+    if any(next(_paths(project).matching(matcher, folder), None) for folder in folders):
+        return False
+    alternatives = expand_braces(glob)
+    if len(glob) > MAX_EXPANDED_LENGTH or len(alternatives) == MAX_EXPANSIONS:
+        return False
+    return not any(_may_match_unlisted(project, source.folder, one, matcher) for one in alternatives)
+
+
+def _may_match_unlisted(project: Project, folder: str, glob: str, matcher: Globs) -> bool:
+    """Whether the glob reaches what the index does not list: ignored, in a submodule, outside, or behind a link."""
+    snapshot = project.snapshot
+    sample = join(folder, _WILDCARD.sub("x", glob.replace("**/", "")).removeprefix("./").lstrip("/"))
+    if not snapshot.exists(sample) and not snapshot.is_missing(sample):
+        return True
+    linked = next((above for above in ancestors(sample + "/") if snapshot.is_link(above)), None)
+    return bool(linked and next(PathIndex(snapshot.walk(linked)).matching(matcher, folder), None))
+
+
+def _finding(project: Project, source: Source, scope: RuleScope, glob: str, lost: str | None) -> Finding:
+    title = TITLES[source.tool]
+    message = f"{quote(glob)} matches no file, so {title} never applies this rule through it"
+    remedy = "Correct the glob, or remove it."
+    if lost and (moved := project.change.removed[lost]):
+        remedy = f"Follow the move of `{lost}` to `{moved}`."
+    elif lost:
+        remedy = f"Remove the glob: this change deletes its last file, `{lost}`."
+    elif better := _repaired(project, source, glob):
+        remedy = f"Write {quote(better)}, which {title} does match."
+    related = (lost, source.name if source.name != source.path else None)
+    old = project.change.old_name
+    return Finding(
+        source.path,
+        message,
+        remedy,
+        _line_of(project, source, scope, glob),
+        related=tuple(Place(path) for path in related if path),
+        subject=glob,
+        was_sound=partial(_was_sound, source._replace(name=old(source.name), path=old(source.path))),
+    )
+
+
+def _repaired(project: Project, source: Source, glob: str) -> str | None:
+    """What the author meant, where the glob is written in another tool's dialect or from another folder."""
+    plain = glob.removeprefix("./").strip("[]\"'")
+    for candidate in (plain, f"**/{plain}", f"{plain.rstrip('/')}/**"):
+        if next(_paths(project).matching(Globs([candidate], _DIALECTS[source.tool]), source.folder), None):
+            return candidate if candidate != glob else None
+    return None
+
+
+def _line_of(project: Project, source: Source, scope: RuleScope, glob: str) -> int:
+    first = scope.frontmatter.lines.get(scope.key, 1)
+    lines = (text(project, source.name) or "").split("\n", scope.frontmatter.body_line)[first - 1 : -1]
+    holding = [(len(line), number) for number, line in enumerate(lines, first) if glob in line]
+    return min(holding)[1] if holding else first
+
+
+def _was_sound(source: Source, earlier: Project) -> bool:
+    scope = rule_scope(earlier, source)
+    if scope is None or scope.frontmatter.problem:
+        return False
+    return not any(_is_orphan(earlier, source, glob, matcher) for glob, matcher in _matchers(source, scope))

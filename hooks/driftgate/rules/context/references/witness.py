@@ -1,0 +1,81 @@
+"""Git as the witness that a missing path once existed: the pending change, or else history."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from driftgate.formats.pattern import lazy_regex
+from driftgate.project import Project, per_project
+from driftgate.repo.git import GitError
+from driftgate.repo.snapshot import LINK, ancestors
+from driftgate.rules.context.references.documents import Document, documents, text_of
+
+if TYPE_CHECKING:
+    from driftgate.repo.history import History
+
+_WORD = lazy_regex(r"[A-Za-z0-9_.-]+")
+_MAX_SUBSTRING_TESTS = 30
+
+
+def why_no_history(project: Project) -> str | None:
+    repository = project.repository
+    if repository.git is None:
+        return "this is not a git repository"
+    if repository.is_shallow:
+        return "the clone is shallow; `git fetch --unshallow` brings the history"
+    if project.change:
+        return "a commit does not wait for a walk of history; run without --changed"
+    return None if history(project) else "git cannot read all of the history, as in a clone without trees"
+
+
+@per_project
+def history(project: Project) -> History | None:
+    repository = project.repository
+    if project.change or repository.git is None or repository.is_shallow:
+        return None
+    from driftgate.repo.history import History
+
+    try:
+        return History(repository, repository.git)
+    except GitError:
+        return None
+
+
+def new_name(project: Project, path: str) -> str | None:
+    """Where a removed file or folder is now."""
+    from driftgate.repo.history import destination
+
+    past = history(project)
+    names = past.later_names(path) if past else filter(None, [destination(project.change.removed, path)])
+    return next(filter(project.snapshot.exists, names), None)
+
+
+@per_project
+def removed_names(project: Project) -> frozenset[str]:
+    """The last part of every file, folder and link that the pending change takes away or points elsewhere."""
+    removed = project.change.removed
+    folders = {folder for path in removed for folder in ancestors(path) if folder}
+    relinked = [delta.old for delta in project.change.deltas if delta.old and delta.old_mode == LINK]
+    gone = (*removed, *relinked, *(folder for folder in folders if not project.snapshot.is_folder(folder)))
+    return frozenset(path.rpartition("/")[2] for path in gone)
+
+
+def may_have_broken(project: Project, document: Document, path: str) -> bool:
+    """Whether the pending change could be why this path leads nowhere; it spares reading the parent commit."""
+    if not project.change.parents:
+        return False
+    return project.change.old_name(document.path) != document.path or not removed_names(project).isdisjoint(
+        path.split("/")
+    )
+
+
+def concerned(project: Project) -> Iterator[Document]:
+    """The documents in scope, and the others that hold a name which the pending change removes."""
+    # A link may spell other characters with escapes.
+    words = {max(_WORD.findall(name), key=len, default="") for name in removed_names(project)}
+    if len(words) > _MAX_SUBSTRING_TESTS:
+        words = {""}
+    for document in documents(project):
+        if document.is_in_scope(project) or any(word in text_of(project, document) for word in words):
+            yield document
