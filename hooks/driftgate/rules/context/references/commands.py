@@ -4,17 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from driftgate.finding import WARN, Finding, Place
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import ancestors, join, parent
+from driftgate.repo.snapshot import SUBMODULE, ancestors, join, parent
 from driftgate.rule import rule
-from driftgate.rules.context.references.cues import wording
+from driftgate.rules.context.references.cues import Wording, wording
 from driftgate.rules.context.references.definitions import FILE_NAMES, Definitions, definitions
 from driftgate.rules.context.references.documents import Document, documents, markdown_of, text_of
-from driftgate.rules.context.references.invocations import RUNNER, SCRIPT, TARGET, Invocation, invocations
+from driftgate.rules.context.references.invocations import (
+    RUNNER,
+    SCRIPT,
+    TARGET,
+    USUAL_SCRIPTS,
+    Invocation,
+    invocations,
+)
+from driftgate.rules.context.references.setting import is_about_this_repository
 from driftgate.rules.context.references.targets import find
 from driftgate.wording import nearest, quote
+
+if TYPE_CHECKING:
+    from driftgate.formats.markdown import Span
 
 _SHELLS = frozenset({"", "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "powershell", "pwsh", "cmd"})
 _INCLUDED = (".mk", ".make", ".mak", ".just")
@@ -55,25 +67,23 @@ def _stale_in(project: Project, document: Document) -> Iterator[Finding]:
     if not any(_is_undefined(project, document, one) for one in guesses):
         return
     markdown = markdown_of(project, document)
-    for one, start, end in _named(project, document):
+    for one, span in _named(project, document):
         if not _is_undefined(project, document, one):
             continue
-        words = wording(markdown, start, end)
-        if not (words.says_gone or words.allows_absence) and (finding := _finding(project, document, one)):
+        words = wording(markdown, span) if span else Wording("", "")
+        if not (words.says_gone or words.says_optional) and (finding := _finding(project, document, one, words)):
             line, column = markdown.position(one.offset)
             yield finding._replace(line=line, column=column)
 
 
-def _named(project: Project, document: Document) -> Iterator[tuple[Invocation, int, int]]:
-    """Each invocation at its offset in the document, with the start and end of the code that holds it."""
+def _named(project: Project, document: Document) -> Iterator[tuple[Invocation, Span | None]]:
+    """Each invocation at its offset in the document, with its code span unless it is in a block."""
     markdown = markdown_of(project, document)
-    pieces = [(span.text, span.text_start, span.start, span.end) for span in markdown.code_spans]
-    for block in markdown.code_blocks:
-        if block.info.partition(" ")[0].lower() in _SHELLS:
-            pieces.append((block.text, block.start, block.start, block.start + len(block.text)))
-    for code, offset, start, end in pieces:
+    blocks = (block for block in markdown.code_blocks if block.info.partition(" ")[0].lower() in _SHELLS)
+    pieces: list[tuple[str, int, Span | None]] = [(span.text, span.text_start, span) for span in markdown.code_spans]
+    for code, offset, span in (*pieces, *((block.text, block.start, None) for block in blocks)):
         for one in invocations(code) if RUNNER.search(code) else ():
-            yield one._replace(offset=offset + one.offset), start, end
+            yield one._replace(offset=offset + one.offset), span
 
 
 def _is_undefined(project: Project, document: Document, one: Invocation) -> bool:
@@ -101,10 +111,7 @@ def _reach(project: Project, document: Document, one: Invocation) -> list[str] |
         folders = [folder, *ancestors(folder), *folders]
     above = [path for folder in dict.fromkeys(folders) for path in files if parent(path) == folder]
     roots = [parent(path) for path in above if definitions(project, one.kind, path).has_workspaces]
-    roots += [
-        f"/{name}".partition("/.")[0][1:] if "/." in f"/{name}" else parent(name)
-        for name in (*document.names, *document.via)
-    ]
+    roots += document.packages
     below, text = tuple(join(root, "") for root in roots), text_of(project, document)
     return list(dict.fromkeys((*above, *(path for path in files if path.startswith(below) or parent(path) in text))))
 
@@ -119,12 +126,16 @@ def _is_selected(project: Project, path: str, selector: str) -> bool:
     return selector in (package, package.rpartition("/")[2]) or selector.removeprefix("./").rstrip("/") == parent(path)
 
 
-def _finding(project: Project, document: Document, one: Invocation) -> Finding | None:
+def _finding(project: Project, document: Document, one: Invocation, words: Wording) -> Finding | None:
     reach = _reach(project, document, one) or []
     old = document.before(project)
     is_touched = bool(project.change.parents) and any(map(_may_define_commands, project.change.paths))
     former = _definer(project.parents[0], old, one) if is_touched else None
-    if not former and not (reach and one.is_certain and not document.is_specimen):
+    if not former and (not reach or not one.is_certain or words.gives_example or words.looks_elsewhere):
+        return None
+    if not former and any(path in text_of(project, document) for path in _submodules(project)):
+        return None  # it may be the submodule's
+    if not _runs_commands_here(project.parents[0] if former else project, old if former else document):
         return None
     files = (former or definitions(project, one.kind, reach[0])).files
     message = f"The {one.kind} {quote(one.name)} is not defined, so this command fails"
@@ -145,6 +156,23 @@ def _finding(project: Project, document: Document, one: Invocation) -> Finding |
     )
 
 
+@per_project
+def _runs_commands_here(project: Project, document: Document) -> bool:
+    """False for a skill, subagent or command that is written for any repository."""
+    if document.is_specimen:
+        return False
+    if is_about_this_repository(project, document):
+        return True
+    named = {one.name: one for one, _ in _named(project, document) if one.is_certain}
+    defined = {name for name, one in named.items() if _definer(project, document, one)}
+    return 2 * len(defined) > len(named) and not defined <= USUAL_SCRIPTS
+
+
+@per_project
+def _submodules(project: Project) -> list[str]:
+    return [path for path in project.snapshot.paths if project.snapshot.mode(path) == SUBMODULE]
+
+
 def _definer(project: Project, document: Document, one: Invocation) -> Definitions | None:
     candidates = (definitions(project, one.kind, path) for path in _reach(project, document, one) or ())
     return next((found for found in candidates if one.name in found.bodies), None)
@@ -159,5 +187,5 @@ def _new_name(project: Project, one: Invocation, former: Definitions) -> str | N
 
 def _was_sound(document: Document, one: Invocation, earlier: Project) -> bool:
     same = one._replace(offset=0)
-    is_named = any(old._replace(offset=0) == same for old, _, _ in _named(earlier, document))
+    is_named = any(old._replace(offset=0) == same for old, _ in _named(earlier, document))
     return is_named and _definer(earlier, document, one) is not None

@@ -1,4 +1,4 @@
-"""What the words around a reference say about whether its target should exist."""
+"""What the words around a reference say about whether its target should exist. They are read in English only."""
 
 from __future__ import annotations
 
@@ -8,32 +8,37 @@ from typing import TYPE_CHECKING, NamedTuple
 from driftgate.formats.pattern import lazy_regex
 
 if TYPE_CHECKING:
-    from driftgate.formats.markdown import Markdown
+    from driftgate.formats.markdown import Markdown, Span
 
 _REACH = 200
 _CODE = lazy_regex(r"`[^`]*`|\]\([^()]*\)")
 _SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)[.!?;][*_)]*\s|。")
+_LIST = r"[\s:*(\"]*(?:_(?:,| and| or|, and|, or| /) )*$"
 
 _GONE_BEFORE = lazy_regex(
-    r"\b(?:former(?:ly)?|previously|used to|no longer|there(?: is|'s| are) no|replac(?:es|ed|ing)|supersedes"
-    r"|(?:moved|renamed|migrated|extracted|ported|split)(?: out)? (?:from|of)|(?:removed|deleted|retired)(?: the)?"
-    r"|instead of|rather than|not|no|was|pre-\w+)(?: (?:the|a|an|old|in|at|under|live[sd]?|root))*[\s:*(]*"
-    r"(?:_(?:,| and| or|, and|, or| /) )*$"
+    r"\b(?:former(?:ly)?|previously|used to(?: be)?|no longer(?: \w+)?|replac(?:es|ed)|supersedes|instead of"
+    r"|(?:moved|renamed|migrated|extracted|ported|split)(?: out)? (?:from|of)|removed|deleted|retired|rather than"
+    r"|(?:not|n't|never) (?:re-?)?(?:create|introduce)(?:,? \w+){0,3}|not|no|was)"
+    rf"(?: (?:the|a|an|old|in|at|under|live[sd]?|root))*{_LIST}"
 )
 _GONE_AFTER = lazy_regex(
-    r"[^_]{0,40}?(?:(?:,|and|or) _[^_]{0,20}?)*\b(?:(?:was|were|been|is|are)(?: \w+ly| now| since)? "
-    r"(?:removed|deleted|retired|gone|renamed|moved|replaced|dropped|merged|folded)"
-    r"|no longer|(?:does|do)(?: not|n't) exist|moved to|never existed)\b|\W{0,4}\((?:removed|deleted|retired|gone)"
+    r"(?:(?:,| and| or|, and| /) _)*(?: \w+){0,2} (?:(?:was|were|ha(?:s|ve) been)(?: \w+ly| since)? "
+    r"(?:removed|deleted|retired|renamed|moved|replaced|dropped|merged|folded)|(?:is|are)(?: now)? (?:gone|retired)"
+    r"|no longer exists?|(?:does|do)(?: not|n't) exist|moved to)\b|\W{0,4}\((?:removed|deleted|retired|gone)"
 )
 _OPTIONAL = lazy_regex(
-    r"\b(?:if|when|where|unless|whether)\b[^,]{0,60}?\b(?:exists?|present|available|missing|absent|found|any|has|have)\b"
-    r"|\boptional(?:ly)?\b"
+    r"\b(?:if|when|where|unless|whether)\b[^,]{0,60}?\b(?:exists?|present|available|missing|absent|defined)\b"
+    r"|\(optional\b|\boptional _"
 )
 _OUTPUT = lazy_regex(
-    r"\b(?:creat|generat|writ|sav|emit|produc|output|scaffold|stor|append|record|persist)"
-    r"(?:e|es|ed|s|ing|ten)?\b(?:(?!\b(?:see|read|from|follow\w*|per|like|us(?:e|ing)|with|and|then)\b)[^_,:(]){0,40}:?\s*$"
+    r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold|stor|append|record|persist|commit|put)"
+    r"(?:e|es|ed|s|ing|ten)?\b(?:(?!\b(?:see|read|from|follow\w*|per|like|us(?:e|ing)|with|and|then)\b)[^_,:(]){0,40}"
+    + _LIST
 )
-_EXAMPLE = lazy_regex(r"\be\.g\b|\b(?:for instance|examples?|such as|like|say|suppose|would|bad|wrong)\b|例|→|->")
+_EXAMPLE = lazy_regex(
+    rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?\W{{0,2}}:|\bsuch as\b|\bsuppose\b|例|(?:\blike|→|->){_LIST}"
+)
+_ELSEWHERE = lazy_regex(r"\b(?:upstream|that repo\w*|their|sibling repo\w*|other repo\w*|would)\b|github\.com")
 
 
 class Wording(NamedTuple):
@@ -44,38 +49,36 @@ class Wording(NamedTuple):
 
     @property
     def says_gone(self) -> bool:
-        """ "It was moved from `x`", "`x` has been removed"."""
+        """As in: it was moved from `x`; `x` has been removed; never create `x`."""
         return bool(_GONE_BEFORE.search(self.before) or _GONE_AFTER.match(self.after))
 
     @property
-    def allows_absence(self) -> bool:
-        """ "Read `x` if it exists", "write the report to `x`"."""
-        return bool(_OPTIONAL.search(f"{self.before}_{self.after[:40]}") or _OUTPUT.search(self.before))
+    def says_optional(self) -> bool:
+        """As in: read `x` if it exists."""
+        return bool(_OPTIONAL.search(f"{self.before}_{self.after[:40]}"))
+
+    @property
+    def says_output(self) -> bool:
+        """As in: write the report to `x`."""
+        return bool(_OUTPUT.search(self.before))
 
     @property
     def gives_example(self) -> bool:
-        return bool(_EXAMPLE.search(self.before) or _EXAMPLE.search(self.after[:6]))
+        return bool(_EXAMPLE.search(self.before))
+
+    @property
+    def looks_elsewhere(self) -> bool:
+        """It speaks of another repository, or of what would be."""
+        return bool(_ELSEWHERE.search(f"{self.before}_{self.after[:60]}"))
 
 
-def wording(markdown: Markdown, start: int, end: int) -> Wording:
-    block = markdown.blocks[bisect_right(markdown.blocks, start, key=lambda block: block.start) - 1]
-    start, end = start - block.start, end - block.start
+def wording(markdown: Markdown, span: Span) -> Wording:
+    block = markdown.blocks[bisect_right(markdown.blocks, span.start, key=lambda block: block.start) - 1]
+    start, end = span.start - block.start, span.end - block.start
     before, after = _plain(block.text[max(start - _REACH, 0) : start]), _plain(block.text[end : end + _REACH])
     return Wording(_SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0])
 
 
 def _plain(text: str) -> str:
-    return " ".join(f"^{_CODE.sub('_', text.replace('_', ' '))}$".lower().split())[1:-1]
-
-
-def section_before(markdown: Markdown, offset: int) -> str:
-    """The text that leads up to an offset: its own section, and the headings that this stands under."""
-    headings = [heading for heading in markdown.headings if heading.start <= offset]
-    start = headings[-1].start if headings else 0
-    titles, level = [], 7
-    for heading in reversed(headings):
-        if heading.level < level:
-            titles.append(heading.text)
-            level = heading.level
-    line_end = markdown.text.find("\n", offset)
-    return "\n".join((*titles, markdown.text[start : line_end if line_end >= 0 else None]))
+    text = _CODE.sub(lambda code: " github.com" if "github.com" in code[0] else "_", text.replace("_", " "))
+    return " ".join(f"^{text}$".lower().split())[1:-1]

@@ -16,7 +16,7 @@ from driftgate.rule import NotApplicable
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown
 
-_PROMPT_FOLDERS = {
+PROMPT_FOLDERS = {
     ".agents": ("skills",),
     ".claude": ("skills", "agents", "commands"),
     ".cline": ("skills",),
@@ -46,6 +46,17 @@ class Document(NamedTuple):
     def folders(self) -> list[str]:
         """Its own folder under each of its names, the real one first."""
         return list(dict.fromkeys(parent(name) for name in (self.path, *self.names)))
+
+    @property
+    def own_folders(self) -> list[str]:
+        """With those of the files that bring it in, such as its skill's."""
+        return list(dict.fromkeys((*self.folders, *map(parent, self.via))))
+
+    @property
+    def packages(self) -> list[str]:
+        """The folders that it speaks for: `web` for `web/AGENTS.md` and for `web/.claude/agents/a.md`."""
+        folders = (f"/{parent(name)}".partition("/.")[0][1:] for name in (*self.names, *self.via))
+        return list(dict.fromkeys(folders))
 
     @property
     def bases(self) -> list[str]:
@@ -93,7 +104,7 @@ def _prompts(project: Project) -> Iterator[Document]:
     """Skills with their bundled Markdown, subagents and commands, by their names alone: no file is read."""
     snapshot = project.snapshot
     for home in _tool_folders(project):
-        for kind in _PROMPT_FOLDERS[home.rpartition("/")[2]]:
+        for kind in PROMPT_FOLDERS[home.rpartition("/")[2]]:
             folder = f"{home}/{kind}"
             for name in snapshot.walk(folder):
                 if kind != "skills" and name.endswith((".md", ".toml")):
@@ -104,10 +115,10 @@ def _prompts(project: Project) -> Iterator[Document]:
 
 def _tool_folders(project: Project) -> list[str]:
     snapshot = project.snapshot
-    homes = set(_PROMPT_FOLDERS)
+    homes = set(PROMPT_FOLDERS)
     for path in snapshot.containing("/."):
         owner, dot, rest = path.partition("/.")
-        if (name := "." + rest.partition("/")[0]) in _PROMPT_FOLDERS and dot and owner[0] != ".":
+        if (name := "." + rest.partition("/")[0]) in PROMPT_FOLDERS and dot and owner[0] != ".":
             homes.add(f"{owner}/{name}")
     return sorted(home for home in homes if is_own(project, parent(home)))
 

@@ -25,7 +25,7 @@ _OWN_COMMANDS = {
     "yarn": frozenset({"check"}),
     "bun": frozenset({"test", "build", "ci"}),
 }
-_USUAL_SCRIPTS = frozenset(
+USUAL_SCRIPTS = frozenset(
     {"build", "check", "clean", "coverage", "deploy", "dev", "e2e", "fix", "fmt", "format", "generate", "lint"}
     | {"preview", "release", "start", "test", "type-check", "typecheck", "check-types", "verify", "watch"}
 )
@@ -116,4 +116,4 @@ def _names(runner: str, operands: list[_Word]) -> list[tuple[str, _Word, bool]]:
 
 
 def _is_script_like(name: str) -> bool:
-    return ":" in name or name in _USUAL_SCRIPTS
+    return ":" in name or name in USUAL_SCRIPTS

@@ -11,6 +11,7 @@ from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project
 from driftgate.repo.snapshot import parent
 from driftgate.rule import rule
+from driftgate.rules.context.references.cues import Wording, wording
 from driftgate.rules.context.references.documents import Document, markdown_of, text_of
 from driftgate.rules.context.references.targets import ending_in, find, in_other_case, placed, stems
 from driftgate.rules.context.references.witness import concerned, history, may_have_broken, new_name
@@ -18,7 +19,7 @@ from driftgate.wording import quote, shell_word
 
 _DESTINATION = lazy_regex(r"\](?:\(|:(?=\s*\S*[./]))\s{0,9}(<[^<>\n]{1,999}|[^\s)]{1,999})")
 _NOT_RELATIVE = lazy_regex(r"^(?:[A-Za-z][A-Za-z0-9+-]*:(?!\d)|[/~@]|www\.|[\w.-]+\.(?:com|org|net|io|dev)/)")
-_PLACEHOLDER = lazy_regex(r"""[*<>{}|$"'`,…]|\.\.\.|^\[|(?:^|/)path/to/""")
+_PLACEHOLDER = lazy_regex(r"""[*<>{}|$"'`,…]|\.\.\.|^\[|(?:^|/)(?:path/to/|N{2,}\b|N{2,}_|X{3,})""")
 _LOCATION = lazy_regex(r"[#?].*|:\d[\d:-]*$")
 # From a file's page on GitHub or GitLab, these climb out of the tree and into the site.
 _FORGE_PAGE = lazy_regex(r"(?:\.\./)+(?:issues|pulls?|wiki|actions|releases|discussions|security|labels|-)(?:/|$)")
@@ -43,7 +44,7 @@ def link_broken(project: Project) -> Iterator[Finding]:
         for link in markdown.links:
             if (path := _linked_path(link.text)) and _is_broken(project, document, path):
                 line, column = markdown.position(link.text_start)
-                if finding := _finding(project, document, path):
+                if finding := _finding(project, document, path, wording(markdown, link)):
                     yield finding._replace(line=line, column=column)
 
 
@@ -61,9 +62,7 @@ def _linked_path(destination: str) -> str | None:
 
 def _bases(document: Document) -> list[str]:
     """Its own folders, then the root of its skill, of its package and of the repository."""
-    names = (document.path, *document.names)
-    packages = (f"/{name}".partition("/.")[0][1:] for name in names if "/." in name)
-    return list(dict.fromkeys((*document.folders, *map(parent, document.via), *packages, "")))
+    return list(dict.fromkeys((*document.own_folders, *document.packages, "")))
 
 
 def _is_broken(project: Project, document: Document, path: str | None) -> bool:
@@ -76,13 +75,14 @@ def _is_broken(project: Project, document: Document, path: str | None) -> bool:
     return bool(places) and all(map(snapshot.is_missing, places))
 
 
-def _finding(project: Project, document: Document, path: str) -> Finding | None:
+def _finding(project: Project, document: Document, path: str, words: Wording) -> Finding | None:
     snapshot, bases = project.snapshot, _bases(document)
     former = _former(project, document, path)
     place = former or next(place for base in bases if not (place := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
-    if not former and (document.is_specimen or name in stems(project, folder) or not ("." in name or "/" in path)):
-        return None  # a template's link, a page of a site, or a stand-in such as `url`
+    is_stand_in = document.is_specimen or words.gives_example or not ("." in name or "/" in path)
+    if not former and (is_stand_in or name in stems(project, folder)):
+        return None  # `[text](url)`, or a page of a site, which drops the extension
     message, remedy = f"The link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
     if moved := former and (former if snapshot.exists(former) else new_name(project, former)):
         message, remedy = f"{message}: its target is now at `{moved}`", _relink(document, moved)

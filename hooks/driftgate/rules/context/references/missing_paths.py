@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import parent
-from driftgate.rules.context.references.cues import section_before, wording
-from driftgate.rules.context.references.documents import Document, markdown_of, text_of
+from driftgate.rules.context.references.cues import Wording, wording
+from driftgate.rules.context.references.documents import PROMPT_FOLDERS, Document, markdown_of, text_of
 from driftgate.rules.context.references.mentions import is_bare, named_path, possible_paths
+from driftgate.rules.context.references.setting import is_about_this_repository, states_folder
 from driftgate.rules.context.references.targets import ending_in, find, in_other_case, placed, stems
-from driftgate.rules.context.references.witness import concerned, history, may_have_broken
+from driftgate.rules.context.references.witness import concerned, history, may_have_broken, new_name
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown, Span
 
 _PLACEHOLDER = lazy_regex(
     r"(?i:(?<![a-z])(?:foo|bar|baz|xxx+|xyz|my|your|some|example|new|name|path/to|yyyy|nnn+)(?![a-z]))"
-    r"|(?<![A-Za-z])(?:[XN]|[Mm]y(?=[A-Z])|Foo|Xxx|Your|New)(?![a-z])|[\[\]() ]"
+    r"|(?<![A-Za-z])(?:[XN]|(?:[Mm]y|[Ss]ome|your)(?=[A-Z])|Foo|Xxx|Your|New)(?![a-z])|[\[\]() ]"
 )
 _SOURCE_FILE = lazy_regex(
     r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
@@ -42,7 +42,25 @@ _COMMON_STEMS = frozenset(
         "utils",
     }
 )
-_SETS_BASE = lazy_regex(r"(?im)^.*\b(?:relative to|paths? (?:\w+ ){0,3}(?:under|in|from)|working directory)\b.*$")
+_NOT_CHECKED_IN = frozenset(
+    {
+        ".cache",
+        "bin",
+        "build",
+        "coverage",
+        "dist",
+        "generated",
+        "logs",
+        "node_modules",
+        "out",
+        "reports",
+        "target",
+        "tmp",
+    }
+)
+_EXTENSION = lazy_regex(r"\.[a-z0-9]{1,10}$")
+_FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
+_MAX_ALIKE = 2  # a path that more packages have describes their layout
 
 
 class Missing(NamedTuple):
@@ -92,16 +110,20 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
     snapshot = project.snapshot
     if find(snapshot, bases, path) is not None:
         return None
+    bases = document.folders if path.startswith("../") else bases
     missing = Missing(document, path)
     if former := _former(project, document, bases, path):
         missing = missing._replace(former=former)
-    elif respelled := in_other_case(project, bases, path):
+    elif (document.is_context or not is_bare(path)) and (respelled := in_other_case(project, bases, path)):
         missing = missing._replace(respelled=respelled)
     elif not document.is_specimen and (expected := _expected(project, bases, path)):
         missing = missing._replace(expected=expected)
     else:
         return None
-    if _lacks_extension(project, bases, path) or ((is_bare(path) or not former) and ending_in(snapshot, path)):
+    if _lacks_extension(project, bases, path) or _is_generic(project, missing):
+        return None
+    alike = ending_in(snapshot, path)
+    if alike and (is_bare(path) or not former or (len(alike) > _MAX_ALIKE and not project.change)):
         return None
     places = [placed(base, path) for base in bases if not placed(base, path).startswith("..")]
     if former and not snapshot.exists(former):
@@ -109,11 +131,27 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
     return missing if all(map(snapshot.is_missing, places)) else None
 
 
+def _is_generic(project: Project, missing: Missing) -> bool:
+    """Whether the path names a convention, such as `scripts/` in a skill that is written for any repository."""
+    document, path = missing.document, missing.path
+    if path.rstrip("/") in PROMPT_FOLDERS:
+        return True
+    if _is_bundled(missing) or is_about_this_repository(project, document):
+        return False
+    return bool(missing.expected) or is_bare(path) or not (_is_distinctive(path) or path.count("/") > 1)
+
+
+def _is_bundled(missing: Missing) -> bool:
+    return bool(missing.former) and any(
+        missing.former == placed(one, missing.path) for one in missing.document.own_folders
+    )
+
+
 def _former(project: Project, document: Document, bases: list[str], path: str) -> str | None:
     if may_have_broken(project, document, path):
-        target = _target(project.parents[0], document.before(project), path)
-        is_named_in_full = find(project.parents[0].snapshot, document.before(project).bases, path)
-        return target if is_named_in_full or not ending_in(project.snapshot, path) else None
+        earlier, old = project.parents[0], document.before(project)
+        by_last_parts = None if ending_in(project.snapshot, path) else _target(earlier, old, path)
+        return find(earlier.snapshot, old.bases, path) or by_last_parts
     if past := history(project):
         for base in bases:
             kind, place = project.snapshot.resolve(placed(base, path))
@@ -139,12 +177,19 @@ def _is_distinctive(path: str) -> bool:
 
 
 def _expected(project: Project, bases: list[str], path: str) -> str | None:
-    if is_bare(path) or _PLACEHOLDER.search(path):
+    parts = path.rstrip("/").split("/")
+    first = next(index for index, part in enumerate(parts) if part.strip("."))
+    named = parts[first:]
+    if len(named) < 2 or _PLACEHOLDER.search(path) or not _NOT_CHECKED_IN.isdisjoint(named[1:]):
         return None
-    first, _, rest = path.removeprefix("./").partition("/")
-    if not (rest.endswith("/") or "." in rest.rpartition("/")[2] or "/" in rest):
-        return None  # `owner/repo`, a branch, a lint rule
-    return next((placed(base, path) for base in bases if project.snapshot.is_folder(placed(base, first))), None)
+    if len(named) == 2 and named[0] != ".github" and named[0] in (*PROMPT_FOLDERS, ".vscode", ".opencode"):
+        return None  # a place that some tool offers, such as `.cursor/mcp.json`
+    real_part = "/".join(parts[: first + 1])
+    if not (path.endswith("/") or _EXTENSION.search(path)):
+        if len(named) == 2 or "." in named[-1]:
+            return None  # `owner/repo`, a branch, a lint rule, `pkg/http.Client`
+        real_part = parent(path)
+    return next((placed(base, path) for base in bases if project.snapshot.is_folder(placed(base, real_part))), None)
 
 
 def _lacks_extension(project: Project, bases: list[str], path: str) -> bool:
@@ -154,22 +199,27 @@ def _lacks_extension(project: Project, bases: list[str], path: str) -> bool:
 
 
 def _is_excused(project: Project, markdown: Markdown, span: Span, missing: Missing) -> bool:
-    words = wording(markdown, span.start, span.end)
-    if words.says_gone or words.allows_absence or (not missing.former and words.gives_example):
+    words, former, path = wording(markdown, span), missing.former, missing.path
+    # Of a link, the destination says what is meant.
+    if words.says_gone or markdown.text.startswith("](", span.end):
         return True
-    if markdown.text.startswith("](", span.end):
-        return True  # the text of a link, whose destination says what is meant
-    folders = [path[: -len(placed("", missing.path)) - 1] for path in ending_in(project.snapshot, missing.path)]
-    return any(_sets_folder(markdown, span, folder, words.before + words.after) for folder in folders)
+    if not former:
+        return words.says_optional or words.says_output or words.gives_example or words.looks_elsewhere
+    is_vague = is_bare(path) or path.startswith("../") or not is_about_this_repository(project, missing.document)
+    if words.gives_example and is_vague and not (_is_bundled(missing) and is_bare(path)):
+        return True
+    may_be_absent = words.says_optional or (words.says_output and "." in path.rpartition("/")[2])
+    if may_be_absent and not new_name(project, former):
+        return True
+    return any(_is_meant(project, missing, span, words, other) for other in ending_in(project.snapshot, path))
 
 
-def _sets_folder(markdown: Markdown, span: Span, folder: str, sentence: str) -> bool:
-    """Whether the text says that this path starts in `folder`, where it does exist."""
-    name = re.escape(folder.rpartition("/")[2].lower())
-    if re.search(rf"\b{name} (?:package|app|crate|module|workspace|project|folder|directory)\b", sentence):
-        return True
-    frontmatter = markdown.text[: markdown.body_start]
-    setting = "\n".join((frontmatter, section_before(markdown, span.start), *_SETS_BASE.findall(markdown.text)))
-    return bool(
-        re.search(rf"(?:[`(\"']|cd |- |: |, )(?:\./)?{re.escape(folder)}(?:/?[`)\"']|/\*|/?\s+&&|/?\n|/\s)", setting)
-    )
+def _is_meant(project: Project, missing: Missing, span: Span, words: Wording, other: str) -> bool:
+    """Whether the text says that the path starts in the folder where this file, which does exist, has it."""
+    document = missing.document
+    if project.change and document.path not in project.change.paths and not project.parents[0].snapshot.exists(other):
+        return False  # the text is older than the file
+    folder = other[: -len(placed("", missing.path)) - 1]
+    sentence, name = f" {words.before}_{words.after}", folder.rpartition("/")[2].lower()
+    is_in_sentence = any(f" {name} {noun}" in sentence for noun in _FOLDER_NOUNS)
+    return is_in_sentence or states_folder(project, document, folder, span.start)

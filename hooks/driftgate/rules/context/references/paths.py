@@ -35,9 +35,9 @@ def path_stale(project: Project) -> Iterator[Finding]:
         elif one.respelled:
             message = f"{quote(one.path)} is spelled {quote(one.respelled)} in git, so on Linux the agent finds nothing"
             yield _finding(one, message, f"Write {quote(one.respelled)}.")
-    if (project.scope.is_everything or project.scope.paths) and (reason := why_no_history(project)):
-        if not project.change or project.scope.is_everything or any(not one.former for one in missing):
-            raise Skipped(reason)
+    is_undecided = bool(project.scope.paths) and (not project.change or any(one.expected for one in missing))
+    if (project.scope.is_everything or is_undecided) and (reason := why_no_history(project)):
+        raise Skipped(reason)
 
 
 @rule(INFO)
