@@ -80,6 +80,11 @@ class Result(NamedTuple):
     fixed: bool = False
 
     @property
+    def needs_attention(self) -> bool:
+        """Whether it is shown without -v."""
+        return self.level != INFO or self.fixed
+
+    @property
     def identity(self) -> tuple[str, str, str]:
         """Rule, path and subject: the same after lines move or their neighbours change."""
         finding = self.finding

@@ -39,11 +39,8 @@ def apply(repository: Repository, results: list[Result]) -> tuple[list[Result], 
 
 
 def _write(repository: Repository, write: Write) -> str:
-    if write.before is None:
-        writer.create_file(repository, write.path, write.after)
-        return ""
     note = f" The old {write.path} is saved as {_back_up(repository, write)}." if write.backup else ""
-    writer.replace_file(repository, write.path, write.before, write.after)
+    writer.write_file(repository, write.path, write.before, write.after)
     return note
 
 

@@ -78,8 +78,16 @@ def _render(report: engine.Report, args: argparse.Namespace, palette: Palette, q
         from driftgate.output import json_report
 
         return [json_report.render(report)]
-    if quiet_when_clean and not report.results and not args.verbose:
+    if args.format == "sarif":
+        from driftgate.output import sarif
+
+        return [sarif.render(report)]
+    if quiet_when_clean and not args.verbose and not any(result.needs_attention for result in report.results):
         return []
+    if args.format == "github":
+        from driftgate.output import github
+
+        return github.render(report, verbose=args.verbose)
     from driftgate.output import text
 
-    return text.render(report, palette, verbose=args.verbose, quiet_when_clean=quiet_when_clean)
+    return text.render(report, palette, verbose=args.verbose)

@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from driftgate.engine import Report
-from driftgate.finding import FAIL, INFO, WARN, Result
+from driftgate.finding import FAIL, WARN, Result
 from driftgate.output.terminal import Palette, inert
 
 _SHOWN_OF_ONE_RULE = 10
 _SHOWN_RELATED = 5
 
 
-def render(report: Report, palette: Palette, *, verbose: bool, quiet_when_clean: bool) -> Iterator[str]:
-    shown = [result for result in report.results if verbose or result.level != INFO or result.fixed]
-    if quiet_when_clean and not shown and not verbose:
-        return
+def render(report: Report, palette: Palette, *, verbose: bool) -> Iterator[str]:
+    shown = [result for result in report.results if verbose or result.needs_attention]
     for hook in dict.fromkeys(outcome.hook for outcome in report.outcomes.values()):
         results = [result for result in shown if result.hook == hook]
         if results or verbose:
@@ -25,7 +23,11 @@ def render(report: Report, palette: Palette, *, verbose: bool, quiet_when_clean:
             if verbose:
                 yield from _outcomes(report, hook, palette)
             yield ""
-    yield f"{report.count(FAIL)} FAIL, {report.count(WARN)} WARN, {report.passed} PASS"
+    yield totals(report)
+
+
+def totals(report: Report) -> str:
+    return f"{report.count(FAIL)} FAIL, {report.count(WARN)} WARN, {report.passed} PASS"
 
 
 def location(path: str, line: int | None = None, column: int | None = None) -> str:

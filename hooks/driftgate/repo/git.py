@@ -26,7 +26,9 @@ def encode_path(path: str) -> bytes:
     return path.encode("utf-8", "surrogateescape")
 
 
-def _environment() -> dict[str, str]:
+def _environment(is_ours: bool) -> dict[str, str]:
+    if not is_ours:
+        return {**{name: value for name, value in os.environ.items() if name[:4] != "GIT_"}, **_FIXED_VARIABLES}
     # GIT_INDEX_FILE stays: under `commit -a` it names the only index that holds the commit.
     inherited = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")}
     located = {name: os.path.abspath(inherited[name]) for name in _LOCATION_VARIABLES if inherited.get(name)}
@@ -36,9 +38,10 @@ def _environment() -> dict[str, str]:
 class Git:
     """Runs git in one folder."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, *, is_ours: bool = True) -> None:
+        """For a repository other than the one being checked, the caller's git variables are dropped."""
         self.folder = folder
-        self._environment = _environment()
+        self._environment = _environment(is_ours)
 
     def start(self, *args: str) -> subprocess.Popen[bytes]:
         """Start git without waiting, so that it works while we do; `finish` collects the output."""

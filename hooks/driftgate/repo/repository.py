@@ -72,6 +72,13 @@ class Repository:
                 conversation.close()
 
 
+def head_of_checkout(folder: str) -> str | None:
+    """The commit that another repository has checked out, if this folder is the top of one."""
+    if not os.path.lexists(os.path.join(folder, ".git")):
+        return None
+    return Git(folder, is_ours=False).ask("rev-parse", "--verify", "--quiet", "HEAD")
+
+
 def nearest_work_tree(folder: str) -> str | None:
     """The first folder from here upwards that has a `.git`."""
     while not os.path.lexists(os.path.join(folder, ".git")):

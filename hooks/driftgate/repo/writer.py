@@ -7,13 +7,21 @@ import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from driftgate.errors import Refused
+from driftgate.errors import Refused, UsageError
 from driftgate.repo import disk
 from driftgate.repo.repository import Repository
 
 
-class WriteRefused(Exception):
+class WriteRefused(UsageError):
     """Nothing was written; the message says why."""
+
+
+def write_file(repository: Repository, path: str, seen: bytes | None, content: bytes) -> None:
+    """Replace the file that was read as `seen`, or create it where `seen` is None."""
+    if seen is None:
+        create_file(repository, path, content)
+    else:
+        replace_file(repository, path, seen, content)
 
 
 def replace_file(repository: Repository, path: str, seen: bytes, content: bytes) -> None:

@@ -1,0 +1,70 @@
+- id: driftgate
+  name: driftgate
+  description: All seven hooks in one process.
+  entry: driftgate check --fix --changed
+  <<: &common
+    language: python
+    minimum_pre_commit_version: 3.2.0
+    always_run: true # a commit that only deletes passes no file name
+    require_serial: true
+    verbose: true # or the warnings of a passing hook are hidden
+    types: [] # the default leaves out symlinks
+    stages: [pre-commit, pre-merge-commit, manual]
+    # Of a skill only its SKILL.md or link is passed, which keeps --all-files to one call.
+    files: |
+      (?x)(^|/)(
+        (AGENTS?|CLAUDE|GEMINI|MEMORY)[^/]*\.md
+        | (?i:skill\.md)
+        | AGENTS\.manifest
+        | package\.json
+        | \.mcp\.json
+        | \.(cursor|windsurf)rules
+        | \.(agents|claude|claude-plugin|cline|clinerules|codex|cursor|devin|gemini|windsurf)(/(?!skills/[^/]+/).+)?
+        | \.github/(copilot-instructions\.md|mcp\.json|(agents|copilot|hooks|instructions|prompts)(/.+)?|skills(/[^/]+)?)
+        | \.vscode/mcp\.json
+        | (ai|claude|codex|gemini)/(
+          (hooks|memory|rules|scripts)/.+ | skills/[^/]+ | (?!skills/).+\.(md|txt|toml|template) | settings\.json
+        )
+      )$
+
+- id: manifest-sync
+  name: manifest-sync
+  description: AGENTS.manifest against the shared tier; fixes the manifest where that is safe.
+  entry: manifest-sync --changed
+  <<: *common
+
+- id: token-check
+  name: token-check
+  description: Tokens and literal tool paths in the shared tier.
+  entry: token-check --changed
+  <<: *common
+
+- id: prefix-check
+  name: prefix-check
+  description: Names and placement across the tiers.
+  entry: prefix-check --changed
+  <<: *common
+
+- id: parity-check
+  name: parity-check
+  description: Each tool really loads its configuration, and the tools agree.
+  entry: parity-check --changed
+  <<: *common
+
+- id: dropin-fix
+  name: dropin-fix
+  description: Rule and skill files that a dependency ships; updates them where that is safe.
+  entry: dropin-fix --changed
+  <<: *common
+
+- id: context-check
+  name: context-check
+  description: References, bridges and budgets of instruction files.
+  entry: context-check --changed
+  <<: *common
+
+- id: deploy-check
+  name: deploy-check
+  description: The hook wiring of the tiers.
+  entry: deploy-check --changed
+  <<: *common

@@ -1,0 +1,1 @@
+"""What `driftgate init` needs: where driftgate came from, and how to add it to a pre-commit config."""

@@ -1,0 +1,49 @@
+"""`driftgate baseline`: record today's findings, so that only new ones are reported."""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+
+from driftgate import engine
+from driftgate.baseline import BASELINE_FILE, Baseline, Entry, baseline, render
+from driftgate.cli.session import open_project
+from driftgate.config.load import read_own_file
+from driftgate.errors import MAX_BYTES, UsageError
+from driftgate.output.progress import progress
+from driftgate.project import Project
+from driftgate.repo.writer import write_file
+from driftgate.rules import entries
+from driftgate.wording import counted
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--prune", action="store_true", help="only drop the entries that no longer match; add none")
+
+
+def run(args: argparse.Namespace) -> int:
+    with progress() as step, open_project() as project:
+        old = baseline(project)
+        report = engine.run(project, entries(), use_baseline=False, on_start=step)
+        seen = read_own_file(project.snapshot, BASELINE_FILE)
+    new = [Entry.of(result) for result in report.results if not old.hide(result)]
+    added = [] if args.prune else new
+    # The entries of a rule that could not run here, or that this version lacks, are not ours to drop.
+    stale = old.unmatched(project.completed_rules)
+    if not added and not stale:
+        print(f"{BASELINE_FILE} is up to date." if seen else "There is nothing to record.")
+        return 0
+    updated = Baseline([*(Counter(old.entries) - Counter(stale)).elements(), *added])
+    change = f"{counted(len(added), 'finding')} added, {len(stale)} dropped, {len(updated.entries)} in all"
+    if args.check:
+        print(f"{BASELINE_FILE} would change: {change}.")
+        return 1
+    _write(project, seen, render(updated.entries))
+    print(f"Wrote {BASELINE_FILE}: {change}. Commit it.")
+    return 0
+
+
+def _write(project: Project, seen: bytes | None, content: bytes) -> None:
+    if len(content) > MAX_BYTES:
+        raise UsageError("the baseline would pass the size limit; switch the commonest rules off under [levels]")
+    write_file(project.repository, BASELINE_FILE, seen, content)

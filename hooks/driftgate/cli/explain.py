@@ -1,0 +1,36 @@
+"""`driftgate explain`: one rule's page, or the list."""
+
+from __future__ import annotations
+
+import argparse
+from itertools import groupby
+
+from driftgate.errors import UsageError
+from driftgate.rules import catalogue
+from driftgate.rules.pages import Page, page
+from driftgate.wording import nearest
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rule", nargs="?", metavar="RULE", help="a rule id; without one, all are listed")
+
+
+def run(args: argparse.Namespace) -> int:
+    known = catalogue()
+    if args.rule is None:
+        _print_list([page(entry) for entry in known.values()])
+    elif args.rule in known:
+        one = page(known[args.rule])
+        print(f"{one.id} ({one.hook}): {one.standing}", one.summary, one.details, sep="\n\n")
+    else:
+        raise UsageError(f"there is no rule `{args.rule}`; the nearest is `{nearest(args.rule, known, cutoff=0)}`")
+    return 0
+
+
+def _print_list(pages: list[Page]) -> None:
+    width = max(len(one.id) for one in pages)
+    for hook, group in groupby(pages, lambda one: one.hook):
+        print(hook)
+        for one in group:
+            print(f"  {one.id:{width}}  {one.level}{'+' if one.regresses else ' '} {one.summary}")
+    print("\n+ FAIL when the pending change causes it. `driftgate explain RULE` shows a rule's page.")
