@@ -1,0 +1,89 @@
+"""Reads the fixtures from their TOML files and builds each as a repository. docs/conformance.md has the format."""
+
+from __future__ import annotations
+
+import hashlib
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli
+
+FOLDER = Path(__file__).with_name("fixtures")
+_SLOT = "@CASE@"
+
+
+class File(NamedTuple):
+    content: bytes
+    link: bool = False
+    executable: bool = False
+
+
+class Fixture(NamedTuple):
+    """One question: does `tool` load `item`, a `kind` of resource, from these files?"""
+
+    tool: str
+    kind: str
+    name: str
+    item: str
+    files: dict[str, File]
+    silent: str  # why no finding is due although the item is not loaded
+
+    @property
+    def id(self) -> str:
+        return f"{self.tool}/{self.kind}/{self.name}"
+
+    @property
+    def digest(self) -> str:
+        """Ties a recorded answer to the files that it was given for."""
+        parts = [(path, *file) for path, file in sorted(self.files.items())]
+        return hashlib.sha256(repr((self.item, parts)).encode()).hexdigest()[:12]
+
+    def build(self, root: Path) -> None:
+        root.mkdir(parents=True, exist_ok=True)
+        for path, file in self.files.items():
+            target = root / path
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if file.link:
+                target.symlink_to(file.content.decode())
+            else:
+                target.write_bytes(file.content)
+                target.chmod(0o755 if file.executable else 0o644)
+        environment = {"PATH": "/usr/local/bin:/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM": "1"}
+        for arguments in (["init", "--quiet", "--template="], ["add", "--all"]):
+            subprocess.run(["git", *arguments], cwd=root, env=environment, check=True)
+
+
+def load_fixtures() -> list[Fixture]:
+    fixtures: dict[str, Fixture] = {}
+    for path in sorted(FOLDER.glob("*.toml")):
+        for group in tomli.loads(path.read_text(encoding="utf-8"))["group"]:
+            for fixture in _expand(group):
+                if fixtures.setdefault(fixture.id, fixture) is not fixture:
+                    raise ValueError(f"{path.name}: a second fixture is named {fixture.id}")
+    return [fixtures[key] for key in sorted(fixtures)]
+
+
+def _expand(group: dict[str, Any]) -> Iterator[Fixture]:
+    for target in group["targets"]:
+        for name, case in group["cases"].items():
+            spec = {**group, **target, **(case if isinstance(case, dict) else {"text": case})}
+            files = {
+                path: _file(file) for part in (group, target, spec) for path, file in part.get("files", {}).items()
+            }
+            if "text" in spec:
+                text = spec.get("template", _SLOT).replace(_SLOT, spec["text"])
+                files[spec["path"]] = _file({**spec, "text": text})
+            silent = spec.get("silent", "")
+            yield Fixture(spec["tool"], spec["kind"], name, spec.get("item", "probe"), files, silent)
+
+
+def _file(spec: str | dict[str, Any]) -> File:
+    if isinstance(spec, str):
+        return File(spec.encode())
+    if "link" in spec:
+        return File(spec["link"].encode(), link=True)
+    text = spec["text"].replace("\n", spec.get("newline", "\n")).replace("@FILL@", "x" * spec.get("fill", 0))
+    text = "\ufeff" + text if spec.get("bom") else text
+    return File(text.encode(spec.get("encoding", "utf-8")), executable=spec.get("executable", False))
