@@ -24,6 +24,8 @@ Finding = dict[str, Any]
 
 # The rules that say "the tool drops this", even as a WARN. The others say so only as a FAIL.
 _DROPPING_WARNINGS = {"file-ignored", "hook-never-fires", "skill-not-loaded", "agent-not-loaded", "mcp-invalid"}
+# These explain why an item did not run, and are no contradiction where it did.
+_EXPLAINING_WARNINGS = {"hook-timeout-unit", "mcp-setting-ignored"}
 # This one is about a key in a subagent that does load.
 _FAILS_ON_LOADED_ITEMS = {"agent-key-ignored"}
 
@@ -36,27 +38,35 @@ def disagreements(fixture: Fixture, answer: Answer) -> list[str]:
             findings = _findings("context-check" if fixture.kind == "instructions" else "parity-check")
             with open_project() as project:
                 modelled = _is_in_model(fixture, project)
-    differences = list(compare_findings(fixture, answer, findings))
-    if modelled is not None and modelled != answer.loaded:
+    differences = list(_compare_findings(fixture, answer, findings))
+    if modelled is not None and not _declines(findings) and modelled != answer.loaded:
         differences.append(f"the model has it as {'loaded' if modelled else 'dropped'}")
     return [f"{fixture.id}: {answer}, but {difference}" for difference in differences]
 
 
-def compare_findings(fixture: Fixture, answer: Answer, findings: Sequence[Finding]) -> Iterator[str]:
+def _compare_findings(fixture: Fixture, answer: Answer, findings: Sequence[Finding]) -> Iterator[str]:
     fails = [finding for finding in findings if finding["level"] == "FAIL"]
     yield from (
         f"a FAIL on an accepted file: {_quote(fail)}"
         for fail in fails
         if fail["rule"] == "config-unreadable" and fail["path"] not in (*answer.refused, *_unobserved(answer))
     )
-    yield from (f"no FAIL on {path}" for path in answer.refused if all(fail["path"] != path for fail in fails))
-    if fixture.kind == "settings":
-        return
     dropping = [finding for finding in findings if _says_dropped(fixture, finding)]
-    if answer.loaded:
+    if answer.loaded and fixture.kind != "settings":
         yield from (f"driftgate reports {_quote(finding)}" for finding in dropping)
-    elif not dropping and not fixture.silent and fixture.kind != "instructions":
-        yield "no finding says so"
+    if answer.loaded or fixture.silent or _declines(findings):
+        return
+    if answer.refused:
+        yield from (f"no FAIL on {path}" for path in answer.refused if all(fail["path"] != path for fail in fails))
+    elif not dropping and fixture.kind != "instructions":
+        explained = fixture.kind in RUN_KINDS and any(finding["rule"] in _EXPLAINING_WARNINGS for finding in findings)
+        if not explained:
+            yield "no finding says so"
+
+
+def _declines(findings: Sequence[Finding]) -> bool:
+    """driftgate names a file that is not UTF-8 and gives no verdict on it."""
+    return any(finding["rule"] == "input-refused" for finding in findings)
 
 
 def _unobserved(answer: Answer) -> tuple[str, ...]:
