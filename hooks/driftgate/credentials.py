@@ -27,6 +27,11 @@ def is_secret_name(name: str) -> bool:
     return bool(_SECRET_NAME.search(name))
 
 
+def has_vendor_token(text: str) -> bool:
+    """Whether the text holds a credential in a form that its issuer made recognisable."""
+    return bool(_VENDOR_TOKEN.search(text))
+
+
 def redact(text: str) -> str:
     """The text with whatever looks like a credential hidden."""
     text = _VENDOR_TOKEN.sub(HIDDEN, text)

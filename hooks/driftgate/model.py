@@ -22,6 +22,19 @@ class Defect(NamedTuple):
     finding: Finding
 
 
+class Run(NamedTuple):
+    """A file in the project that a command runs."""
+
+    path: str
+    arguments: tuple[str, ...]
+    is_direct: bool
+    """It is run as a program, so it needs the executable bit."""
+    is_guarded: bool
+    """The command first tests for it or makes it, or has another place to look."""
+    unset_variable: str = ""
+    """The command finds it through this variable, which the tool does not set."""
+
+
 class Skill(NamedTuple):
     platform: str
     name: str
@@ -56,6 +69,7 @@ class Agent(NamedTuple):
     fields: Mapping[str, Any]
     is_loaded: bool
     defects: tuple[Defect, ...] = ()
+    skills_line: int | None = None
 
 
 class Command(NamedTuple):
@@ -99,6 +113,8 @@ class Hook(NamedTuple):
     """The handler as written."""
     is_loaded: bool
     defects: tuple[Defect, ...] = ()
+    runs: tuple[Run, ...] = ()
+    """Every file that it runs; `script` is the first script among them."""
 
 
 class Server(NamedTuple):
@@ -120,6 +136,7 @@ class Server(NamedTuple):
     """The entry as written."""
     is_loaded: bool
     defects: tuple[Defect, ...] = ()
+    runs: tuple[Run, ...] = ()
 
 
 Item = Skill | Agent | Command | Hook | Server

@@ -36,7 +36,7 @@ def test_absent_frontmatter_is_no_problem():
         ('---\na: "hunter2\nb: c\n---\n', CLAUDE, "not closed", 2),
         ("---\n- hunter2\n---\n", STRICT, "key: value", 2),
         ("---\na: *hunter2\n---\n", STRICT, "starts with `*`", 2),
-        ("---\na: \x01\n---\n", STRICT, "control character", 1),
+        ("---\na: \x01\n---\n", STRICT, "control character", 2),
     ],
 )
 def test_lost_frontmatter_names_its_cause(text, dialect, cause, line):
@@ -58,7 +58,7 @@ def test_lost_frontmatter_names_its_cause(text, dialect, cause, line):
         ("description: d\npaths:\n  - *.ts", {GEMINI_SKILL}),
         ('description: "a" and "b"', {GEMINI_SKILL}),
         ("description: d\n<example>\nuser: hi", {GEMINI_SKILL}),
-        ("description: a\u2028b\x85c", {CLAUDE, CODEX_SKILL, GEMINI_SKILL, GEMINI_AGENT}),
+        ("description: a\u2028b\x85c", {CLAUDE, GEMINI_SKILL, GEMINI_AGENT}),
     ],
 )
 def test_each_tool_has_its_own_leniency(block, readers):

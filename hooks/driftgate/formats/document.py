@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate
 from typing import Any
 
 from driftgate.errors import MAX_DEPTH, too_deep
+from driftgate.formats.text import Positions
 
 Key = str | int
-BOM = "\ufeff"
 
 
 class Node:
     """Where one value is written: `head` is the offset of its key, `start` and `end` bound the value."""
 
-    __slots__ = ("children", "end", "head", "start")
+    __slots__ = ("children", "end", "head", "is_repeat", "start")
 
     def __init__(self, head: int, start: int, end: int) -> None:
         self.head = head
         self.start = start
         self.end = end
+        self.is_repeat = False
         self.children: dict[Key, Node] = {}
 
 
@@ -39,8 +38,8 @@ class Document:
         return self._locate(self.text)
 
     @cached_property
-    def _line_ends(self) -> list[int]:
-        return list(accumulate(len(line) + 1 for line in self.text.split("\n")))
+    def _positions(self) -> Positions:
+        return Positions(self.text)
 
     def node(self, *keys: Key) -> Node | None:
         node = self._root
@@ -53,17 +52,20 @@ class Document:
     def line(self, *keys: Key) -> int | None:
         """The line of the last key, or of the list item; None when there is no such value."""
         node = self.node(*keys)
-        return None if node is None else bisect_right(self._line_ends, node.head) + 1
+        return None if node is None else self._positions.at(node.head)[0]
 
     def span(self, *keys: Key) -> tuple[int, int] | None:
         """The offsets of the value in `text`, in characters, a BOM included."""
         node = self.node(*keys)
         return None if node is None else (node.start, node.end)
 
-
-def position(text: str, offset: int) -> tuple[int, int]:
-    """The line and column of an offset."""
-    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    def repeated(self) -> Iterator[tuple[Key, ...]]:
+        """The key paths that are set more than once."""
+        waiting: list[tuple[tuple[Key, ...], Node]] = [((), self._root)]
+        for keys, node in waiting:
+            if node.is_repeat:
+                yield keys
+            waiting += [((*keys, key), child) for key, child in node.children.items()]
 
 
 def check_depth(value: object) -> None:

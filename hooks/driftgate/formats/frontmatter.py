@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from driftgate.errors import ParseError
 from driftgate.formats import yaml_dialects
-from driftgate.formats.document import BOM
 from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.text import BOM
 from driftgate.formats.yaml_values import Mapping
 
 _PADDED_FENCE = lazy_regex(r"(?m)^---[ \t]*\r?$\n?")
-_LEADING_DASHES = lazy_regex(r"(?m)^---(?:[ \t]*\r?\n)?")
+_ANY_DASHES = lazy_regex(r"---(?:[ \t]*\r?\n)?")
 _INDENTED_FENCE = lazy_regex(r"(?m)^[ \t]*---[ \t]*\r?$\n?")
 _KEY_AFTER_FENCE = lazy_regex(r"---[ \t]*\r?\n[\w-]+:")
 
@@ -22,13 +22,12 @@ class Dialect(NamedTuple):
     load: Callable[[str], Mapping]
     closer: re.Pattern[str] = _PADDED_FENCE
     bom: bool = True
-    padded_opener: bool = True
 
 
-CLAUDE = Dialect(yaml_dialects.claude, _LEADING_DASHES)
+CLAUDE = Dialect(yaml_dialects.claude, _ANY_DASHES)
 CODEX_SKILL = Dialect(yaml_dialects.codex_skill, _INDENTED_FENCE, bom=False)
-GEMINI_SKILL = Dialect(yaml_dialects.gemini_skill, _LEADING_DASHES, padded_opener=False)
-GEMINI_AGENT = Dialect(yaml_dialects.strict, _LEADING_DASHES, padded_opener=False)
+GEMINI_SKILL = Dialect(yaml_dialects.gemini_skill)
+GEMINI_AGENT = Dialect(yaml_dialects.gemini_agent)
 STRICT = Dialect(yaml_dialects.strict)
 CURSOR = Dialect(yaml_dialects.cursor)
 
@@ -64,13 +63,11 @@ def split(text: str, dialect: Dialect = STRICT) -> Split:
     """Cut `text` at its fences, without reading the YAML. Where the tool sees no frontmatter, all of it is body."""
     content = text.removeprefix(BOM)
     opener = content[: content.find("\n") + 1]
-    if opener.rstrip() != "---":
+    if (opener.strip() if dialect.closer is _INDENTED_FENCE else opener.rstrip()) != "---":
         late = content[:1].isspace() and _KEY_AFTER_FENCE.match(content.lstrip())
         return Split(None, content, 1, ParseError("white space comes before the opening `---`", 1) if late else None)
     if text.startswith(BOM) and not dialect.bom:
         return Split(None, content, 1, ParseError("a byte order mark (BOM) comes before the opening `---`", 1))
-    if not dialect.padded_opener and opener.rstrip("\r\n") != "---":
-        return Split(None, content, 1, ParseError("white space follows the opening `---`", 1))
     closer = dialect.closer.search(content, len(opener))
     if closer is None:
         return Split(None, content, 1, ParseError("the closing `---` is missing", 1))
@@ -84,7 +81,7 @@ def parse(text: str, dialect: Dialect = STRICT) -> Frontmatter:
     if block is None:
         return Frontmatter({}, {}, {}, body, body_line, problem is not None, problem)
     try:
-        mapping = dialect.load(block.replace("\r\n", "\n"))
+        mapping = dialect.load(block.replace("\r\n", "\n").removesuffix("\n") + "\n")
     except ParseError as error:
         problem = ParseError(error.reason, (error.line or 0) + 1, error.column)
         return Frontmatter({}, {}, {}, body, body_line, True, problem)

@@ -6,13 +6,15 @@ import json
 import re
 
 from driftgate.errors import MAX_DEPTH, ParseError, too_deep
-from driftgate.formats.document import BOM, Document, Key, Node, position
+from driftgate.formats.document import Document, Key, Node
 from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.text import BOM, Positions
 
 # Strings and comments may be left open, so that a failed match is never retried further on.
 _STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
 _COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _STRING_OR_COMMENT = lazy_regex(f"{_STRING}|{_COMMENT}")
+_STRING_OR_LAST_COMMA = lazy_regex(rf"{_STRING}|,(?=\s*[\]}}])")
 _TOKEN = lazy_regex(rf'{_STRING}|{_COMMENT}|[\[\]{{}}]|[^\s\[\]{{}},:"/\ufeff]+')
 _NOT_NEWLINE = lazy_regex(r"[^\n]")
 
@@ -32,7 +34,7 @@ class _NotANumber(Exception):
     pass
 
 
-def parse(text: str, *, comments: bool = False, bom: bool = False) -> Document:
+def parse(text: str, *, comments: bool = False, bom: bool = False, trailing_commas: bool = False) -> Document:
     """Parse `text`. Of two equal keys the last wins."""
     plain = text
     if text.startswith(BOM):
@@ -41,14 +43,16 @@ def parse(text: str, *, comments: bool = False, bom: bool = False) -> Document:
         plain = " " + text[1:]
     _check_depth(plain)
     if comments and ("//" in plain or "/*" in plain):
-        plain = _STRING_OR_COMMENT.sub(_blank_comment, plain)
+        plain = _STRING_OR_COMMENT.sub(_blank_unless_string, plain)
+    if trailing_commas:
+        plain = _STRING_OR_LAST_COMMA.sub(_blank_unless_string, plain)
     try:
         value = json.loads(plain, parse_constant=_reject_constant, parse_int=_integer)
     except json.JSONDecodeError as error:
         raise _explain(plain, error) from None
     except _NotANumber:
         offset = next(t.start() for t in _TOKEN.finditer(plain) if t[0].startswith(("NaN", "Infinity", "-Infinity")))
-        raise ParseError("NaN and Infinity are not JSON", *position(plain, offset)) from None
+        raise ParseError("NaN and Infinity are not JSON", *Positions(plain).at(offset)) from None
     return Document(text, value, _locate)
 
 
@@ -61,7 +65,7 @@ def _integer(digits: str) -> int | float:
     return int(digits) if len(digits) < 100 else float(digits)
 
 
-def _blank_comment(match: re.Match[str]) -> str:
+def _blank_unless_string(match: re.Match[str]) -> str:
     return match[0] if match[0][0] == '"' else _NOT_NEWLINE.sub(" ", match[0])
 
 
@@ -93,7 +97,7 @@ def _explain(text: str, error: json.JSONDecodeError) -> ParseError:
         reason = "it has a merge conflict marker"
     else:
         reason = next((ours for theirs, ours in _REASONS.items() if error.msg.startswith(theirs)), "it is not JSON")
-    return ParseError(reason, *position(text, offset))
+    return ParseError(reason, *Positions(text).at(offset))
 
 
 def _locate(text: str) -> Node:
@@ -113,7 +117,9 @@ def _locate(text: str) -> Node:
             key = token
         else:
             name: Key = json.loads(key[0]) if key else len(parent.children)
-            node = parent.children[name] = Node((key or token).start(), *token.span())
+            node = Node((key or token).start(), *token.span())
+            node.is_repeat = name in parent.children
+            parent.children[name] = node
             key = None
             if first in "[{":
                 open_nodes.append((node, first == "{"))

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from driftgate.errors import ParseError, too_deep
-from driftgate.formats.document import BOM, Document, Key, Node, check_depth, position
+from driftgate.formats.document import Document, Key, Node, check_depth
 from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.text import BOM, Positions
 
 _TOKEN = lazy_regex(
     r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}'
@@ -61,10 +62,17 @@ def parse_v05(text: str) -> Document:
         raise ParseError("it starts with a byte order mark (BOM)", 1, 1)
     document = parse(text)
     for reason, offset in _newer_syntax(text):
-        raise ParseError(f"{reason}, which TOML 0.5 does not allow", *position(text, offset))
+        raise ParseError(f"{reason}, which TOML 0.5 does not allow", *Positions(text).at(offset))
     for keys in _mixed_arrays(document.value, ()):
         raise ParseError("an array mixes types, which TOML 0.5 does not allow", document.line(*keys))
     return document
+
+
+def first_text_line(document: Document, key: str) -> int:
+    """The line on which a string's text begins: a line break right after its opening quotes is no part of it."""
+    start, _ = document.span(key) or (0, 0)
+    opens_alone = document.text[start : start + 4].rstrip("\r\n") in ('"""', "'''")
+    return (document.line(key) or 1) + opens_alone
 
 
 def _newer_syntax(text: str) -> Iterator[tuple[str, int]]:
@@ -80,6 +88,8 @@ def _newer_syntax(text: str) -> Iterator[tuple[str, int]]:
             brackets.append(word)
         elif word in ("]", "}"):
             brackets.pop()
+        elif len(word) > 6 and word[:3] in ('"""', "'''") and word.endswith(word[0] * 4) and word[-5] != "\\":
+            yield "a quote stands right before a string's closing quotes", token.end() - 4
         elif word[0] == '"':
             for escape in _ESCAPE.finditer(word):
                 if escape[0] in ("\\e", "\\x"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from driftgate.errors import ParseError
@@ -12,23 +13,34 @@ from driftgate.formats.yaml_values import Mapping, resolve
 _CLAUDE_PAIR = lazy_regex(r"([a-zA-Z_-]+):[ \t]+(\S.*)")
 _CLAUDE_SPECIAL = lazy_regex(r"[{}\[\]*&#!|>%@`]|: ")
 _COMMENT = lazy_regex(r"(?:^|[ \t])#")
+_LOOSE_PAIR = lazy_regex(r"([ \t]*)([\w-]+)[ \t]*:(.*)")
+_BLOCK_HEADERS = ("|", "|-", "|+", ">", ">-", ">+")
+_CONTROL = lazy_regex(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
+_OWN_TAG = lazy_regex(r"(?m)^[\w-]+: +![^! ]")
+_DATE_FOR_TEXT = lazy_regex(r"(?m)^(?:name|description|model): +\d{4}-\d\d-\d\d *$")
+_LONGEST_CLAUDE_BLOCK = 100_000
 _CODEX_SKILL_KEYS = ("name", "description", "metadata")
 
 
-def _load(block: str) -> Mapping:
+def _load(block: str, *, as_libyaml: bool = False) -> Mapping:
     simple = yaml_simple.load(block)
     if simple is not None:
         return simple
     from driftgate.formats import yaml_full
 
-    return yaml_full.load(block)
+    return yaml_full.load(block, as_libyaml=as_libyaml)
 
 
-def _load_or_repair(block: str, repair: Callable[[list[str]], list[str]]) -> Mapping:
+def _load_or_repair(block: str, repair: Callable[[list[str]], list[str]], load: Callable[[str], Mapping]) -> Mapping:
     try:
-        return _load(block)
+        return load(block)
     except ParseError:
-        return _load("\n".join(repair(block.split("\n"))))
+        return load("\n".join(repair(block.split("\n"))))
+
+
+def _reject(block: str, pattern: re.Pattern[str], reason: str) -> None:
+    if found := pattern.search(block):
+        raise ParseError(reason, block.count("\n", 0, found.start()) + 1)
 
 
 def _quoted(value: str) -> str:
@@ -37,6 +49,8 @@ def _quoted(value: str) -> str:
 
 def strict(block: str) -> Mapping:
     """Valid YAML without a repeated key, as js-yaml demands."""
+    _reject(block, _CONTROL, "it holds a control character")
+    _reject(block, _OWN_TAG, "an unquoted value starts with `!`")
     mapping = _load(block)
     for _, line in mapping.duplicates:
         raise ParseError("a key is set twice", line)
@@ -45,7 +59,23 @@ def strict(block: str) -> Mapping:
 
 def claude(block: str) -> Mapping:
     """Claude Code tries again with one-line values in quotes and with tabs turned into spaces."""
-    return _load_or_repair(block, lambda lines: [_claude_line(line) for line in lines])
+    mapping = _load_or_repair(block, lambda lines: [_claude_line(line) for line in lines], _indented)
+    if len(block) >= _LONGEST_CLAUDE_BLOCK:
+        raise ParseError("it is too long")
+    return mapping
+
+
+def _indented(block: str) -> Mapping:
+    """Unlike libyaml, Claude Code's parser wants the further lines of a quoted or bracketed value indented."""
+    mapping = _load(block)
+    keyed = {*mapping.lines.values(), *(line for _, line in mapping.duplicates)}
+    is_open = False
+    for number, line in enumerate(block.split("\n"), 1):
+        if number in keyed:
+            is_open = line.partition(":")[2].lstrip().startswith(('"', "'", "[", "{"))
+        elif is_open and line[:1] not in ("", " ", "\t", "#", "]", "}", "."):
+            raise ParseError("a value goes on in a line that is not indented", number)
+    return mapping
 
 
 def _claude_line(line: str) -> str:
@@ -60,7 +90,7 @@ def _claude_line(line: str) -> str:
 
 def codex_skill(block: str) -> Mapping:
     """Codex tries again with quotes around values that hold `: ` or start like a list."""
-    mapping = _load_or_repair(block, _codex_lines)
+    mapping = _load_or_repair(block, _codex_lines, lambda text: _load(text, as_libyaml=True))
     for key, line in mapping.duplicates:
         if key in _CODEX_SKILL_KEYS:
             raise ParseError(f"`{key}` is set twice", line)
@@ -103,26 +133,45 @@ def gemini_skill(block: str) -> Mapping:
         mapping = Mapping({}, {}, {}, [])
     if all(isinstance(mapping.fields.get(key), str) for key in ("name", "description")):
         return mapping
-    picked: dict[str, list[str]] = {}
-    continues = False
-    for number, line in enumerate(block.split("\n"), 1):
-        if continues and line[:1] in (" ", "\t") and line.strip():
-            picked["description"].append(line.strip())
-            continue
-        key, colon, value = line.lstrip().partition(":")
-        continues = bool(colon) and key == "description"
-        if colon and key in ("name", "description"):
-            picked[key] = [value.strip()]
-            mapping.lines[key] = number
-    for key, parts in picked.items():
-        mapping.fields[key] = mapping.written[key] = " ".join(parts).strip()
+    for key, (line, parts) in _gemini_scan(block).items():
+        value = " ".join(filter(None, parts))
+        is_quoted = len(value) > 1 and value[0] in "\"'" and value[-1] == value[0]
+        mapping.fields[key] = mapping.written[key] = value[1:-1] if is_quoted else value
+        mapping.lines[key] = line
     return mapping
+
+
+def _gemini_scan(block: str) -> dict[str, tuple[int, list[str]]]:
+    found: dict[str, tuple[int, list[str]]] = {}
+    open_indent: int | None = None  # of a description that the next line may continue
+    for number, line in enumerate(block.split("\n"), 1):
+        pair = _LOOSE_PAIR.match(line)
+        indent, key, value = (len(pair[1]), pair[2].lower(), pair[3].strip()) if pair else (len(line), "", "")
+        if key in ("name", "description"):
+            is_header = key == "description" and value in _BLOCK_HEADERS
+            found[key] = number, [] if is_header else [value]
+            open_indent = indent if key == "description" else None
+        elif open_indent is not None and line.strip()[:1] not in ("", "#") and (not key or indent > open_indent):
+            found["description"][1].append(line.strip())
+        else:
+            open_indent = None
+    return found
+
+
+def gemini_agent(block: str) -> Mapping:
+    """Strict YAML. A file may also hold a list of remote agents, which is read as its first."""
+    lines = block.split("\n")
+    starts = [index for index, line in enumerate(lines) if line.startswith("- ")]
+    if starts and "agent_card_" in block and all(line[:1] in ("", " ", "#", "-") for line in lines):
+        block = "\n".join(" " + line[1:] if line.startswith("- ") else line for line in lines[: [*starts, None][1]])
+    _reject(block, _DATE_FOR_TEXT, "an unquoted date stands where text belongs")
+    return strict(block)
 
 
 def cursor(block: str) -> Mapping:
     """Cursor's rules are not YAML: `globs: *.ts` is the usual form. Whatever YAML rejects is read line by line."""
     try:
-        return _load_or_repair(block, lambda lines: [_cursor_line(line) for line in lines])
+        return _load_or_repair(block, lambda lines: [_cursor_line(line) for line in lines], _load)
     except ParseError:
         mapping = Mapping({}, {}, {}, [])
     for number, line in enumerate(block.split("\n"), 1):

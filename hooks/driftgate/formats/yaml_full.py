@@ -15,8 +15,8 @@ from driftgate.formats.yaml_values import Mapping, resolve
 
 MAX_ALIASED_VALUES = 100_000
 
-# Ordinary characters for the tools' YAML 1.2 parsers, which libyaml rejects or takes for line breaks.
-_AWKWARD = (*range(0x7F, 0xA0), 0x2028, 0x2029, 0xFEFF)
+# Characters that libyaml rejects or takes for line breaks, and that other parsers let pass.
+_AWKWARD = (*range(1, 9), 0x0B, 0x0C, *range(0x0E, 0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, 0xFEFF)
 _HIDE = {code: 0x10FF00 + index for index, code in enumerate(_AWKWARD)}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
 
@@ -40,9 +40,9 @@ class _Built(NamedTuple):
     height: int = 0
 
 
-def load(text: str) -> Mapping:
+def load(text: str, *, as_libyaml: bool = False) -> Mapping:
     """The mapping in `text`; empty when there is nothing but comments."""
-    hidden = text if text.isascii() and "\x7f" not in text else text.translate(_HIDE)
+    hidden = text if as_libyaml or text.replace("\n", "").isprintable() else text.translate(_HIDE)
     events = yaml.parse(hidden, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     try:
         return _Builder(events, restore=hidden != text).document()

@@ -1,0 +1,235 @@
+"""Which scripts of the project a command runs. What cannot be known from its text is left out."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from driftgate.formats import shell_words
+from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, Launcher, program_name
+from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.shell_words import Part, Word
+from driftgate.model import Run
+
+_VARIABLE = lazy_regex(r"(?s)\$(\w+)|\$\{(\w+)(?::?([-=?])(.*))?\}")
+_ASSIGNMENT = lazy_regex(r"([A-Za-z_]\w*)=")
+_GIT_ROOT = lazy_regex(r"(?:\$\(|`) *git rev-parse --show-toplevel\b[^/`]*(?:/dev/null[^/`]*)?[)`]")
+_TOOL_VARIABLE = lazy_regex(r"(?:CLAUDE|GEMINI|CODEX|CURSOR)_(?:PROJECT_DIR|PROJECT_ROOT|CWD)|CLAUDE_PLUGIN_ROOT")
+_WORKING_FOLDER = ("$PWD", "${PWD}", "$(pwd)", "`pwd`")
+_KEYWORDS = frozenset({"if", "then", "else", "elif", "while", "until", "do", "!", "{", "}", "export", "local"})
+_TESTS = frozenset({"[", "[[", "test", "command", "which", "type", "ls", "stat"})
+_FILE_TESTS = frozenset({"-e", "-f", "-x", "-r", "-s", "-d", "-L"})
+_BUILDS = frozenset({"make", "build", "tsc", "install", "clone", "submodule"})
+_MAX_NESTING = 8
+_MAX_PATH = 1024
+
+
+class _Place(NamedTuple):
+    path: str
+    """From the project's root, which is `.`."""
+    unset: str = ""
+    """The variable that was meant to give the root, and that the tool does not set."""
+
+
+def runs_of_line(line: str, roots: Collection[str] = (), folder: str = ".") -> tuple[Run, ...]:
+    """The scripts that a shell line runs from `folder`. `roots` are the variables that hold the project's root."""
+    reader = _Reader(roots)
+    reader.line(line, reader.place(shell_words.argument(folder), _Place(".")), 0)
+    return reader.result()
+
+
+def runs_of_arguments(
+    arguments: Sequence[str], roots: Collection[str] = (), folder: str = ".", *, bare_variables: bool = False
+) -> tuple[Run, ...]:
+    """The same for a program that is started without a shell."""
+    start, *words = (shell_words.argument(text, bare_variables=bare_variables) for text in (folder, *arguments))
+    reader = _Reader(roots)
+    reader.command(words, reader.place(start, _Place(".")), 0)
+    return reader.result()
+
+
+def _commands(tokens: Iterable[Word | str]) -> Iterator[tuple[list[Word], list[Word], str]]:
+    """Each simple command: its words, the targets of its redirections, and the operator that ends it."""
+    words: list[Word] = []
+    targets: list[Word] = []
+    redirected, skip_to = False, ""
+    for token in tokens:
+        text = token if isinstance(token, str) else token.text
+        if skip_to == ")":  # the patterns of a `case`, or an array
+            skip_to = "" if text in (")", "esac") else skip_to
+        elif isinstance(token, Word):
+            if words or text not in _KEYWORDS:
+                (targets if redirected else words).append(token)
+            redirected = False
+            skip_to = "]]" if text == "[[" else "" if text == "]]" else skip_to
+            if text == "in" and len(words) == 3 and words[0].text == "case":
+                words, skip_to = [], ")"
+        elif "<" in token or ">" in token:
+            redirected = True
+        elif not skip_to:
+            yield words, targets, "" if token == "(" and words else token
+            skip_to = ")" if token == ";;" or (token == "(" and words) else ""
+            words, targets, redirected = [], [], False
+    yield words, targets, ""
+
+
+class _Reader:
+    def __init__(self, roots: Collection[str]) -> None:
+        self._variables: dict[str, _Place | None] = dict.fromkeys(roots, _Place("."))
+        self._runs: list[Run] = []
+        self._named: set[str] = set()  # paths and variables that an earlier command tested or may have written
+        self._made_executable: set[str] = set()
+        self._anything_guarded = False
+        self._has_alternative = False
+
+    def result(self) -> tuple[Run, ...]:
+        return tuple(self._runs)
+
+    def line(self, line: str, folder: _Place | None, nesting: int) -> None:
+        outer: list[_Place | None] = []
+        tried: Run | None = None
+        for words, targets, operator in _commands(shell_words.tokens(line)):
+            known = len(self._runs)
+            self._has_alternative = tried is not None and self._try_instead(tried, words, folder)
+            words = self._assign(words, folder)
+            if words and words[0].text in ("cd", "pushd", "popd"):
+                folder = self._enter(words[1:], folder)
+            elif words:
+                self.command(words, folder, nesting)
+                self._remember(words, targets, folder, is_run=len(self._runs) > known)
+            tried = self._runs[-1] if operator == "||" and len(self._runs) > known else None
+            if operator == "(":
+                outer.append(folder)
+            elif operator == ")" and outer:
+                folder = outer.pop()
+
+    def command(self, words: list[Word], folder: _Place | None, nesting: int) -> None:
+        if not words or nesting > _MAX_NESTING:
+            return
+        name = program_name(words[0].text)
+        if "/" in words[0].text:
+            self._add(words, folder, is_direct=True)
+        if name in LAUNCHERS:
+            self._launch(name, LAUNCHERS[name], words, folder, nesting + 1)
+
+    def _launch(self, name: str, launcher: Launcher, words: list[Word], folder: _Place | None, nesting: int) -> None:
+        index, has_options = 1, False
+        while index < len(words):
+            text = words[index].text
+            option, equals, _ = (text.lower() if name in ("pwsh", "powershell") else text).partition("=")
+            if name in SHELLS and option[:1] == "-" and option[1:].isalpha() and "c" in option:
+                self.line("".join(word.text for word in words[index + 1 : index + 2]), folder, nesting)
+                return
+            if option in launcher.opaque.split() or text == "-":
+                return
+            if option == "--directory":
+                folder = None if equals else self._enter(words[index + 1 : index + 2], folder)
+            if option in ("--directory", *launcher.valued.split()):
+                index += not equals
+            elif text.startswith("-"):
+                has_options = True
+            elif not (text in launcher.verbs.split() or _is_setting(name, text)):
+                self._operand(launcher, words[index:], folder, nesting, is_sure=not has_options)
+                return
+            index += 1
+
+    def _operand(
+        self, launcher: Launcher, words: list[Word], folder: _Place | None, nesting: int, *, is_sure: bool
+    ) -> None:
+        """`is_sure` is false after an option that we do not know, whose value this word might be."""
+        text = words[0].text
+        is_script = text.endswith(SCRIPT_SUFFIXES)
+        if launcher.operand == "program" or (launcher.operand == "either" and not is_script):
+            is_package = "exec" in launcher.verbs and not text.startswith((".", "$"))
+            if (program_name(text) in LAUNCHERS and "/" not in text) or (not is_package and (is_sure or is_script)):
+                self.command(words, folder, nesting)
+        elif is_script or (launcher.operand == "file" and "/" in text):
+            self._add(words, folder, is_direct=False)
+
+    def _add(self, words: list[Word], folder: _Place | None, *, is_direct: bool) -> None:
+        place = self.place(words[0], folder)
+        if place is None or place.path.partition("/")[0] == "..":
+            return
+        parts = place.path.split("/")
+        names = {place.unset, *("/".join(parts[: count + 1]) for count in range(len(parts)))}
+        is_guarded = self._anything_guarded or self._has_alternative or not self._named.isdisjoint(names)
+        is_direct = is_direct and self._made_executable.isdisjoint({place.path, "*"})
+        self._runs.append(Run(place.path, tuple(word.text for word in words[1:]), is_direct, is_guarded, place.unset))
+
+    def _try_instead(self, tried: Run, words: list[Word], folder: _Place | None) -> bool:
+        """`a/x.sh || ~/x.sh` looks for one script in two places, so neither has to be there."""
+        for word in words:
+            if posixpath.basename(word.text) == posixpath.basename(tried.path):
+                if self.place(word, folder) == (tried.path, tried.unset_variable):
+                    return False
+                self._runs[-1] = tried._replace(is_guarded=True)
+                return True
+        return False
+
+    def _remember(self, words: list[Word], targets: list[Word], folder: _Place | None, *, is_run: bool) -> None:
+        program, previous = words[0].text, ""
+        for word in targets if is_run else (*words, *targets):
+            place = self.place(word, folder)
+            if place:
+                self._named.update(filter(None, (place.path, place.unset if program in _TESTS else "")))
+            if program == "chmod":
+                self._made_executable.add(place.path if place else "*")
+            if word.text in _BUILDS or (program in _TESTS and previous in _FILE_TESTS and place is None):
+                self._anything_guarded = True
+            previous = word.text
+
+    def _assign(self, words: list[Word], folder: _Place | None) -> list[Word]:
+        """Note the leading `NAME=value` words, and give the rest."""
+        for index, word in enumerate(words):
+            assignment = _ASSIGNMENT.match(word.parts[0].text) if word.parts else None
+            if assignment is None:
+                return words[index:]
+            first = word.parts[0]
+            value = Word((first._replace(text=first.text[assignment.end() :]), *word.parts[1:]))
+            is_path = "/" in value.text or value.text.startswith(("$", "`", "."))
+            self._variables[assignment[1]] = self.place(value, folder) if is_path else None
+        return []
+
+    def _enter(self, arguments: list[Word], folder: _Place | None) -> _Place | None:
+        place = self.place(arguments[0], folder) if len(arguments) == 1 and arguments[0].text != "-" else None
+        # `cd ""` stays where it is, so an unset variable alone does no harm.
+        return folder if place and place.unset and place.path == "." else place
+
+    def place(self, word: Word, folder: _Place | None) -> _Place | None:
+        parts = [part for part in word.parts if part.text]
+        if not parts or not all(part.is_literal for part in parts[1:]):
+            return None
+        if parts[0].is_literal:
+            start, rest = folder, word.text
+            if rest.startswith(("/", "~")):
+                return None
+        else:
+            start, rest = self._expansion(parts[0], folder), word.text[len(parts[0].text) :]
+            if rest[:1] not in ("", "/"):
+                return None
+        if start is None or len(start.path) + len(rest) > _MAX_PATH or any(mark in rest for mark in "\\:%$[{<\n"):
+            return None
+        return _Place(posixpath.normpath(f"{start.path}/{rest}"), start.unset)
+
+    def _expansion(self, part: Part, folder: _Place | None) -> _Place | None:
+        if len(part.text) > 200:
+            return None
+        if part.text in _WORKING_FOLDER:
+            return folder
+        if _GIT_ROOT.fullmatch(part.text):
+            return folder and _Place(".")
+        variable = _VARIABLE.fullmatch(part.text)
+        if variable is None:
+            return None
+        name = variable[1] or variable[2]
+        if name in self._variables or not _TOOL_VARIABLE.fullmatch(name):
+            return self._variables.get(name)
+        if variable[3] in ("-", "="):
+            fallback = list(shell_words.tokens(variable[4]))
+            return self.place(fallback[0], folder) if len(fallback) == 1 and isinstance(fallback[0], Word) else None
+        return _Place(".", name)
+
+
+def _is_setting(program: str, text: str) -> bool:
+    return (program == "env" and "=" in text) or (program == "timeout" and text[:1].isdigit())

@@ -1,0 +1,43 @@
+"""Gemini CLI's hooks: `hooks` in its settings."""
+
+from __future__ import annotations
+
+from driftgate.model import Hook
+from driftgate.platforms.gemini import FACTS, SETTINGS
+from driftgate.platforms.reading import files, hooks, matchers, shapes
+from driftgate.platforms.reading.hooks import Entry
+from driftgate.platforms.reading.shapes import Fault
+from driftgate.project import Project
+
+
+def _handler_fault(entry: Entry) -> Fault | None:
+    if entry.fields.get("type") == "command" and not shapes.text(entry.fields.get("command")):
+        return Fault("a handler has no `command`", "Give it a `command`, as a string.")
+    return hooks.bad_type(entry.fields, (*FACTS.handlers, "plugin", "runtime"))
+
+
+_DIALECT = hooks.Dialect(
+    FACTS,
+    matchers.Syntax(exact_values=True),
+    _handler_fault,
+    not_events=("enabled", "disabled", "notifications"),
+    lone_group=True,
+)
+
+
+def read(project: Project) -> list[Hook]:
+    file = files.at(project, FACTS.name, SETTINGS)
+    found = [
+        hooks.build(project, _DIALECT, file, entry, hooks.shell_runs(FACTS, entry, *shapes.table(entry.fields, "env")))
+        for entry in hooks.entries(file.settings, _DIALECT)
+    ]
+    switches = shapes.table(file.settings, "hooksConfig")
+    if switches.get("enabled") is False:
+        return hooks.switched_off(found, file, ("hooksConfig", "enabled"))
+    # Switching off one hook by name is a choice, not a fault.
+    disabled = set(shapes.texts(switches.get("disabled")))
+    return [hook._replace(is_loaded=False) if name(hook) in disabled else hook for hook in found]
+
+
+def name(hook: Hook) -> str:
+    return shapes.text(hook.fields.get("name")) or hook.command

@@ -1,0 +1,141 @@
+"""The right content in a place where the tool never looks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate import platforms
+from driftgate.finding import WARN, Finding
+from driftgate.formats.pattern import lazy_regex
+from driftgate.platforms.tables import Facts
+from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import LINK, ancestors
+from driftgate.rule import NotApplicable, rule
+from driftgate.rules.parity.loading.selection import is_touched, judged
+
+_PATH = lazy_regex(r"[\w./-]+")
+_CURSOR_RULE_KEYS = ("alwaysApply", "globs", "description")
+_CONFIG_FOLDERS = (".claude", ".claude-plugin", ".codex", ".codex-plugin", ".gemini", ".cursor", ".cursor-plugin")
+_CONFIG_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".mcp.json", ".cursorrules", "package.json")
+_CONFIG_SUFFIXES = (".json", ".toml", ".mdc", "/AGENTS.md", "/CLAUDE.md")
+_MISPLACED_KEYS = {
+    "claude": (".claude/settings", "mcpServers", "`.mcp.json`"),
+    "codex": (".codex/config.toml", "mcpServers", "`[mcp_servers.NAME]` tables"),
+    "gemini": (".gemini/settings.json", "mcp_servers", "`mcpServers`"),
+}
+
+
+@rule(WARN)
+def file_ignored(project: Project) -> Iterator[Finding]:
+    """A file or a key has the right content in a place where its tool never looks.
+
+    Codex reads subagents only as TOML, Gemini CLI commands only as TOML, and Cursor rules only as `.mdc`. Claude Code
+    reads neither `.claude/mcp.json` nor `.claude/hooks.json`, nor `mcpServers` in its settings. A file that other
+    configuration names or links to is left alone.
+
+    Example: `.codex/agents/reviewer.md`.
+
+    Remedy: move it, or rewrite it in the form that the tool reads.
+    """
+    if not judged(project):
+        raise NotApplicable
+    for facts in map(platforms.facts, judged(project)):
+        for pattern, home in facts.ignored.items():
+            for path in _matching(project, pattern):
+                if _is_meant_for_the_tool(project, path) and not _is_referred_to(project, path):
+                    yield _misplaced_file(project, facts, path, home)
+        if facts.name in _MISPLACED_KEYS and is_touched(project, *facts.sources("hook")):
+            yield from _misplaced_key(project, facts)
+
+
+def _matching(project: Project, pattern: str) -> Iterator[str]:
+    """The files in scope. `*` stands for any depth, and each further `*/` for one more folder."""
+    folder, is_pattern, rest = pattern.partition("/*")
+    if not is_pattern:
+        paths = [pattern] if project.snapshot.is_file(pattern) else []
+    else:
+        found = project.snapshot.walk(folder) if is_touched(project, folder) else ()
+        suffix = rest.rpartition("*")[2]
+        paths = [path for path in found if path.endswith(suffix) and path.count("/") >= pattern.count("/")]
+    return filter(project.scope.has, paths)
+
+
+def _is_meant_for_the_tool(project: Project, path: str) -> bool:
+    from driftgate.formats import frontmatter
+    from driftgate.platforms.reading import markdown
+
+    if markdown.is_readme(path) or path.rpartition("/")[2].startswith("_"):
+        return False
+    if path.startswith(".cursor/rules/"):
+        return not markdown.page(project, path, frontmatter.CURSOR).fields.keys().isdisjoint(_CURSOR_RULE_KEYS)
+    if path.startswith(".gemini/agents/") and path.endswith(".md"):
+        return "name" in markdown.page(project, path, frontmatter.CLAUDE).fields
+    is_plugin_part = path == ".claude/hooks/hooks.json" and project.snapshot.is_folder(".claude/.claude-plugin")
+    return not is_plugin_part
+
+
+def _is_referred_to(project: Project, path: str) -> bool:
+    """By a link from a place that is read, or by its path from the root, from the tool's folder or from its own."""
+    real, tool_folder = project.snapshot.real(path), path.partition("/")[0] + "/"
+    if any(link != path and _is_same_tool(link, tool_folder) for link in _links(project).get(real, ())):
+        return True
+    folder, _, name = path.rpartition("/")
+    for source, written in _mentions(project).get(name, ()):
+        is_near = source.startswith(tool_folder) and path in (tool_folder + written, f"{folder}/{written}")
+        if source != path and (is_near or f"/{written}".endswith(f"/{path}")):
+            return True
+    return False
+
+
+def _is_same_tool(link: str, tool_folder: str) -> bool:
+    return link.startswith(tool_folder) or (tool_folder, link) == (".claude/", ".mcp.json")
+
+
+@per_project
+def _config_paths(project: Project) -> list[str]:
+    return [*_CONFIG_FILES, *(path for folder in _CONFIG_FOLDERS for path in project.snapshot.below(folder))]
+
+
+@per_project
+def _links(project: Project) -> dict[str, list[str]]:
+    links: dict[str, list[str]] = {}
+    for path in _config_paths(project):
+        if project.snapshot.mode(path) == LINK:
+            links.setdefault(project.snapshot.real(path), []).append(path)
+    return links
+
+
+@per_project
+def _mentions(project: Project) -> dict[str, set[tuple[str, str]]]:
+    """By file name: each file that mentions one, and the path as it is written there."""
+    mentions: dict[str, set[tuple[str, str]]] = {}
+    for source in _config_paths(project):
+        if source in _CONFIG_FILES or (source.endswith(_CONFIG_SUFFIXES) and "/skills/" not in source):
+            for word in _PATH.findall(project.text(source) or ""):
+                written = word.rstrip(".").removeprefix("./")
+                if written.endswith((".md", ".json", ".toml")):
+                    mentions.setdefault(written.rpartition("/")[2], set()).add((source, written))
+    return mentions
+
+
+def _misplaced_file(project: Project, facts: Facts, path: str, home: str) -> Finding:
+    start = f"{facts.title} reads only {home}, so it never sees"
+    if link := next(filter(project.snapshot.mode, ancestors(path)), None):
+        remedy = "Give it files of its own; `driftgate port --all` writes them."
+        return Finding(link, f"{start} the files that this link leads to", remedy, covers=(path,), subject=home)
+    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+    if "*" not in home:
+        remedy = f"Move its content to {home}."
+    elif home.endswith(".mdc"):
+        remedy = f"Rename it to {stem}.mdc."
+    else:
+        remedy = f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {home.replace('*', stem)}."
+    return Finding(path, f"{start} this file", remedy, name=stem, subject=facts.name)
+
+
+def _misplaced_key(project: Project, facts: Facts) -> Iterator[Finding]:
+    place, key, home = _MISPLACED_KEYS[facts.name]
+    for file in platforms.config_files(project, facts.name, "hook"):
+        if file.place.startswith(place) and file.settings.get(key):
+            message = f"{facts.title} ignores `{key}` in this file"
+            yield Finding(file.path, message, f"Move the servers to {home}.", file.line(key), subject=key)

@@ -1,0 +1,61 @@
+"""Which tools and items the loading rules look at. Nothing out of the run's scope is parsed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from driftgate import platforms
+from driftgate.finding import Finding
+from driftgate.model import Defect, Kind
+from driftgate.project import Project, per_project
+from driftgate.rule import NotApplicable
+
+
+class _Judged(Protocol):
+    @property
+    def defects(self) -> tuple[Defect, ...]: ...
+
+
+@per_project
+def judged(project: Project) -> tuple[str, ...]:
+    """The tools whose own files are checked: those that the settings name, or else all that have any."""
+    named = project.config.platforms
+    tools = (*(name for name in platforms.NAMES if named is None or name in named), *platforms.OTHERS)
+    return tuple(name for name in tools if platforms.markers(project, name))
+
+
+def holders(project: Project, kind: Kind) -> list[str]:
+    """The judged tools that have a place for this kind in the project. Raises NotApplicable for none."""
+    found = [name for name in judged(project) if any(map(project.snapshot.exists, platforms.facts(name).sources(kind)))]
+    if not found:
+        raise NotApplicable
+    return found
+
+
+def touched(project: Project, kind: Kind, *, or_scripts: bool = False) -> list[str]:
+    """The holders whose places for this kind are in scope; with `or_scripts`, all of them if a script may be."""
+    found = holders(project, kind)
+    if or_scripts and _may_touch_scripts(project):
+        return found
+    return [name for name in found if is_touched(project, *platforms.facts(name).sources(kind))]
+
+
+@per_project
+def is_touched(project: Project, *places: str) -> bool:
+    """Whether one of these files or folders is in scope, or something that a link in one leads to."""
+    scope, snapshot = project.scope, project.snapshot
+    if scope.touches(*places):
+        return True
+    inside = (path for place in places for path in snapshot.below(snapshot.real(place)))
+    return any(snapshot.is_link(path) and scope.touches(path) for path in inside)
+
+
+@per_project
+def _may_touch_scripts(project: Project) -> bool:
+    return project.scope.is_everything or not all(path.endswith(".md") for path in project.scope.paths)
+
+
+def reported(rule_id: str, items: Iterable[_Judged]) -> Iterator[Finding]:
+    """What the readers found for this rule."""
+    return (defect.finding for item in items for defect in item.defects if defect.rule == rule_id)

@@ -1,0 +1,71 @@
+"""Skills that a tool skips."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate import platforms
+from driftgate.finding import FAIL, WARN, Finding, Level
+from driftgate.model import Skill
+from driftgate.project import Project
+from driftgate.rule import NotApplicable, rule
+from driftgate.rules.parity.loading.selection import is_touched, judged, reported
+from driftgate.wording import listed
+
+
+@rule(FAIL)
+def skill_not_loaded(project: Project) -> Iterator[Finding]:
+    """A tool that reads this skill's folder skips the skill.
+
+    The tools differ. Codex skips a linked `SKILL.md` and one with a byte order mark, Gemini CLI one without a `name`,
+    and all of them `skill.md`. Where only `.agents/skills` implies a tool, it is a FAIL if Codex and Gemini CLI both
+    skip the skill, and otherwise a WARN. So is Claude Code loading a skill or command without its frontmatter.
+
+    Example: `.agents/skills/release/SKILL.md` has no `description`.
+
+    Remedy: rename or move the file, or repair its frontmatter, as the finding says.
+    """
+    tools = (*platforms.in_play(project, "skill"), *(name for name in judged(project) if name in platforms.OTHERS))
+    places = [path for name in tools for kind in ("skill", "command") for path in platforms.facts(name).sources(kind)]
+    if not any(map(project.snapshot.exists, places)):
+        raise NotApplicable
+    faulty: dict[str, list[Skill]] = {}
+    for platform in tools:
+        facts = platforms.facts(platform)
+        if is_touched(project, *facts.skills.roots):
+            for folder in platforms.skill_folders(project, platform):
+                if _is_in_scope(project, folder) and (skill := platforms.skill_at(project, platform, folder)).defects:
+                    faulty.setdefault(skill.path, []).append(skill)
+        if facts.home("command") and is_touched(project, *facts.sources("command")):
+            yield from reported("skill-not-loaded", platforms.commands(project, platform))
+    yield from (_one_finding(project, views) for views in faulty.values())
+
+
+def _is_in_scope(project: Project, folder: str) -> bool:
+    return project.scope.touches(folder) or project.scope.has(f"{folder}/SKILL.md")
+
+
+def is_fail(project: Project, skill: Skill) -> bool:
+    """Whether a tool that is surely in use surely skips this skill."""
+    if not _is_surely_skipped(skill):
+        return False
+    if platforms.is_configured(project, skill.platform):
+        return True
+    readers = [name for name in platforms.NAMES if platforms.SHARED_SKILLS in platforms.facts(name).skills.roots]
+    return all(_is_surely_skipped(platforms.skill_at(project, name, skill.folder)) for name in readers)
+
+
+def _is_surely_skipped(skill: Skill) -> bool:
+    return any(defect.finding.level is None for defect in skill.defects)
+
+
+def _one_finding(project: Project, views: list[Skill]) -> Finding:
+    """The gravest view of one file, naming every tool that skips it."""
+    views = sorted(views, key=lambda skill: (not is_fail(project, skill), skill.is_loaded))
+    first = views[0].defects[0].finding
+    message = first.message
+    titles = list(dict.fromkeys(platforms.facts(skill.platform).title for skill in views if _is_surely_skipped(skill)))
+    if len(titles) > 1 and _is_surely_skipped(views[0]):
+        message = f"{listed(titles)} skip this skill: {message.partition(': ')[2]}"
+    level: Level | None = None if is_fail(project, views[0]) else WARN
+    return first._replace(message=message, level=level, subject="", covers=tuple(skill.folder for skill in views))
