@@ -88,6 +88,15 @@ class Regions:
         inside = offset - self._starts[index]
         return self._prose[index][inside : inside + 1] == "@"
 
+    def is_code_in_list(self, offset: int) -> bool:
+        """After a space in a list item's code span, from where Claude Code imports too."""
+        index = bisect_right(self._starts, offset) - 1
+        if index < 0 or self._markdown.text[offset - 1] != " ":
+            return False
+        block = self._blocks[index]
+        is_item = block.kind == "paragraph" and block.level > 0 and offset < block.start + len(block.text)
+        return is_item and self.is_in_backticks(offset)
+
     def is_in_backticks(self, offset: int) -> bool:
         """As Gemini CLI sees it, which knows no Markdown: between a run of backticks and the next as long."""
         return bisect_right(self._backtick_bounds, offset) % 2 == 1

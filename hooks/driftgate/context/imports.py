@@ -20,13 +20,15 @@ class Import(NamedTuple):
     tool: str
     importer: str
     """The real file."""
+    folder: str
+    """Where the tool resolves it from."""
     written: str
     target: str
     """From the root, before links are followed. It may not exist."""
     line: int
     column: int
     is_prose: bool
-    """False where Gemini CLI imports from a comment or from code without backticks."""
+    """False where the tool imports from code or a comment, which nobody meant."""
 
 
 class Reached(NamedTuple):
@@ -69,10 +71,16 @@ def imports_of(project: Project, tool: str, name: str) -> tuple[Import, ...]:
         return ()
     regions = Regions(markdown)
     return tuple(
-        Import(tool, path, written, target, *markdown.position(offset), regions.is_prose(offset))
+        Import(tool, path, folder, written, target, *markdown.position(offset), regions.is_prose(offset))
         for offset, written, target in found
-        if (regions.is_prose(offset) if tool == "claude" else not regions.is_in_backticks(offset))
+        if _counts(tool, regions, offset)
     )
+
+
+def _counts(tool: str, regions: Regions, offset: int) -> bool:
+    if tool == "claude":
+        return regions.is_prose(offset) or regions.is_code_in_list(offset)
+    return not regions.is_in_backticks(offset)
 
 
 def _normal(path: str) -> str:

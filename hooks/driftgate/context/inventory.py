@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from driftgate.context.imports import Reached, is_prose_file, reach
-from driftgate.context.settings import gemini_names
-from driftgate.context.sources import SHARED, Source, sources
+from driftgate.context.settings import CODEX_CONFIG, GEMINI_SETTINGS, gemini_names
+from driftgate.context.sources import CLAUDE_NAMES, SHARED, Source, sources
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import join
 
@@ -54,3 +54,14 @@ def _reads(project: Project, tool: str, source: Source) -> bool:
     if tool == "claude":
         return source.tool in ("claude", SHARED)
     return any(source.name == join(source.folder, name) for name in gemini_names(project) or ("GEMINI.md",))
+
+
+@per_project
+def touches_context(project: Project) -> bool:
+    """Whether anything is in scope that can change what a tool loads. If not, the costly rules have no work."""
+    scope = project.scope
+    return (
+        scope.has(GEMINI_SETTINGS, CODEX_CONFIG, *(source.name for source in sources(project)))
+        or any(path.endswith(("AGENTS.md", *CLAUDE_NAMES, "GEMINI.md")) for path in scope.paths)
+        or scope.has(*reached_by(project, "claude"), *reached_by(project, "gemini"))
+    )

@@ -29,7 +29,7 @@ _INSTRUCTION_NAMES = {
     ".clinerules": "cline",
     ".windsurfrules": "windsurf",
 }
-RULE_FOLDERS = {
+_RULE_FOLDERS = {
     ".claude/rules": ("claude", (".md",)),
     ".cursor/rules": ("cursor", (".mdc",)),
     ".github/instructions": ("copilot", (".instructions.md",)),
@@ -73,7 +73,8 @@ def instruction_names(project: Project) -> tuple[Source, ...]:
     for suffix, tool in tools.items():
         for name in _ending_in(project, suffix):
             folder = name[: -len(suffix)].rstrip("/")
-            if name not in found and is_own(project, folder) and not project.is_excluded(name):
+            is_spare = tool == "codex" and suffix not in _INSTRUCTION_NAMES and join(folder, "AGENTS.md") in found
+            if name not in found and not is_spare and is_own(project, folder) and not project.is_excluded(name):
                 found[name] = Source(name, project.snapshot.real(name), tool, folder)
     return tuple(sorted(found.values(), key=lambda source: (source.folder, source.name)))
 
@@ -81,7 +82,7 @@ def instruction_names(project: Project) -> tuple[Source, ...]:
 @per_project
 def rule_files(project: Project) -> tuple[Source, ...]:
     snapshot, found = project.snapshot, []
-    for place, (tool, endings) in RULE_FOLDERS.items():
+    for place, (tool, endings) in _RULE_FOLDERS.items():
         for folder in owners(project, place):
             home = join(folder, place)
             for name in snapshot.walk(home):

@@ -1,3 +1,22 @@
 """Imports, bridges, budgets and layout of instruction files."""
 
-RULES: dict[str, str] = {}
+RULES = {
+    "import-broken": "imports",
+    "import-inert": "imports",
+    "symlink-broken": "symlinks",
+    "symlink-flattened": "symlinks",
+    "agents-md-truncated": "budgets",
+    "bridge-missing-reference": "delivery",
+    "bridge-duplicates": "bridges",
+    "bridge-contradicts": "bridges",
+    "copilot-bridge-redundant": "bridges",
+    "line-budget": "budgets",
+    "context-load": "budgets",
+    "discoverable-content": "budgets",
+    "memory-unpromoted": "memory",
+    "memory-tracked": "memory",
+    "guard-unregistered": "layout",
+    "plugin-manifest": "plugins",
+    "legacy-cursorrules": "layout",
+    "legacy-clinerules": "layout",
+}

@@ -1,0 +1,136 @@
+"""What a statement claims, in a form in which two claims about the same thing can be told to disagree.
+
+Every test here is narrow on purpose: a claim that is not plain is no claim.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from driftgate.context.statements import NEGATIONS, Statement
+from driftgate.formats.pattern import lazy_regex
+
+
+class Claim(NamedTuple):
+    kind: str
+    """`command`, `directive` or `convention`."""
+    topic: Hashable
+    """Equal for claims about the same thing."""
+    value: str
+    statement: Statement
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_FILLER = _set(
+    """a an the any all every each your our you we it its is are be to do does please ever this that these those of
+    directly always must should shall may can fine ok okay allowed feel free make sure important note rule , :"""
+)
+_REASONS = _set("because since so")
+_CONTRASTS = _set("not never instead rather over")
+_LIMITS = _set("in for on when before after during with without")
+_HEDGES = _set("if unless except or either only e.g example sometimes")
+_SECRETS = _set("secret credential password api-key")
+_SYNONYMS = {"prefer": "use", "using": "use", "hard-code": "hardcode", "git-commit": "commit", "master": "main"}
+
+_CASES = {"camelcase": "camelCase", "snake_case": "snake_case", "pascalcase": "PascalCase", "kebab-case": "kebab-case"}
+_NUMBERS = {"two": "2", "four": "4", "eight": "8"}
+_CONVENTIONS = (
+    # What names the choice, and the words that say no more than which convention this is.
+    (
+        "indentation",
+        lazy_regex(r"\b(tab|[248](?=[ -]space)|space)\b(?:[ -]space)?"),
+        _set("indent indentation indented indenting level per width wide"),
+    ),
+    ("quotes", lazy_regex(r"\b(single|double)[ -]quoted?\b"), _set("string literal")),
+    (
+        "line length",
+        lazy_regex(r"\b(72|79|80|88|9\d|1\d\d)\b(?=.*\b(?:line|column|character|char)\b)|\bline\b.*?\b(\d{2,3})\b"),
+        _set("line length max maximum limit keep under at most character char column wrap long width"),
+    ),
+    ("naming", lazy_regex(rf"\b({'|'.join(_CASES)})\b"), _set("name named naming")),
+    ("line ends", lazy_regex(r"\b(lf|crlf)\b"), _set("line ending end")),
+    ("exports", lazy_regex(r"\b(named|default) export\b"), _set("")),
+    ("package manager", lazy_regex(r"\b(npm|pnpm|yarn|bun)\b"), _set("package manager management dependency install")),
+    ("Python installer", lazy_regex(r"\b(pip|uv|poetry|pdm)\b"), _set("package manager management dependency install")),
+    ("test runner", lazy_regex(r"\b(jest|vitest|mocha)\b"), _set("test testing write written run runner framework")),
+    ("Python test runner", lazy_regex(r"\b(pytest|unittest)\b"), _set("test testing write written framework")),
+)
+_CONVENTION_FILLER = _set("use with for in as code file everywhere project repository repo")
+_LINE_LENGTH_WORDS = _set("length character char column")
+
+
+def prose_claims(statement: Statement) -> Iterator[Claim]:
+    if statement.is_shell or statement.is_counterexample or not _HEDGES.isdisjoint(statement.words):
+        return
+    for is_wanted, words in _clauses(statement.words):
+        if len(words) > 1:
+            yield Claim("directive", (statement.area, words), "always" if is_wanted else "never", statement)
+        if is_wanted:
+            yield from _conventions(statement, words)
+            # "Always mock the database in unit tests" also defies "Never mock the database".
+            limit = next((index for index, word in enumerate(words) if word in _LIMITS), 0)
+            if limit > 1 and "always" in statement.words:
+                yield Claim("directive", (statement.area, words[:limit]), "always, in part", statement)
+
+
+def _clauses(written: tuple[str, ...]) -> Iterator[tuple[bool, tuple[str, ...]]]:
+    """Whether it is wanted or forbidden, and what. "Use tabs, not spaces" is two clauses."""
+    written = written[: next((index for index, word in enumerate(written) if word in _REASONS), len(written))]
+    words = plain_words(written)
+    if words[:1] in (("avoid",), ("no",)) and len(words) == 2:
+        words = ("never", "use", words[1])
+    turns = [index for index, word in enumerate(words) if word in NEGATIONS or word in _CONTRASTS]
+    if not turns:
+        yield True, words
+    elif len(turns) == 1 and words[0] == "use" and turns[0] > 1:
+        yield True, words[: turns[0]]
+        yield False, ("use", *(word for word in words[turns[0] + 1 :] if word not in ("than", "use")))
+    elif len(turns) == 1 and words[turns[0]] in NEGATIONS:
+        yield False, words[: turns[0]] + words[turns[0] + 1 :]
+
+
+def plain_words(written: tuple[str, ...]) -> tuple[str, ...]:
+    words: list[str] = []
+    for word in written:
+        if word in _FILLER:
+            continue
+        if word.startswith("`"):
+            word = word[1:]
+        elif word not in NEGATIONS and len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+            word = word[:-3] + "y" if word.endswith("ies") else word[:-1]
+        if words[-1:] == ["api"] and word == "key":
+            word = f"{words.pop()}-key"
+        word = "secret" if word in _SECRETS else _SYNONYMS.get(word, _NUMBERS.get(word, word))
+        if not (word == "file" and words and words[-1].startswith(".")):
+            words.append(word)
+    return tuple(words)
+
+
+def _conventions(statement: Statement, words: tuple[str, ...]) -> Iterator[Claim]:
+    if any(" " in word for word in words):
+        return  # it is about a command
+    sentence = " ".join(words).lower().replace("two-", "2-").replace("four-", "4-")
+    for name, pattern, own_words in _CONVENTIONS:
+        choices = list(pattern.finditer(sentence))
+        if len(choices) != 1 or (name == "line length" and _LINE_LENGTH_WORDS.isdisjoint(words)):
+            continue
+        choice = choices[0][choices[0].lastindex or 0]
+        rest = f"{sentence[: choices[0].start()]} {sentence[choices[0].end() :]}".split()
+        subject = (
+            frozenset(rest) - own_words - (_CONVENTION_FILLER - {"file"} if name == "naming" else _CONVENTION_FILLER)
+        )
+        yield Claim("convention", (statement.area, name, subject), choice, statement)
+
+
+def are_compatible(one: Claim, other: Claim) -> bool:
+    values = {one.value, other.value}
+    if one.kind == "directive":
+        return len(values) == 1 or "never" not in values
+    if one.kind == "command":
+        shorter, longer = sorted((one.value, other.value), key=len)
+        return f" {shorter} " in f" {longer} "
+    return len(values) == 1 or ("space" in values and "tab" not in values)

@@ -1,0 +1,124 @@
+"""Bridges that repeat or contradict `AGENTS.md`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from functools import partial
+
+from driftgate.context.bridges import Pair, bridges_in_scope, is_bridge, is_copy, pairs
+from driftgate.context.lines import content_lines, keys, shared_lines, substantial_lines
+from driftgate.finding import INFO, WARN, Finding, Place
+from driftgate.project import Project
+from driftgate.rule import NotApplicable, rule
+from driftgate.wording import counted, quote
+
+_SECTION_LINES = 3
+_LONG_PASSAGE = 10
+_MOST = 0.8
+_OWN_LINES = 5
+_CLASHES = {
+    "command": "gives another command for the same job",
+    "directive": "says the opposite",
+    "convention": "sets another convention",
+}
+
+
+def _bridges(project: Project) -> list[Pair]:
+    if not pairs(project):
+        raise NotApplicable
+    return bridges_in_scope(project)
+
+
+@rule(WARN)
+def bridge_duplicates(project: Project) -> Iterator[Finding]:
+    """A bridge restates whole sections of `AGENTS.md`.
+
+    The two drift apart, and a tool that reads both pays twice. A symlink or an exact copy is one file and is left
+    alone.
+
+    Example: `CLAUDE.md` has `@AGENTS.md`, and below it the "Testing" section of `AGENTS.md` again.
+
+    Remedy: import `AGENTS.md`, and keep in the bridge only what is for that tool.
+    """
+    for pair in _bridges(project):
+        canonical, bridge = pair.canonical.path, pair.bridge.path
+        sizes = Counter(line.section for line in substantial_lines(project, canonical))
+        shared = shared_lines(project, canonical, bridge)
+        whole = {
+            section
+            for section, count in Counter(line.section for line in shared).items()
+            if count >= _LONG_PASSAGE or count >= max(_SECTION_LINES, _MOST * sizes[section])
+        }
+        if restated := [line for line in shared if line.section in whole]:
+            wanted = {line.key for line in restated}
+            first = next(line.number for line in content_lines(project, bridge) if line.key in wanted)
+            message = f"this restates {counted(len(whole), 'section')} of {pair.canonical.name} ({len(restated)} lines)"
+            remedy = "Delete them here; " + (
+                "an import of AGENTS.md brings them in."
+                if pair.bridge.tool in ("claude", "gemini")
+                else "the tool reads AGENTS.md too, or a symlink keeps both alike."
+            )
+            related = (Place(canonical, restated[0].number),)
+            yield Finding(bridge, message, remedy, first, related=related, subject=pair.canonical.name)
+
+
+@rule(WARN, regresses=True)
+def bridge_contradicts(project: Project) -> Iterator[Finding]:
+    """A bridge and `AGENTS.md` disagree about the same thing.
+
+    They give different commands for one job, say always against never, or set two conventions or security rules. The
+    test compares words, so it sees only plain cases, and it keeps quiet when the two speak of different folders or
+    languages. Only a clash of commands can be a regression.
+
+    Example: `AGENTS.md` says "Run the tests with `pnpm test`", and `CLAUDE.md` says `npm test`.
+
+    Remedy: decide which is right, and say it once, in `AGENTS.md`.
+    """
+    for pair in _bridges(project):
+        from driftgate.context.contradictions import clashes
+
+        for canonical, bridge in clashes(project, pair.canonical, pair.bridge):
+            ours, theirs = (quote(claim.statement.text.replace("`", "")) for claim in (bridge, canonical))
+            yield Finding(
+                pair.bridge.path,
+                f"{ours} {_CLASHES[bridge.kind]}: {pair.canonical.name} has {theirs}",
+                "Decide which is right, and say it once, in AGENTS.md.",
+                bridge.statement.line,
+                related=(Place(pair.canonical.path, canonical.statement.line),),
+                subject=ours,
+                was_sound=partial(_agreed, pair, bridge.topic) if bridge.kind == "command" else None,
+            )
+
+
+def _agreed(pair: Pair, topic: Hashable, earlier: Project) -> bool:
+    from driftgate.context.contradictions import agree_on
+
+    return agree_on(earlier, pair.canonical.name, pair.bridge.name, pair.canonical.folder, topic)
+
+
+@rule(INFO)
+def copilot_bridge_redundant(project: Project) -> Iterator[Finding]:
+    """Fewer than 5 substantial lines of `.github/copilot-instructions.md` are its own.
+
+    Copilot's cloud agent, CLI and VS Code chat read `AGENTS.md` too. Chat on github.com, code review, and chat in
+    Visual Studio, JetBrains, Eclipse and Xcode read only this file, so deleting it is not always safe.
+
+    Example: the file repeats three rules of `AGENTS.md` and adds none.
+
+    Remedy: make it a symlink to `AGENTS.md`, or delete it if nobody uses those surfaces.
+    """
+    found = [pair for pair in pairs(project) if pair.bridge.tool == "copilot"]
+    if not found:
+        raise NotApplicable
+    for pair in found:
+        canonical, bridge = pair.canonical.path, pair.bridge.path
+        if project.scope.has(canonical, bridge) and (is_bridge(project, pair) or is_copy(project, pair)):
+            own = sum(line.key not in keys(project, canonical) for line in substantial_lines(project, bridge))
+            if own < _OWN_LINES:
+                message = (
+                    f"this adds {counted(own, 'line')} to {pair.canonical.name}; but Copilot's chat on github.com, "
+                    "code review, Visual Studio, JetBrains, Eclipse and Xcode read only this file"
+                )
+                remedy = "Make it a symlink to AGENTS.md, or delete it if nobody uses those."
+                yield Finding(bridge, message, remedy, related=(Place(canonical),), subject="redundant")

@@ -1,0 +1,177 @@
+"""Instruction files that cost more than they should."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from driftgate.context.bridges import Pair, is_bridge, is_copy, is_dropin, pairs
+from driftgate.context.documents import count_lines, text
+from driftgate.context.inventory import context_files, touches_context
+from driftgate.context.lines import shared_lines, substantial_lines
+from driftgate.context.load import folder_names, loads
+from driftgate.context.settings import CODEX_CONFIG, codex_byte_cap
+from driftgate.context.sources import SHARED, Source, instruction_files, sources
+from driftgate.context.tools import TITLES
+from driftgate.errors import Refused
+from driftgate.finding import FAIL, INFO, WARN, Finding, Level, Place
+from driftgate.project import Project
+from driftgate.repo.snapshot import ancestors, join
+from driftgate.rule import NotApplicable, rule
+from driftgate.wording import counted
+
+
+@rule(FAIL)
+def agents_md_truncated(project: Project) -> Iterator[Finding]:
+    """The `AGENTS.md` files from the root down to some folder pass Codex's byte cap.
+
+    Codex gives the whole chain `project_doc_max_bytes` (32,768 by default), root first, and cuts off the rest, so
+    the most specific file loses. Without a `.codex/` folder this is a WARN.
+
+    Example: a 30 kB `AGENTS.md` at the root leaves 2 kB for `web/AGENTS.md`.
+
+    Remedy: shorten the files, or raise `project_doc_max_bytes` in `.codex/config.toml`.
+    """
+    folders = {source.folder for source in instruction_files(project) if source.tool in (SHARED, "codex")}
+    if not folders:
+        raise NotApplicable
+    cut_files = set()
+    for folder in sorted(folders):
+        way = (folder, *ancestors(folder))[::-1]
+        chain = [name for step in way for name in folder_names(project, "codex", step)]
+        configs = tuple(join(step, CODEX_CONFIG) for step in way)
+        if project.scope.has(*chain, *configs) and (cap := codex_byte_cap(project, folder)):
+            finding = _cut(project, chain, cap)
+            if finding and finding.path not in cut_files:
+                cut_files.add(finding.path)
+                has_codex = any(project.snapshot.is_folder(join(step, ".codex")) for step in way)
+                yield finding._replace(covers=configs, level=None if has_codex else WARN)
+
+
+def _cut(project: Project, chain: list[str], cap: int) -> Finding | None:
+    room = cap
+    for index, name in enumerate(chain):
+        content = b""
+        with suppress(Refused):  # the rules that read it as text report that
+            content = project.snapshot.read(name) or b""
+        if content[room:].strip():
+            above = f", {cap - room:,} of them used by the files above it" if room < cap else ""
+            message = (
+                f"Codex stops reading here and loses {counted(len(content) - room, 'byte')}: "
+                f"its limit is {cap:,}{above}"
+            )
+            remedy = f"Shorten it, or raise `project_doc_max_bytes` in {CODEX_CONFIG}."
+            path = project.snapshot.real(name)
+            related = tuple(Place(other) for other in chain[: index + 1] if other != path)
+            return Finding(path, message, remedy, content.count(b"\n", 0, room) + 1, None, related, subject="cut")
+        room -= min(len(content), room) if content.strip() else 0
+    return None
+
+
+@rule(WARN)
+def line_budget(project: Project) -> Iterator[Finding]:
+    """An instruction file is longer than its budget.
+
+    The longer the file, the less each line counts. The budget is 160 lines for a canonical file, 80 for a `CLAUDE.md`
+    beside an `AGENTS.md`, and 60 for any other bridge. It is an INFO over 120 lines, and over 20 for a bridge whose
+    extra lines restate `AGENTS.md`. All five are settings under `[budgets]`.
+
+    Example: `AGENTS.md` has 300 lines.
+
+    Remedy: move what only some tasks need into a skill, a scoped rule or a nested `AGENTS.md`.
+    """
+    files = instruction_files(project)
+    if not files:
+        raise NotApplicable
+    shared = {source.path for source in files if source.tool == SHARED}
+    pair_of = {pair.bridge.path: pair for pair in pairs(project) if pair.bridge.path not in shared}
+    for source in {source.path: source for source in files}.values():
+        if project.scope.has(source.name) and (finding := _over_budget(project, source, pair_of.get(source.path))):
+            yield finding
+
+
+def _over_budget(project: Project, source: Source, pair: Pair | None) -> Finding | None:
+    budgets, lines = project.config.budgets, count_lines(text(project, source.name) or "")
+    if pair and is_bridge(project, pair):
+        budget = budgets.claude_bridge_lines if pair.bridge.tool == "claude" else budgets.bridge_lines
+        warning = budgets.bridge_lines_info if _restates(project, pair, lines - budgets.bridge_lines_info) else budget
+        role, remedy = "a bridge", f"Keep only what is for {TITLES[pair.bridge.tool]}; the rest belongs in AGENTS.md."
+    elif pair and is_copy(project, pair):
+        return None  # a copy counts once
+    else:
+        budget, warning = budgets.canonical_lines, budgets.canonical_lines_info
+        role, remedy = "an instruction file", "Move what only some tasks need into a skill or a scoped rule."
+    if lines <= min(budget, warning) or is_dropin(project, source.name):
+        return None
+    if lines > budget:
+        message = f"{lines:,} lines are over the budget of {budget} for {role}"
+        return Finding(source.path, message, remedy, budget + 1, subject="lines")
+    message = f"{lines:,} lines are over the warning line of {warning} for {role}; the budget is {budget}"
+    return Finding(source.path, message, remedy, warning + 1, level=INFO, subject="lines")
+
+
+def _restates(project: Project, pair: Pair, extra: int) -> bool:
+    if extra <= 0:
+        return False
+    restated = len(shared_lines(project, pair.bridge.path, pair.canonical.path))
+    return restated > 0 and 2 * restated >= min(extra, len(substantial_lines(project, pair.bridge.path)))
+
+
+@rule(WARN)
+def context_load(project: Project) -> Iterator[Finding]:
+    """One tool loads more than 10,000 tokens of instructions at every start.
+
+    Every conversation pays for them. The sum covers instruction files, what they import, and the rules that always
+    apply, at 4 characters a token. It is an INFO from 5,000. Thresholds and estimate are settings under `[budgets]`.
+
+    Example: `CLAUDE.md` imports a 60 kB design document.
+
+    Remedy: name large files in place of importing them, and give rules a scope. `driftgate score` shows each file.
+    """
+    if not sources(project) or not touches_context(project):
+        raise NotApplicable
+    budgets = project.config.budgets
+    for load in loads(project):
+        if load.tokens > min(budgets.load_tokens, budgets.load_tokens_info):
+            level: Level = WARN if load.tokens > budgets.load_tokens else INFO
+            limit, top = budgets.load_tokens if level == WARN else budgets.load_tokens_info, load.files[0]
+            message = f"{TITLES[load.tool]} loads about {load.tokens:,} tokens at every start, over {limit:,}"
+            if len(load.files) > 1:
+                message += f"; this is the largest of {len(load.files)} files, with {top.tokens:,}"
+            yield Finding(
+                top.path,
+                message,
+                "Move what only some tasks need into skills or scoped rules; `driftgate score` shows each file.",
+                related=tuple(map(Place, top.via)),
+                covers=tuple(name for file in load.files for name in (file.path, *file.via)),
+                level=level,
+                subject=load.tool,
+            )
+
+
+@rule(INFO)
+def discoverable_content(project: Project) -> Iterator[Finding]:
+    """An instruction file lists what an agent can find out by itself.
+
+    File trees, a "Project Structure" listing, a list of the manifest's dependencies, and an architecture section that
+    only names folders cost tokens in every conversation, and go stale first.
+
+    Example: a fenced `tree` of `src/`.
+
+    Remedy: delete it, and keep only what the files do not show.
+    """
+    if not sources(project) or not touches_context(project):
+        raise NotApplicable
+    from driftgate.context.discoverable import passages
+
+    for file in context_files(project):
+        if project.scope.has(file.path, *file.via):
+            for kind, title, line, end_line in passages(project, file.path, file.folders[0]):
+                yield Finding(
+                    file.path,
+                    f"lines {line} to {end_line} are a {kind} that an agent can find out by itself",
+                    "Delete it, and keep only what the files do not show.",
+                    line,
+                    related=tuple(map(Place, file.via)),
+                    subject=f"{kind}: {title}",
+                )

@@ -1,0 +1,157 @@
+"""Tools that never get `AGENTS.md`."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from functools import partial
+
+from driftgate.context.bridges import defers_to, pointed_at
+from driftgate.context.documents import text
+from driftgate.context.imports import Reached, imports_of, reach
+from driftgate.context.inventory import touches_context
+from driftgate.context.lines import content_lines, keys
+from driftgate.context.links import flattened_target
+from driftgate.context.load import claude_files, folder_names
+from driftgate.context.settings import GEMINI_SETTINGS, gemini_names
+from driftgate.context.sources import CLAUDE_NAMES, SHARED, Source, instruction_files, rule_files
+from driftgate.context.tools import TITLES, tools_in_use
+from driftgate.finding import WARN, Finding, Place
+from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import ancestors, join, parent
+from driftgate.rule import NotApplicable, rule
+from driftgate.rules.context.instructions.imports import is_broken
+from driftgate.wording import counted
+
+_OWN_NAMES = {"claude": CLAUDE_NAMES, "codex": ("AGENTS.override.md",), "gemini": ("GEMINI.md",)}
+
+
+@rule(WARN, regresses=True)
+def bridge_missing_reference(project: Project) -> Iterator[Finding]:
+    """A tool in use never gets `AGENTS.md`.
+
+    Claude Code reads `AGENTS.md` only where no `CLAUDE.md` is in that folder or above it. Gemini CLI reads it only if
+    `context.fileName` names it. Otherwise the tool's own file must import it, link to it or copy it: a sentence that
+    points to it loads nothing. For Codex, an empty `AGENTS.override.md` hides it.
+
+    Example: `CLAUDE.md` says "See [AGENTS.md](AGENTS.md)."
+
+    Remedy: put `@AGENTS.md` on a line of its own in the bridge.
+    """
+    shared_files = [source for source in instruction_files(project) if source.tool == SHARED]
+    if not shared_files or not touches_context(project):
+        raise NotApplicable
+    for tool in filter(_OWN_NAMES.__contains__, tools_in_use(project)):
+        lost: set[str] = set()
+        for shared in shared_files:
+            if _gets(project, tool, shared) or _has_other_cause(project, tool, shared):
+                continue
+            # One setting gives Gemini CLI all of them, so only the topmost is reported.
+            if not (tool == "gemini" and lost and not folder_names(project, tool, shared.folder)):
+                yield _finding(project, tool, shared)
+            lost.add(shared.folder)
+
+
+def _loaded(project: Project, tool: str, folder: str) -> Iterator[Reached]:
+    """What the tool has read once it works in this folder."""
+    for above in (folder, *ancestors(folder)):
+        yield from _loaded_for(project, tool, above).values()
+
+
+@per_project
+def _loaded_for(project: Project, tool: str, folder: str) -> dict[str, Reached]:
+    rules = (rule.name for rule in rule_files(project) if rule.tool == tool and rule.folder == folder)
+    return reach(project, tool, (*folder_names(project, tool, folder), *rules))
+
+
+def _gets(project: Project, tool: str, shared: Source) -> bool:
+    if tool == "codex":  # an override with anything in it is meant to replace AGENTS.md
+        override = text(project, join(shared.folder, "AGENTS.override.md"))
+        return override is None or bool(override.strip())
+    loaded = list(_loaded(project, tool, shared.folder))
+    if any(file.path == shared.path for file in loaded) or not _lost_lines(project, tool, shared):
+        return True
+    # An AGENTS.md that only points elsewhere has nothing of its own to lose.
+    own = folder_names(project, tool, shared.folder)
+    if any(defers_to(project, shared.path, name) for name in own):
+        return True
+    targets = pointed_at(project, shared.path)
+    return bool(targets) and all(any(target in (text(project, name) or "") for name in own) for target in targets)
+
+
+def _lost_lines(project: Project, tool: str, shared: Source) -> list[int]:
+    """The lines of AGENTS.md that no file of the tool's copies."""
+    copies = [keys(project, file.path) for file in _loaded_for(project, tool, shared.folder).values()]
+    return [line.number for line in content_lines(project, shared.path) if not any(line.key in one for one in copies)]
+
+
+def _has_other_cause(project: Project, tool: str, shared: Source) -> bool:
+    """Whether another rule already names what is wrong."""
+    if tool == "codex":
+        return False
+    if (tool == "gemini" and gemini_names(project) is None) or flattened_target(project, shared.path):
+        return True
+    for name in (join(shared.folder, name) for name in _OWN_NAMES[tool]):
+        if project.snapshot.is_link(name) and not project.snapshot.is_file(name):
+            return True
+    return any(
+        text(project, file.name) is None
+        or flattened_target(project, file.path)
+        or any(
+            found.is_prose and is_broken(project, found) and (found.written.endswith("AGENTS.md") or file.via)
+            for found in imports_of(project, tool, file.name)
+        )
+        for file in _loaded_for(project, tool, shared.folder).values()
+    )
+
+
+def _finding(project: Project, tool: str, shared: Source) -> Finding:
+    own = folder_names(project, tool, shared.folder)
+    if tool == "codex":
+        place, cause, remedy = own[0], "this empty file hides it", "Delete this file."
+    elif own:
+        place = own[0]
+        cause = _why_not_imported(project, tool, shared, place)
+        line = f"@{posixpath.relpath(f'/{shared.name}', f'/{parent(project.snapshot.real(place))}')}"
+        remedy = f"Put `{line}` on a line of its own in this file."
+    elif tool == "claude":
+        place = shared.name
+        above = next(name for folder in ancestors(shared.folder) for name in claude_files(project, folder))
+        cause, own = f"{above} switches the fallback off for every folder below it", (above,)
+        remedy = f"Add a {join(shared.folder, 'CLAUDE.md')} that holds `@AGENTS.md`."
+    else:
+        place, cause, own = shared.name, "it reads only GEMINI.md unless told otherwise", (GEMINI_SETTINGS,)
+        remedy = f'Set `"context": {{"fileName": ["AGENTS.md"]}}` in {GEMINI_SETTINGS}.'
+    path = project.snapshot.real(place)
+    return Finding(
+        path,
+        f"{TITLES[tool]} never gets {'all of ' if 'copy' in cause else ''}{shared.name}: {cause}",
+        remedy,
+        related=tuple(Place(name) for name in (shared.name, *own) if name != path),
+        covers=(
+            *(join(shared.folder, name) for name in _OWN_NAMES[tool]),
+            *([GEMINI_SETTINGS] if tool == "gemini" else []),
+        ),
+        subject=f"{tool} {shared.name}",
+        was_sound=partial(_was_delivered, tool, shared),
+    )
+
+
+def _why_not_imported(project: Project, tool: str, shared: Source, name: str) -> str:
+    lost = _lost_lines(project, tool, shared)
+    if 2 * len(lost) < len(content_lines(project, shared.path)):
+        return f"this copy lacks {counted(len(lost), 'line')} of it, from line {lost[0]}"
+    if "AGENTS.md" in (text(project, name) or ""):
+        return "this file mentions it, but only an import loads it"
+    return "this file does not import it"
+
+
+def _was_delivered(tool: str, shared: Source, earlier: Project) -> bool:
+    """A new bridge, or a tool that is new to the project, breaks nothing that it had."""
+    snapshot = earlier.snapshot
+    if not snapshot.is_file(shared.name) or tool not in tools_in_use(earlier):
+        return False
+    if tool == "codex" or (tool == "claude" and not claude_files(earlier, shared.folder)):
+        return False
+    before = shared._replace(path=snapshot.real(shared.name))
+    return bool(content_lines(earlier, before.path)) and _gets(earlier, tool, before)

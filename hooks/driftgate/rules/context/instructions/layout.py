@@ -1,0 +1,88 @@
+"""Guards that nothing runs, and rule files in a layout that their tool has left behind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.context.bridges import is_dropin
+from driftgate.context.guards import guards, is_run
+from driftgate.context.links import flattened_target
+from driftgate.context.sources import Source, instruction_files
+from driftgate.context.tools import TITLES
+from driftgate.finding import INFO, WARN, Finding, Place
+from driftgate.project import Project
+from driftgate.repo.snapshot import join
+from driftgate.rule import NotApplicable, rule
+
+
+@rule(WARN)
+def guard_unregistered(project: Project) -> Iterator[Finding]:
+    """A `context-*.sh` guard is in a tool's hooks folder, and nothing registers or calls it.
+
+    Claude Code, Gemini CLI, Copilot and Cursor run only the hooks that their settings name. A call from another
+    script, a workflow, a git hook, a skill or a subagent counts too.
+
+    Example: `.claude/hooks/context-drift-check.sh` exists, and `.claude/settings.json` has no `hooks`.
+
+    Remedy: register it, or delete it.
+    """
+    if not guards(project):
+        raise NotApplicable
+    for guard in guards(project):
+        home = guard.name.rpartition("/")[0]
+        if project.scope.touches(home, guard.settings) and is_run(project, guard) is False:
+            yield Finding(
+                project.snapshot.real(guard.name),
+                f"{TITLES[guard.tool]} never runs this guard: no hook registers it and no script calls it",
+                f"Register it in {guard.settings}, or delete it.",
+                related=(Place(guard.settings),),
+                subject=guard.tool,
+            )
+
+
+def _single_files(project: Project, tool: str) -> list[Source]:
+    found = [source for source in instruction_files(project) if source.tool == tool]
+    if not found:
+        raise NotApplicable
+    return [
+        source
+        for source in found
+        if project.scope.has(source.name) and not flattened_target(project, source.name)
+        if not is_dropin(project, source.name)
+    ]
+
+
+@rule(WARN)
+def legacy_cursorrules(project: Project) -> Iterator[Finding]:
+    """`.cursorrules` is Cursor's legacy layout.
+
+    Cursor means to drop it, and it cannot be scoped. Beside a `.cursor/rules/` folder it is an INFO. A file that a
+    dependency ships is left alone.
+
+    Example: `.cursorrules` at the root, and no `.cursor/rules/`.
+
+    Remedy: move it to `.cursor/rules/agents.mdc`, with `description`, `globs` and `alwaysApply` in its frontmatter.
+    """
+    for source in _single_files(project, "cursor"):
+        rules = join(source.folder, ".cursor/rules")
+        if project.snapshot.is_folder(rules):
+            remedy = f"Move what is still needed to {rules}/, and delete this file."
+            yield Finding(source.name, f"this legacy file is redundant beside {rules}/", remedy, level=INFO)
+        else:
+            remedy = f"Move it to {rules}/agents.mdc, with `description`, `globs` and `alwaysApply` as frontmatter."
+            yield Finding(source.name, "Cursor calls this layout legacy, and means to drop it", remedy)
+
+
+@rule(WARN)
+def legacy_clinerules(project: Project) -> Iterator[Finding]:
+    """`.clinerules` is one file, not a folder.
+
+    Cline still reads it, but only the files of a folder can be scoped with `paths` or switched off one by one.
+
+    Example: a `.clinerules` file at the root.
+
+    Remedy: move it to `.clinerules/project.md`.
+    """
+    for source in _single_files(project, "cline"):
+        message = "Cline loads this single file whole; only rules in a folder can be scoped"
+        yield Finding(source.name, message, f"Make {source.name} a folder, with this file in it as project.md.")

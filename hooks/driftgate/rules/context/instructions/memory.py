@@ -1,0 +1,130 @@
+"""Memory files that should be shared and are not, and the other way round."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.context.documents import text
+from driftgate.context.inventory import context_files
+from driftgate.context.sources import instruction_files, is_own, owners
+from driftgate.finding import INFO, WARN, Finding, Place
+from driftgate.project import Project
+from driftgate.repo import disk
+from driftgate.repo.snapshot import join, parent
+from driftgate.rule import NotApplicable, Skipped, rule
+from driftgate.wording import counted, quote, shell_word
+
+LOCAL_MEMORY = ".claude/agent-memory-local"
+_SHARED_MEMORY = ".claude/agent-memory"
+_MEMORY_FOLDERS = ("", ".claude", ".claude/memory", ".agents", ".agents/memory", ".codex", ".gemini", "memory")
+_RULE_WORDS = ("always", "never", "use")
+
+
+@rule(INFO)
+def memory_unpromoted(project: Project) -> Iterator[Finding]:
+    """A project's `MEMORY.md` has Always, Never or Use lines that no context file has.
+
+    No tool loads that file for the whole team, so a rule that was learned there is followed by nobody else.
+
+    Example: `MEMORY.md` says "Never edit generated files by hand", and `AGENTS.md` does not.
+
+    Remedy: move the lines that hold for everybody to `AGENTS.md`.
+    """
+    files = [
+        path
+        for path in project.snapshot.named("MEMORY.md")
+        if parent(path) in _MEMORY_FOLDERS or parent(parent(path)) == _SHARED_MEMORY
+    ]
+    if not files:
+        raise NotApplicable
+    for path in files:
+        if project.scope.has(path, *_anchors(project)) and (lines := _unpromoted(project, path)):
+            (line, first), more = lines[0], len(lines) - 1
+            message = f"no context file has {quote(first)}" + (
+                f", nor {counted(more, 'more rule')} here" if more else ""
+            )
+            remedy = "Move what holds for everybody to AGENTS.md."
+            yield Finding(path, message, remedy, line, covers=_anchors(project), subject="unpromoted")
+
+
+def _anchors(project: Project) -> tuple[str, ...]:
+    """Files that a run over all files is sure to be given."""
+    return tuple(source.name for source in instruction_files(project) if not source.folder)
+
+
+def _unpromoted(project: Project, path: str) -> list[tuple[int, str]]:
+    if text(project, path) is None:
+        return []
+    from driftgate.context.claims import plain_words
+    from driftgate.context.statements import statements
+
+    rules = [one for one in statements(project, path, "") if one.words[0] in _RULE_WORDS and len(one.words) > 1]
+    known: set[tuple[str, ...]] = set()
+    for file in context_files(project) if rules else ():
+        for statement in statements(project, file.path, ""):
+            words = plain_words(statement.words)
+            # The rule may be the start or the end of a longer sentence.
+            known.update(part for cut in range(len(words)) for part in (words[cut:], words[: cut + 1]))
+    return [(one.line, one.text) for one in rules if plain_words(one.words) not in known]
+
+
+@rule(WARN)
+def memory_tracked(project: Project) -> Iterator[Finding]:
+    """A file that is meant for one person is tracked, or is about to be.
+
+    `.claude/agent-memory-local/`, `.claude/settings.local.json` and `CLAUDE.local.md` hold one person's notes and
+    permissions, and in git they apply to everybody. `.claude/agent-memory/` is meant to be shared, and is an INFO.
+
+    Example: `git add .` took in `.claude/settings.local.json`.
+
+    Remedy: `git rm --cached` it, and add it to `.gitignore`.
+    """
+    snapshot = project.snapshot
+    has_local_memory = bool(disk.children(project.repository.on_disk(LOCAL_MEMORY)))
+    personal = [
+        path
+        for name in (".claude/settings.local.json", "CLAUDE.local.md")
+        for path in snapshot.named(name)
+        if is_own(project, path[: -len(name)].rstrip("/"))
+    ]
+    local, shared = owners(project, LOCAL_MEMORY), owners(project, _SHARED_MEMORY)
+    if not (personal or local or shared or has_local_memory):
+        raise NotApplicable
+    if project.repository.git is None:
+        raise Skipped("not a git repository")
+    for path in filter(snapshot.is_tracked, personal):
+        yield Finding(path, "this personal file is tracked, so it applies to everybody", _untrack(path))
+    for folder in sorted({*local, *([""] if has_local_memory else [])}):
+        yield from _local_memory(project, folder)
+    for home in (join(folder, _SHARED_MEMORY) for folder in shared):
+        if tracked := _tracked(project, home):
+            message = f"{home}/ is tracked, so what the subagents note there reaches the whole team"
+            remedy = "Give a subagent `memory: local` if its notes are personal."
+            yield Finding(tracked[0], message, remedy, covers=(home, *_anchors(project)), level=INFO, subject=home)
+
+
+def _tracked(project: Project, folder: str) -> list[str]:
+    snapshot = project.snapshot
+    return [path for path in snapshot.below(folder) if snapshot.is_tracked(path) and not _is_placeholder(path)]
+
+
+def _is_placeholder(path: str) -> bool:
+    return path.endswith(("/.gitkeep", "/.gitignore", "/.keep"))
+
+
+def _local_memory(project: Project, folder: str) -> Iterator[Finding]:
+    home = join(folder, LOCAL_MEMORY)
+    if tracked := _tracked(project, home):
+        message = f"{home}/ is tracked ({counted(len(tracked), 'file')}), but holds one person's notes"
+        yield Finding(tracked[0], message, _untrack(home), related=(Place(home),), covers=(home,), subject=LOCAL_MEMORY)
+        return
+    files = (join(home, name) for name in disk.walk(project.repository.on_disk(home)))
+    exposed = next((path for path in files if not (_is_placeholder(path) or project.repository.is_ignored(path))), None)
+    if exposed:
+        message = f"{home}/ holds one person's notes and is not ignored, so `git add` will take it in"
+        covers = (".gitignore", join(folder, ".claude/settings.json"), *_anchors(project))
+        yield Finding(home, message, f"Add `{home}/` to .gitignore.", related=(Place(exposed),), covers=covers)
+
+
+def _untrack(path: str) -> str:
+    return f"Run `git rm -r --cached {shell_word(path)}`, and add it to .gitignore."

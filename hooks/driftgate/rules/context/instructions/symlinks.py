@@ -1,0 +1,74 @@
+"""Links that lead nowhere, and links that are links no more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.context.links import flattened_target, linkable
+from driftgate.finding import FAIL, WARN, Finding, Place
+from driftgate.project import Project
+from driftgate.repo.snapshot import LINK, is_outside, join, parent
+from driftgate.rule import NotApplicable, rule
+from driftgate.wording import quote, shell_word
+
+
+@rule(FAIL)
+def symlink_broken(project: Project) -> Iterator[Finding]:
+    """A linked instruction file, rule, skill, subagent or command dangles or loops.
+
+    The tools skip it in silence. An absolute target is a WARN, as it works on one machine at best. A target that git
+    ignores, or that lies in a submodule or beside the repository, cannot be judged.
+
+    Example: `.claude/rules/shared.md` links to `../../docs/shared.md`, which was renamed.
+
+    Remedy: point the link at the file, with a path relative to the link's own folder, or remove it.
+    """
+    snapshot = project.snapshot
+    links = [path for path in linkable(project) if snapshot.mode(path) == LINK]
+    if not links:
+        raise NotApplicable
+    for path in links:
+        target = snapshot.link_target(path)
+        kind, real = snapshot.resolve(path)
+        if is_outside(target):
+            message = f"this links to the absolute path {quote(target)}, so the tools load nothing on other machines"
+            yield Finding(path, message, "Make the link relative, or keep it out of git.", level=WARN, subject=target)
+        elif kind == "loop":
+            message = f"the tools load nothing here: the link to {quote(target)} is a loop"
+            yield Finding(path, message, "Point the link at a real file.", subject=target)
+        elif kind == "missing" and project.scope.touches(path, real) and snapshot.is_missing(path):
+            message = f"the tools load nothing here: the link's target {quote(target)} does not exist"
+            remedy = _remedy(project, real)
+            yield Finding(path, message, remedy, related=(Place(real),), covers=(real,), subject=target)
+
+
+def _remedy(project: Project, target: str) -> str:
+    if project.snapshot.is_unadded(target):
+        return f"Run `git add {shell_word(target)}`."
+    removed = project.change.removed
+    if new := removed.get(target) or parent(removed.get(join(target, "SKILL.md")) or ""):
+        return f"Point the link at {new}, its new name."
+    return "Restore the target, correct the link (it is relative to its own folder), or remove it."
+
+
+@rule(FAIL)
+def symlink_flattened(project: Project) -> Iterator[Finding]:
+    """A regular file holds nothing but the path of another.
+
+    It was a symlink, and was committed from a machine or an archive without links. The tool now reads the path as
+    the whole of its instructions.
+
+    Example: `CLAUDE.md` is nine bytes: `AGENTS.md`.
+
+    Remedy: make it a link again, or for `CLAUDE.md` and `GEMINI.md` write `@AGENTS.md`.
+    """
+    if not linkable(project):
+        raise NotApplicable
+    for path in linkable(project):
+        if project.scope.has(path) and (target := flattened_target(project, path)):
+            remedy = f"Run `ln -sf {shell_word(target)} {shell_word(path)}`"
+            if path.endswith(("CLAUDE.md", "GEMINI.md")):
+                remedy += f", or write {quote('@' + target)} in it"
+            message = f"this is a plain file that holds only the path {quote(target)}, so the tools never read that one"
+            related = (Place(project.snapshot.real(join(parent(path), target))),)
+            yield Finding(path, message, f"{remedy}.", 1, related=related, subject=target)
