@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from driftgate.finding import WARN, Finding, Place
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import SUBMODULE, ancestors, join, parent
+from driftgate.repo.snapshot import SUBMODULE, parent
 from driftgate.rule import rule
 from driftgate.rules.context.references.cues import Wording, wording
 from driftgate.rules.context.references.definitions import FILE_NAMES, Definitions, definitions
@@ -20,7 +20,9 @@ from driftgate.rules.context.references.invocations import (
     USUAL_SCRIPTS,
     Invocation,
     invocations,
+    possible_invocations,
 )
+from driftgate.rules.context.references.reach import files_in_reach
 from driftgate.rules.context.references.setting import is_about_this_repository
 from driftgate.rules.context.references.targets import find
 from driftgate.wording import nearest, quote
@@ -44,9 +46,9 @@ def command_stale(project: Project) -> Iterator[Finding]:
 
     Remedy: write the new name, or define the command again.
     """
-    touched = [path for path in project.scope.paths if _may_define_commands(path)]
+    is_definer_in_scope = any(map(_may_define_commands, project.scope.paths))
     for document in documents(project):
-        if touched or document.is_in_scope(project):
+        if is_definer_in_scope or document.is_in_scope(project):
             yield from _stale_in(project, document)
 
 
@@ -57,14 +59,18 @@ def _may_define_commands(path: str) -> bool:
     )
 
 
+@per_project
+def _changes_definitions(project: Project) -> bool:
+    return bool(project.change.parents) and any(map(_may_define_commands, project.change.paths))
+
+
 def _stale_in(project: Project, document: Document) -> Iterator[Finding]:
-    text = text_of(project, document)
     # A first pass over the bare lines spares scanning most documents as Markdown.
-    pieces = (
-        text[match.start() - (text[match.start() - 1] == "p") : match.start() + 300] for match in RUNNER.finditer(text)
-    )
-    guesses = (one for piece in pieces for one in invocations(piece.partition("\n")[0].partition("`")[0]))
+    guesses = possible_invocations(text_of(project, document))
     if not any(_is_undefined(project, document, one) for one in guesses):
+        return
+    earlier = (project.parents[0], document.before(project)) if _changes_definitions(project) else (project, document)
+    if not _runs_commands_here(*earlier):
         return
     markdown = markdown_of(project, document)
     for one, span in _named(project, document):
@@ -87,56 +93,37 @@ def _named(project: Project, document: Document) -> Iterator[tuple[Invocation, S
 
 
 def _is_undefined(project: Project, document: Document, one: Invocation) -> bool:
-    if not (one.is_certain or project.change):
+    if not (one.is_certain or one.name in _removed_scripts(project)):
         return False
-    reach = _reach(project, document, one)
-    if reach is None or any(definitions(project, one.kind, path).may_define(one.name) for path in reach):
+    reach = files_in_reach(project, document, one)
+    if not reach and (reach is None or not _changes_definitions(project)):
         return False
-    if one.kind == TARGET and ("." in one.name or find(project.snapshot, map(parent, reach), one.name + ".c")):
+    if any(definitions(project, one.kind, path).may_define(one.name) for path in reach):
+        return False
+    if one.kind == TARGET and ("." in one.name or find(project, map(parent, reach), one.name + ".c")):
         return False  # Make has rules of its own for files
     return one.is_certain or not any(one.name in definitions(project, SCRIPT, path).dependencies for path in reach)
 
 
-def _reach(project: Project, document: Document, one: Invocation) -> list[str] | None:
-    """The files that could define a command, nearest first; None where it runs somewhere unknown."""
-    files = _defining_files(project, one.kind)
-    if one.package:
-        selected = [path for path in files if _is_selected(project, path, one.package)]
-        return selected or None
-    folders = document.bases
-    if one.folder:
-        folder = find(project.snapshot, folders, one.folder)
-        if folder is None:
-            return None
-        folders = [folder, *ancestors(folder), *folders]
-    above = [path for folder in dict.fromkeys(folders) for path in files if parent(path) == folder]
-    roots = [parent(path) for path in above if definitions(project, one.kind, path).has_workspaces]
-    roots += document.packages
-    below, text = tuple(join(root, "") for root in roots), text_of(project, document)
-    return list(dict.fromkeys((*above, *(path for path in files if path.startswith(below) or parent(path) in text))))
-
-
 @per_project
-def _defining_files(project: Project, kind: str) -> list[str]:
-    return [path for path in project.snapshot.named(*FILE_NAMES[kind]) if "node_modules/" not in path]
-
-
-def _is_selected(project: Project, path: str, selector: str) -> bool:
-    package = definitions(project, SCRIPT, path).package or ""
-    return selector in (package, package.rpartition("/")[2]) or selector.removeprefix("./").rstrip("/") == parent(path)
+def _removed_scripts(project: Project) -> set[str]:
+    """Those that the pending change removes. A script that runs a program of its own name leaves that program."""
+    removed = set()
+    for path in project.change.paths if project.change.parents else ():
+        if path.rpartition("/")[2] in FILE_NAMES[SCRIPT]:
+            before, now = (definitions(state, SCRIPT, path).bodies for state in (project.parents[0], project))
+            removed |= {name for name, body in before.items() if name not in now and name not in body.split()[:1]}
+    return removed
 
 
 def _finding(project: Project, document: Document, one: Invocation, words: Wording) -> Finding | None:
-    reach = _reach(project, document, one) or []
+    reach = files_in_reach(project, document, one) or []
     old = document.before(project)
-    is_touched = bool(project.change.parents) and any(map(_may_define_commands, project.change.paths))
-    former = _definer(project.parents[0], old, one) if is_touched else None
+    former = _definer(project.parents[0], old, one) if _changes_definitions(project) else None
     if not former and (not reach or not one.is_certain or words.gives_example or words.looks_elsewhere):
         return None
     if not former and any(path in text_of(project, document) for path in _submodules(project)):
         return None  # it may be the submodule's
-    if not _runs_commands_here(project.parents[0] if former else project, old if former else document):
-        return None
     files = (former or definitions(project, one.kind, reach[0])).files
     message = f"The {one.kind} {quote(one.name)} is not defined, so this command fails"
     remedy = f"Define it in `{files[0]}`, or drop the mention."
@@ -156,14 +143,13 @@ def _finding(project: Project, document: Document, one: Invocation, words: Wordi
     )
 
 
-@per_project
 def _runs_commands_here(project: Project, document: Document) -> bool:
     """False for a skill, subagent or command that is written for any repository."""
     if document.is_specimen:
         return False
     if is_about_this_repository(project, document):
         return True
-    named = {one.name: one for one, _ in _named(project, document) if one.is_certain}
+    named = {one.name: one for one in possible_invocations(text_of(project, document)) if one.is_certain}
     defined = {name for name, one in named.items() if _definer(project, document, one)}
     return 2 * len(defined) > len(named) and not defined <= USUAL_SCRIPTS
 
@@ -174,7 +160,7 @@ def _submodules(project: Project) -> list[str]:
 
 
 def _definer(project: Project, document: Document, one: Invocation) -> Definitions | None:
-    candidates = (definitions(project, one.kind, path) for path in _reach(project, document, one) or ())
+    candidates = (definitions(project, one.kind, path) for path in files_in_reach(project, document, one) or ())
     return next((found for found in candidates if one.name in found.bodies), None)
 
 

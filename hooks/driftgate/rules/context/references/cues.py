@@ -36,7 +36,8 @@ _OUTPUT = lazy_regex(
     + _LIST
 )
 _EXAMPLE = lazy_regex(
-    rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?\W{{0,2}}:|\bsuch as\b|\bsuppose\b|例|(?:\blike|→|->){_LIST}"
+    rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
+    rf"|\bsuppose\b|例|(?:\blike|→|->){_LIST}"
 )
 _ELSEWHERE = lazy_regex(r"\b(?:upstream|that repo\w*|their|sibling repo\w*|other repo\w*|would)\b|github\.com")
 

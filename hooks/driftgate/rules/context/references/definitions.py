@@ -18,9 +18,11 @@ FILE_NAMES = {
     RECIPE: ("justfile", "Justfile", "JUSTFILE", ".justfile"),
 }
 
-_MAKE_RULE = lazy_regex(r"(?m)^(?![\t#])([^:=#\n]+):(?!:*=).*((?:\n\t.*)*)")
+_MAX_VALUE = 2000
+_MAKE_RULE = lazy_regex(r"(?m)^(?![\t#]| *(?:ifn?eq|\$[({](?:info|warning|error))\b)([^:=#\n]+):(?!:*=).*((?:\n\t.*)*)")
 _MAKE_INCLUDE = lazy_regex(r"(?m)^ *[-s]?include[ \t]+([^#\n]+)")
-_MAKE_VARIABLE = lazy_regex(r"\$[({][^$\n]*[)}]|%")
+_MAKE_ASSIGNMENT = lazy_regex(r"(?m)^(?:export +)?(\w+)[ \t]*[:?+]*=[ \t]*([^#\n]*)")
+_MAKE_VARIABLE = lazy_regex(r"\$[({](\w+)[)}]")
 _MAKE_GENERATES = lazy_regex(r"(?m)\$[({]eval\b|^\.DEFAULT *:")
 _JUST_RECIPE = lazy_regex(r"(?m)^@?([A-Za-z_][\w-]*)(?:[ \t](?:[^:\n]|:(?=\S)(?!=))*)?:(?!=).*((?:\n[ \t].*)*)")
 _JUST_NAME = lazy_regex(r"(?m)^(?:alias|mod\??)[ \t]+([\w-]+)")
@@ -103,16 +105,29 @@ def _with_includes(project: Project, kind: str, path: str) -> Definitions:
             bodies.update({**dict.fromkeys(_JUST_NAME.findall(text), ""), **dict(_JUST_RECIPE.findall(text))})
             included = [placed(parent(file), name) for name in _JUST_IMPORT.findall(text)]
         files += [name for name in dict.fromkeys(included) if name not in files and not name.endswith(".env")]
-    return Definitions(bodies, tuple(files), tuple(patterns))
+    return Definitions(bodies, tuple(files), tuple(set(patterns)))
 
 
 def _read_makefile(text: str, bodies: dict[str, str]) -> list[tuple[str, str]]:
     """Adds the plain targets to `bodies`, and returns the patterns of the others."""
     patterns = list(_ANYTHING) if _MAKE_GENERATES.search(text) else []
+    values: dict[str, str] = {}
+    for name, value in _MAKE_ASSIGNMENT.findall(text):
+        known = f"{values[name]} " if name in values else ""
+        whole = known + _expanded(value.strip(), values)
+        values[name] = whole if len(whole) <= _MAX_VALUE else "%"
     for targets, body in _MAKE_RULE.findall(text):
-        for target in _MAKE_VARIABLE.sub("%", targets).split():
+        for target in _expanded(targets, values).split():
             if "%" in target:
                 patterns.append((target.partition("%")[0], target.rpartition("%")[2]))
             else:
                 bodies[target] = body or bodies.get(target, "")
     return patterns
+
+
+def _expanded(text: str, values: dict[str, str]) -> str:
+    """With `%` for what only Make can work out."""
+    if "$" not in text:
+        return text
+    plain = _MAKE_VARIABLE.sub(lambda variable: values.get(variable[1], "%"), text) if len(text) <= _MAX_VALUE else "%"
+    return "%" if "$" in plain else plain

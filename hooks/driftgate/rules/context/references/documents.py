@@ -75,7 +75,8 @@ class Document(NamedTuple):
         return self._replace(path=old(self.path), names=tuple(map(old, self.names)), via=tuple(map(old, self.via)))
 
     def is_in_scope(self, project: Project) -> bool:
-        return project.scope.has(self.path, *self.via)
+        scope = project.scope
+        return scope.is_everything or self.path in scope.paths or scope.has(*self.via)
 
 
 def documents(project: Project) -> list[Document]:

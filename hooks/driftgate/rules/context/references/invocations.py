@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from driftgate.formats.pattern import lazy_regex
@@ -10,6 +11,7 @@ from driftgate.formats.pattern import lazy_regex
 SCRIPT, TARGET, RECIPE = "script", "Make target", "just recipe"
 RUNNER = lazy_regex(r"(?:npm|yarn|bun|make|just)[ \t]+[\w.-]")
 
+_COMMAND = lazy_regex(r"(?:npm|yarn|bun|make|just) (?:\\\n|(?!(?:p?npm|yarn|bun|make|just) )[^`\n;&|#]){1,300}")
 _WORD = lazy_regex(r"""(?:"[^"\n]*"|'[^'\n]*'|\\\n|[^\s;&|()#`])(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()`])*|#.*|[;&|()`\n]""")
 _NAME = lazy_regex(r"[A-Za-z_][\w:.+-]*(?<![:.-])$")
 _ASSIGNMENT = lazy_regex(r"\w+=")
@@ -20,10 +22,15 @@ _PLAIN_FLAGS = frozenset(
     {"-s", "--silent", "-r", "--recursive", "--parallel", "--stream", "--workspaces", "-ws", "--workspace-root"}
     | {"--bun", "--watch", "-B", "-k", "-n", "-j", "--dry-run", "--quiet", "-q", "--no-print-directory"}
 )
+_COMMON_COMMANDS = (
+    "add audit bin create exec help info init install link list outdated pack patch publish remove update why"
+)
 _OWN_COMMANDS = {
-    "pnpm": frozenset({"deploy", "docs", "ci", "clean", "setup"}),
-    "yarn": frozenset({"check"}),
-    "bun": frozenset({"test", "build", "ci"}),
+    "pnpm": f"{_COMMON_COMMANDS} ci clean config dedupe deploy dlx docs doctor env fetch i import licenses ls prune "
+    "rebuild root search setup store unlink up upgrade version view",
+    "yarn": f"{_COMMON_COMMANDS} cache check config constraints dedupe dlx global import licenses login node npm "
+    "rebuild set tag unlink up upgrade version workspaces",
+    "bun": f"{_COMMON_COMMANDS} build ci i pm repl test unlink upgrade x",
 }
 USUAL_SCRIPTS = frozenset(
     {"build", "check", "clean", "coverage", "deploy", "dev", "e2e", "fix", "fmt", "format", "generate", "lint"}
@@ -57,10 +64,31 @@ def invocations(code: str) -> Iterator[Invocation]:
         program = words[0].text
         if program in ("cd", "pushd") and len(words) > 1:
             folder = words[1].text
-        elif program in ("npm", "pnpm", "yarn", "bun", "make", "just"):
+        elif program in ("npm", "pnpm", "yarn", "bun") or (program in ("make", "just") and not _is_prose(code, words)):
             for found in _read(program, words[1:], folder):
                 if _NAME.match(found.name) and found.name.lower() not in _STAND_INS:
                     yield found
+
+
+def possible_invocations(text: str) -> Iterator[Invocation]:
+    """What a document's lines would run if all of them were code."""
+    pieces = []
+    for match in _COMMAND.finditer(text):
+        start = match.start() - text.startswith("pnpm", match.start() - 1)
+        previous = text[max(start - 20, 0) : start].rpartition("\n")[2].rstrip().rpartition(" ")[2]
+        if not previous.isalpha() or previous in _PREFIXES:
+            pieces.append(text[start : match.end()])
+    return (one for piece in dict.fromkeys(pieces) for one in _on_one_line(piece))
+
+
+@lru_cache(maxsize=4096)
+def _on_one_line(code: str) -> tuple[Invocation, ...]:
+    return tuple(invocations(code))
+
+
+def _is_prose(code: str, words: list[_Word]) -> bool:
+    """`make sure that ...` and `(just once)` in a block without a language."""
+    return code[words[0].offset - 1] == "(" or any(word.text in _ENGLISH for word in words[1:4])
 
 
 def _simple_commands(code: str) -> Iterator[list[_Word]]:
@@ -106,13 +134,12 @@ def _names(runner: str, operands: list[_Word]) -> list[tuple[str, _Word, bool]]:
         return []
     first = operands[0].text
     if runner in ("make", "just"):
-        is_prose = any(word.text in _ENGLISH for word in operands)
-        return [] if is_prose else [(TARGET if runner == "make" else RECIPE, word, True) for word in operands]
+        return [(TARGET if runner == "make" else RECIPE, word, True) for word in operands]
     if first in ("run", "run-script"):
         return [(SCRIPT, word, runner in ("npm", "pnpm") or _is_script_like(word.text)) for word in operands[1:2]]
     if runner == "npm":
         return [(SCRIPT, operands[0], True)] if first in ("test", "start") else []
-    return [] if first in _OWN_COMMANDS[runner] else [(SCRIPT, operands[0], _is_script_like(first))]
+    return [] if first in _OWN_COMMANDS[runner].split() else [(SCRIPT, operands[0], _is_script_like(first))]
 
 
 def _is_script_like(name: str) -> bool:

@@ -14,10 +14,10 @@ from driftgate.rule import rule
 from driftgate.rules.context.references.cues import Wording, wording
 from driftgate.rules.context.references.documents import Document, markdown_of, text_of
 from driftgate.rules.context.references.targets import ending_in, find, in_other_case, placed, stems
-from driftgate.rules.context.references.witness import concerned, history, may_have_broken, new_name
+from driftgate.rules.context.references.witness import concerned, may_have_broken, new_name, once_led_to, removed_words
 from driftgate.wording import quote, shell_word
 
-_DESTINATION = lazy_regex(r"\](?:\(|:(?=\s*\S*[./]))\s{0,9}(<[^<>\n]{1,999}|[^\s)]{1,999})")
+_DESTINATION = lazy_regex(r"\][(:]\s{0,9}(?!https?:|#)(<[^<>\n]{1,999}|[^\s)]{1,999})")
 _NOT_RELATIVE = lazy_regex(r"^(?:[A-Za-z][A-Za-z0-9+-]*:(?!\d)|[/~@]|www\.|[\w.-]+\.(?:com|org|net|io|dev)/)")
 _PLACEHOLDER = lazy_regex(r"""[*<>{}|$"'`,…]|\.\.\.|^\[|(?:^|/)(?:path/to/|N{2,}\b|N{2,}_|X{3,})""")
 _LOCATION = lazy_regex(r"[#?].*|:\d[\d:-]*$")
@@ -37,15 +37,26 @@ def link_broken(project: Project) -> Iterator[Finding]:
     Remedy: point the link at the file, or remove it.
     """
     for document in concerned(project):
-        written = (match.lstrip("<") for match in _DESTINATION.findall(text_of(project, document)))
-        if not any(_is_broken(project, document, _linked_path(one)) for one in written):
-            continue  # which spares scanning it as Markdown
+        if not _may_have_broken_link(project, document):
+            continue
         markdown = markdown_of(project, document)
         for link in markdown.links:
             if (path := _linked_path(link.text)) and _is_broken(project, document, path):
                 line, column = markdown.position(link.text_start)
                 if finding := _finding(project, document, path, wording(markdown, link)):
                     yield finding._replace(line=line, column=column)
+
+
+def _may_have_broken_link(project: Project, document: Document) -> bool:
+    """A first pass over the bare text, which spares scanning most documents as Markdown."""
+    words = ("",) if document.is_in_scope(project) else removed_words(project)
+    for written in _DESTINATION.findall(text_of(project, document)):
+        is_cut_short = "(" in written or "\\" in written
+        if is_cut_short or (
+            any(word in written for word in words) and _is_broken(project, document, _linked_path(written.lstrip("<")))
+        ):
+            return True
+    return False
 
 
 def _linked_path(destination: str) -> str | None:
@@ -69,7 +80,7 @@ def _is_broken(project: Project, document: Document, path: str | None) -> bool:
     if not path or not (document.is_in_scope(project) or may_have_broken(project, document, path)):
         return False
     snapshot, bases = project.snapshot, _bases(document)
-    if find(snapshot, bases, path) is not None:
+    if find(project, bases, path) is not None:
         return False
     places = [place for base in bases if not (place := placed(base, path)).startswith("..")]
     return bool(places) and all(map(snapshot.is_missing, places))
@@ -90,7 +101,7 @@ def _finding(project: Project, document: Document, path: str, words: Wording) ->
         message, remedy = f"{message}: its target is not in git", f"Run `git add {shell_word(place)}`."
     elif respelled := in_other_case(project, bases, path):
         message, remedy = f"{message} on Linux: git spells it `{respelled}`", _relink(document, respelled)
-    elif len(alike := ending_in(snapshot, name)) == 1:
+    elif len(alike := ending_in(project, name)) == 1:
         remedy = f"{_relink(document, alike[0])[:-1]} if that is meant."
     finding = Finding(document.path, message, remedy, related=(Place(place), *document.related), subject=path)
     if not (former and project.change):
@@ -100,15 +111,13 @@ def _finding(project: Project, document: Document, path: str, words: Wording) ->
 
 def _former(project: Project, document: Document, path: str) -> str | None:
     if may_have_broken(project, document, path):
-        return find(project.parents[0].snapshot, _bases(document.before(project)), path)
-    past = history(project)
-    places = (project.snapshot.real(placed(base, path)) for base in _bases(document))
-    return next(filter(past.once_had, places), None) if past else None
+        return find(project.parents[0], _bases(document.before(project)), path)
+    return once_led_to(project, _bases(document), path)
 
 
 def _was_sound(document: Document, path: str, earlier: Project) -> bool:
     is_linked = any(_linked_path(link.text) == path for link in markdown_of(earlier, document).links)
-    return is_linked and find(earlier.snapshot, _bases(document), path) is not None
+    return is_linked and find(earlier, _bases(document), path) is not None
 
 
 def _relink(document: Document, target: str) -> str:

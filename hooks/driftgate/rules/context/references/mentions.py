@@ -7,8 +7,10 @@ from functools import lru_cache
 from driftgate.formats.pattern import lazy_regex
 
 _MAX_LENGTH = 300
+_MAX_SPACES = 8
+_ENDING = lazy_regex(r"(?:\.[a-z]\w{0,5}|/)$")
 _LOCATION = lazy_regex(r"(?:::|:|#).*")
-_NOT_A_PATH = lazy_regex(r"""[*?<>{}|$%"'=,;!\\^~\n\t…→]|\.\.\.|//|\(\)|^[-@/(\[]""")
+_NOT_A_PATH = lazy_regex(r"""[*?<>{}|%"'=,;!\\^~\n\t…→]|\.\.\.|//|\(\)|^[-@/(\[$]""")
 _BARE_FILE = lazy_regex(r"(?:[\w.+-]*\.[A-Za-z]\w{0,11}|[A-Z]\w*file|justfile|LICENSE|CODEOWNERS)$")
 _SCRIPT = lazy_regex(
     r"(?:(?:\w+=\S* +)*(?:(?:uv|poetry|pnpm|bun|deno|go|npx) +(?:run +|exec +)?)?"
@@ -27,16 +29,25 @@ def named_path(code: str) -> str | None:
     path = _LOCATION.sub("", code)
     if _NOT_A_PATH.search(path) or not path.strip("./"):
         return None
-    if " " in path and (" /" in path or "/ " in path or " " in path.partition("/")[0]):
-        return None
+    if " " in path:
+        is_one_name = path.count(" ") <= _MAX_SPACES and not any(
+            sign in path for sign in (" /", "/ ", " .", ". ", " --")
+        )
+        return path if is_one_name and _ENDING.search(path) else None
     return path if "/" in path or _BARE_FILE.match(path) else None
 
 
-def possible_paths(text: str) -> list[str]:
-    """Every path that the code spans of a document could name, found without scanning it as Markdown."""
-    return list(dict.fromkeys(filter(None, map(named_path, text.split("`")[1:-1]))))
+def possible_paths(text: str, words: tuple[str, ...] = ()) -> list[str]:
+    """Every path that the code spans of a document could name, found without scanning it as Markdown.
+
+    With `words`, only those that hold one of them.
+    """
+    pieces = [piece for piece in text.split("`")[1:-1] if "\n" not in piece]
+    if words:
+        pieces = [piece for word in words for piece in pieces if word in piece]
+    return list(dict.fromkeys(filter(None, map(named_path, pieces))))
 
 
 def is_bare(path: str) -> bool:
     """A name without a folder, which could be anywhere."""
-    return "/" not in path.rstrip("/").removeprefix("./")
+    return "/" not in path.rstrip("/")

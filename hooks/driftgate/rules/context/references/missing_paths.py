@@ -13,14 +13,14 @@ from driftgate.rules.context.references.documents import PROMPT_FOLDERS, Documen
 from driftgate.rules.context.references.mentions import is_bare, named_path, possible_paths
 from driftgate.rules.context.references.setting import is_about_this_repository, states_folder
 from driftgate.rules.context.references.targets import ending_in, find, in_other_case, placed, stems
-from driftgate.rules.context.references.witness import concerned, history, may_have_broken, new_name
+from driftgate.rules.context.references.witness import concerned, may_have_broken, new_name, once_led_to, removed_words
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown, Span
 
 _PLACEHOLDER = lazy_regex(
     r"(?i:(?<![a-z])(?:foo|bar|baz|xxx+|xyz|my|your|some|example|new|name|path/to|yyyy|nnn+)(?![a-z]))"
-    r"|(?<![A-Za-z])(?:[XN]|(?:[Mm]y|[Ss]ome|your)(?=[A-Z])|Foo|Xxx|Your|New)(?![a-z])|[\[\]() ]"
+    r"|(?<![A-Za-z])(?:[XN]|(?:[Mm]y|[Ss]ome|your)(?=[A-Z])|Foo|Xxx|Your|New)(?![a-z])|[\[\]()$ ]"
 )
 _SOURCE_FILE = lazy_regex(
     r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
@@ -60,6 +60,7 @@ _NOT_CHECKED_IN = frozenset(
 )
 _EXTENSION = lazy_regex(r"\.[a-z0-9]{1,10}$")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
+_MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
 _MAX_ALIKE = 2  # a path that more packages have describes their layout
 
 
@@ -91,9 +92,13 @@ def was_sound(document: Document, path: str, earlier: Project) -> bool:
 
 def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
     """Only a document with a suspect is scanned as Markdown, to see whether and where that is a code span."""
-    paths = possible_paths(text_of(project, document))
-    if not document.is_in_scope(project):
-        paths = [path for path in paths if may_have_broken(project, document, path)]
+    text = text_of(project, document)
+    if document.is_in_scope(project):
+        paths = possible_paths(text)
+    else:
+        paths = [
+            path for path in possible_paths(text, removed_words(project)) if may_have_broken(project, document, path)
+        ]
     bases = document.bases
     suspects = {path: missing for path in paths if (missing := _judge(project, document, bases, path))}
     if not suspects:
@@ -108,7 +113,7 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
 
 def _judge(project: Project, document: Document, bases: list[str], path: str) -> Missing | None:
     snapshot = project.snapshot
-    if find(snapshot, bases, path) is not None:
+    if find(project, bases, path) is not None:
         return None
     bases = document.folders if path.startswith("../") else bases
     missing = Missing(document, path)
@@ -120,9 +125,9 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
         missing = missing._replace(expected=expected)
     else:
         return None
-    if _lacks_extension(project, bases, path) or _is_generic(project, missing):
+    if _lacks_extension(project, bases, missing) or _is_generic(project, missing):
         return None
-    alike = ending_in(snapshot, path)
+    alike = ending_in(project, path)
     if alike and (is_bare(path) or not former or (len(alike) > _MAX_ALIKE and not project.change)):
         return None
     places = [placed(base, path) for base in bases if not placed(base, path).startswith("..")]
@@ -150,30 +155,25 @@ def _is_bundled(missing: Missing) -> bool:
 def _former(project: Project, document: Document, bases: list[str], path: str) -> str | None:
     if may_have_broken(project, document, path):
         earlier, old = project.parents[0], document.before(project)
-        by_last_parts = None if ending_in(project.snapshot, path) else _target(earlier, old, path)
-        return find(earlier.snapshot, old.bases, path) or by_last_parts
-    if past := history(project):
-        for base in bases:
-            kind, place = project.snapshot.resolve(placed(base, path))
-            if kind == "missing" and past.once_had(place):
-                return place
-    return None
+        by_last_parts = None if ending_in(project, path) else _target(earlier, old, path)
+        return find(earlier, old.bases, path) or by_last_parts
+    return once_led_to(project, bases, path)
 
 
 def _target(project: Project, document: Document, path: str) -> str | None:
     """What a path names: from one of the bases or, where it can mean nothing else, by its last parts."""
-    if found := find(project.snapshot, document.bases, path):
+    if found := find(project, document.bases, path):
         return found
     if not document.is_context or not _is_distinctive(path):
         return None
-    alike = ending_in(project.snapshot, path)
+    alike = ending_in(project, path)
     return alike[0] if len(alike) == 1 and not project.is_foreign(parent(alike[0])) else None
 
 
 def _is_distinctive(path: str) -> bool:
     if is_bare(path):
         return bool(_SOURCE_FILE.search(path)) and path.partition(".")[0] not in _COMMON_STEMS
-    return "." in path.rpartition("/")[2]
+    return "." in path.rpartition("/")[2] and not path.startswith(("./", "../"))
 
 
 def _expected(project: Project, bases: list[str], path: str) -> str | None:
@@ -182,7 +182,11 @@ def _expected(project: Project, bases: list[str], path: str) -> str | None:
     named = parts[first:]
     if len(named) < 2 or _PLACEHOLDER.search(path) or not _NOT_CHECKED_IN.isdisjoint(named[1:]):
         return None
-    if len(named) == 2 and named[0] != ".github" and named[0] in (*PROMPT_FOLDERS, ".vscode", ".opencode"):
+    if (
+        len(named) == 2
+        and named[0].startswith(".")
+        and (named[0] != ".github" or named[1] in PROMPT_FOLDERS[".github"])
+    ):
         return None  # a place that some tool offers, such as `.cursor/mcp.json`
     real_part = "/".join(parts[: first + 1])
     if not (path.endswith("/") or _EXTENSION.search(path)):
@@ -192,10 +196,14 @@ def _expected(project: Project, bases: list[str], path: str) -> str | None:
     return next((placed(base, path) for base in bases if project.snapshot.is_folder(placed(base, real_part))), None)
 
 
-def _lacks_extension(project: Project, bases: list[str], path: str) -> bool:
+def _lacks_extension(project: Project, bases: list[str], missing: Missing) -> bool:
     """`src/utils/path` for `src/utils/path.ts`."""
-    places = (placed(base, path).rpartition("/") for base in bases)
-    return not path.endswith("/") and any(name in stems(project, folder) for folder, _, name in places)
+    if missing.path.endswith("/"):
+        return False
+    if missing.former:
+        return any(project.snapshot.is_file(missing.former + ending) for ending in _MODULE_ENDINGS)
+    places = (placed(base, missing.path).rpartition("/") for base in bases)
+    return any(name in stems(project, folder) for folder, _, name in places)
 
 
 def _is_excused(project: Project, markdown: Markdown, span: Span, missing: Missing) -> bool:
@@ -205,13 +213,22 @@ def _is_excused(project: Project, markdown: Markdown, span: Span, missing: Missi
         return True
     if not former:
         return words.says_optional or words.says_output or words.gives_example or words.looks_elsewhere
-    is_vague = is_bare(path) or path.startswith("../") or not is_about_this_repository(project, missing.document)
-    if words.gives_example and is_vague and not (_is_bundled(missing) and is_bare(path)):
+    if words.gives_example and _is_vague(project, missing, former):
         return True
     may_be_absent = words.says_optional or (words.says_output and "." in path.rpartition("/")[2])
     if may_be_absent and not new_name(project, former):
         return True
-    return any(_is_meant(project, missing, span, words, other) for other in ending_in(project.snapshot, path))
+    return any(_is_meant(project, missing, span, words, other) for other in ending_in(project, path))
+
+
+def _is_vague(project: Project, missing: Missing, former: str) -> bool:
+    """Whether an example could have had this path by chance."""
+    document, path = missing.document, missing.path
+    if all(placed(base, path) != former for base in document.bases) or path.startswith("../"):
+        return True
+    if document.is_context or _is_bundled(missing):
+        return is_bare(path) and not _is_bundled(missing)
+    return is_bare(path) or not _is_distinctive(path) or not is_about_this_repository(project, document)
 
 
 def _is_meant(project: Project, missing: Missing, span: Span, words: Wording, other: str) -> bool:

@@ -68,7 +68,7 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
         message, remedy = f"{named} is now at `{moved}`", f"Write `{moved}`."
     elif snapshot.is_unadded(former):
         message, remedy = f"{named} is no longer in git", f"Run `git add {shell_word(former)}`, or drop the mention."
-    elif len(alike := ending_in(snapshot, missing.path)) == 1:
+    elif len(alike := ending_in(project, missing.path)) == 1:
         message, remedy = f"{named} is gone, and may now be `{alike[0]}`", f"Write `{alike[0]}` if that is meant."
     else:
         message, remedy = f"{named} has been deleted", "Name what replaces it, or drop the mention."

@@ -87,8 +87,9 @@ def _is_orphan(project: Project, source: Source, glob: str, matcher: Globs) -> b
 def _may_match_unlisted(project: Project, folder: str, glob: str, matcher: Globs) -> bool:
     """Whether the glob reaches what the index does not list: ignored, in a submodule, outside, or behind a link."""
     snapshot = project.snapshot
-    sample = join(folder, _WILDCARD.sub("x", glob.replace("**/", "")).removeprefix("./").lstrip("/"))
-    if not snapshot.exists(sample) and not snapshot.is_missing(sample):
+    shallow = glob.replace("**/", "").removeprefix("./").lstrip("/")
+    sample, shortest = (join(folder, _WILDCARD.sub(filler, shallow)) for filler in ("x", ""))
+    if any(not snapshot.exists(one) and not snapshot.is_missing(one) for one in (sample, shortest) if one[:1] != "/"):
         return True
     linked = next((above for above in ancestors(sample + "/") if snapshot.is_link(above)), None)
     return bool(linked and next(PathIndex(snapshot.walk(linked)).matching(matcher, folder), None))

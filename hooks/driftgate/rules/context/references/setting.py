@@ -49,11 +49,11 @@ def is_about_this_repository(project: Project, document: Document) -> bool:
     text = text_of(project, document)
     if document.is_context or len(text) < _SHORT_PROMPT:
         return True
-    snapshot, past, bases = project.snapshot, history(project), document.bases
-    before = project.parents[0].snapshot if project.change.removed else snapshot
+    past, bases = history(project), document.bases
+    before = project.parents[0] if project.change.removed else project
     known = []
     for path in possible_paths(text):
         if not is_bare(path) and not path.startswith(".") and not find(before, document.own_folders, path):
             was_here = past is not None and past.once_had(placed("", path))
-            known.append(was_here or bool(find(before, bases, path) or find(snapshot, bases, path)))
+            known.append(was_here or bool(find(before, bases, path) or find(project, bases, path)))
     return 2 * sum(known) > len(known)

@@ -2,43 +2,61 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from posixpath import normpath
 
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import Snapshot, join
+from driftgate.repo.snapshot import join
 
 
-def find(snapshot: Snapshot, bases: Iterable[str], path: str) -> str | None:
+def find(project: Project, bases: Iterable[str], path: str) -> str | None:
     """The file, folder or link that a path names from the first base that has one."""
+    snapshot, first = project.snapshot, path.partition("/")[0]
     for base in bases:
-        place = placed(base, path)
-        kind, real = snapshot.resolve(place)
-        if kind in ("file", "folder", "submodule"):
-            return real
-        if snapshot.is_link(place):
-            return place  # the name is there, wherever it leads
+        if first in _names(project, base):
+            place = placed(base, path)
+            kind, real = snapshot.resolve(place)
+            if kind in ("file", "folder", "submodule"):
+                return real
+            if snapshot.is_link(place):
+                return place  # the name is there, wherever it leads
     return None
+
+
+@per_project
+def _names(project: Project, folder: str) -> frozenset[str]:
+    return frozenset((".", "..", *project.snapshot.children(folder)))
 
 
 def placed(base: str, path: str) -> str:
     return normpath(join(base, path))
 
 
-def ending_in(snapshot: Snapshot, path: str) -> list[str]:
+@per_project
+def ending_in(project: Project, path: str) -> list[str]:
     """The files and folders at any depth whose last parts are this path."""
-    tail = "/" + normpath(path)
-    folders = (f"/{name}".partition(tail + "/")[0] + tail for name in snapshot.containing(tail + "/"))
-    return [*snapshot.named(tail[1:]), *dict.fromkeys(folder[1:] for folder in folders)]
+    backwards, tail = _backwards(project), normpath(path)[::-1]
+    matches = backwards[bisect_left(backwards, tail + "/") : bisect_left(backwards, tail + "0")]  # "0" follows "/"
+    return [match[-2::-1] for match in matches]
+
+
+@per_project
+def _backwards(project: Project) -> list[str]:
+    """Every `/path` and `/folder`, spelled backwards and sorted."""
+    paths = set(level := project.snapshot.paths)
+    while level := list({path.rpartition("/")[0] for path in level} - paths - {""}):
+        paths.update(level)
+    return sorted(f"/{path}"[::-1] for path in paths)
 
 
 def in_other_case(project: Project, bases: Iterable[str], path: str) -> str | None:
     """What a file system that ignores letter case, or the form of accents, would open."""
     for base in bases:
-        found: str | None = ""
-        for part in placed(base, path).split("/"):
-            if found is not None:
-                found = _folded_children(project, found).get(_folded(part))
+        found, rest = ("", placed(base, path)) if path.startswith(("./", "../")) else (base, path.rstrip("/"))
+        for part in rest.split("/"):
+            if not (found := _folded_children(project, found).get(_folded(part), "")):
+                break
         if found and found != placed(base, path):
             return found
     return None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from driftgate.formats.pattern import lazy_regex
@@ -10,6 +9,7 @@ from driftgate.project import Project, per_project
 from driftgate.repo.git import GitError
 from driftgate.repo.snapshot import LINK, ancestors
 from driftgate.rules.context.references.documents import Document, documents, text_of
+from driftgate.rules.context.references.targets import placed
 
 if TYPE_CHECKING:
     from driftgate.repo.history import History
@@ -42,6 +42,18 @@ def history(project: Project) -> History | None:
         return None
 
 
+def once_led_to(project: Project, bases: list[str], path: str) -> str | None:
+    """The place, now empty, where history has this path from the first base that it can."""
+    past = history(project)
+    if past is None:
+        return None
+    places = [placed(base, path) for base in bases]
+    if "/" in path:  # the way may pass through a link
+        places += [project.snapshot.real(place) for place in places]
+    return next((place for place in places if past.once_had(place) and not project.snapshot.exists(place)), None)
+
+
+@per_project
 def new_name(project: Project, path: str) -> str | None:
     """Where a removed file or folder is now."""
     from driftgate.repo.history import destination
@@ -70,12 +82,20 @@ def may_have_broken(project: Project, document: Document, path: str) -> bool:
     )
 
 
-def concerned(project: Project) -> Iterator[Document]:
-    """The documents in scope, and the others that hold a name which the pending change removes."""
-    # A link may spell other characters with escapes.
+@per_project
+def removed_words(project: Project) -> tuple[str, ...]:
+    """A reference to something that the pending change removes holds one of these texts."""
+    # A link may spell the other characters of a name with escapes.
     words = {max(_WORD.findall(name), key=len, default="") for name in removed_names(project)}
-    if len(words) > _MAX_SUBSTRING_TESTS:
-        words = {""}
-    for document in documents(project):
-        if document.is_in_scope(project) or any(word in text_of(project, document) for word in words):
-            yield document
+    return tuple(words) if len(words) <= _MAX_SUBSTRING_TESTS else ("",)
+
+
+@per_project
+def concerned(project: Project) -> list[Document]:
+    """The documents in scope, and the others that hold a name which the pending change removes."""
+    words = removed_words(project)
+    return [
+        document
+        for document in documents(project)
+        if document.is_in_scope(project) or (words and any(map(text_of(project, document).__contains__, words)))
+    ]

@@ -1,0 +1,61 @@
+import pytest
+
+CHECK = "context-check --select link-broken"
+COMMIT = f"{CHECK} --changed"
+
+
+@pytest.mark.parametrize(
+    ("text", "file"),
+    [
+        ("[a](../docs/a.md#top)", "docs/a.md"),
+        ("[a](docs/a.md)", "docs/a.md"),
+        ('![a](a.png "A")', "web/a.png"),
+        ("[a]: a.md", "web/a.md"),
+        ("[a]: LICENSE", "web/LICENSE"),
+        ("[a](read%20me.md)", "web/read me.md"),
+        ("[a](<read me.md>)", "web/read me.md"),
+        ("[a](app/(shop)/page.tsx)", "web/app/(shop)/page.tsx"),
+        ("[a](mdc:docs/a.md)", "docs/a.md"),
+        ("[a](a.py:12)", "web/a.py"),
+        ("[a](guides/)", "web/guides/a.md"),
+    ],
+)
+def test_a_deleted_target_is_a_regression(repo, text, file):
+    assert repo.commit({"web/AGENTS.md": text + "\n", file: "1\n"}).check(CHECK).found == []
+    assert repo.stage({file: None}).check(COMMIT).found == ["FAIL link-broken web/AGENTS.md"]
+    assert repo.commit().check(CHECK).found == ["WARN link-broken web/AGENTS.md"]
+
+
+def test_the_remedy_is_the_new_link(repo):
+    repo.commit({"web/AGENTS.md": "[a](a.md)\n", "web/a.md": "A\n"}).stage({"web/a.md": None, "docs/b c.md": "A\n"})
+    assert repo.check(COMMIT).only("link-broken")["remedy"] == "Link to `../docs/b%20c.md`."
+    assert repo.commit().check(CHECK).only("link-broken")["remedy"] == "Link to `../docs/b%20c.md`."
+
+
+def test_what_cannot_be_judged(repo):
+    targets = "https://example.invalid/a.md mailto:a@example.invalid #top /a.md ~/a.md ../out.md {baseDir}/a.md url"
+    targets += " path/to/a.md dist/a.md docs/page www.example.invalid/a"
+    text = " ".join(f"[a]({target})" for target in targets.split())
+    text += "\n\n`[a](b.md)` <!-- [a](b.md) -->\n\nExample: [a](b.md)\n\n```\n[a](b.md)\n```\n"
+    files = {"AGENTS.md": text, ".gitignore": "dist/\n", "docs/page.md": "1", "a/b/AGENTS.md": "[a](../../issues/1)"}
+    assert repo.commit(files).check(CHECK).found == []
+
+
+def test_a_new_or_old_fault_does_not_block(repo):
+    repo.commit({"AGENTS.md": "Hello.\n", "x/a.md": "1"}).stage({"AGENTS.md": "[a](a.md)\n"})
+    assert repo.check(COMMIT).found == ["WARN link-broken AGENTS.md"]
+    assert repo.commit().stage({"x/a.md": None}).check(COMMIT).found == []
+
+
+def test_a_target_that_is_not_added(repo):
+    repo.commit({"AGENTS.md": "Hello.\n"}).stage({"AGENTS.md": "[a](a.md)\n"}).write({"a.md": "1"})
+    assert repo.check(COMMIT).only("link-broken")["remedy"] == "Run `git add a.md`."
+    assert repo.check(CHECK).found == []
+
+
+def test_a_skill_links_from_its_root_and_its_templates_link_elsewhere(repo):
+    folder = ".agents/skills/ship"
+    files = {"SKILL.md": "[a](notes/a.md)\n", "notes/a.md": "[b](notes/b.md) [c](c.md)\n", "notes/b.md": "B\n"}
+    files["templates/readme.md"] = "[d](docs/d.md)\n"
+    repo.commit({f"{folder}/{name}": text for name, text in files.items()})
+    assert repo.check(f"{COMMIT} {folder}/SKILL.md").found == [f"WARN link-broken {folder}/notes/a.md"]
