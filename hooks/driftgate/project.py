@@ -60,9 +60,10 @@ class Project:
 
     @cached_property
     def parents(self) -> tuple[Project, ...]:
-        """The project before the pending change: once, twice in a merge, or not at all."""
+        """The project before the pending change: once, twice in a merge, or not at all. It has the same scope."""
         snapshots = (commit_snapshot(self.repository, commit) for commit in self.change.parents)
-        return tuple(Project(old, self.config, Change(), Scope(old, None), Options()) for old in snapshots)
+        paths = None if self.scope.is_everything else self.scope.paths
+        return tuple(Project(old, self.config, Change(), Scope(old, paths), Options()) for old in snapshots)
 
     @contextmanager
     def reading(self, path: str, via: str | None = None) -> Iterator[None]:

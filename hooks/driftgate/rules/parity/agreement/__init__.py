@@ -1,3 +1,27 @@
 """Do the tools agree?"""
 
-RULES: dict[str, str] = {}
+from __future__ import annotations
+
+from driftgate import platforms
+from driftgate.project import Project
+
+RULES = {
+    "skill-missing": "skills",
+    "skill-gemini-only": "skills",
+    "skill-drifted": "skills",
+    "agent-missing": "agents",
+    "agent-drifted": "agents",
+    "hook-missing": "hooks",
+    "hook-drifted": "hooks",
+    "command-needs-skill": "commands",
+    "command-missing": "commands",
+    "command-drifted": "commands",
+    "mcp-missing": "servers",
+    "mcp-drifted": "servers",
+    "mcp-auth-mismatch": "servers",
+    "platform-only": "platform_only",
+}
+
+
+def applies(project: Project) -> bool:
+    return len(platforms.in_play(project, "skill")) > 1

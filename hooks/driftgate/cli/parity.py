@@ -1,0 +1,30 @@
+"""`driftgate parity`: the matrix, the verdict and the action list."""
+
+from __future__ import annotations
+
+import argparse
+
+from driftgate import engine
+from driftgate.cli.session import add_base_and_home_flags, add_color_flag, open_project
+from driftgate.output import parity as output
+from driftgate.output.progress import progress
+from driftgate.output.terminal import Palette
+from driftgate.parity.matrix import matrix
+from driftgate.rules import entries
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_base_and_home_flags(parser)
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    add_color_flag(parser)
+    parser.add_argument("-v", "--verbose", action="store_true", help="list every action, however many")
+
+
+def run(args: argparse.Namespace) -> int:
+    with progress() as step, open_project(base=args.base, home=args.home, whole=True) as project:
+        result = matrix(project, engine.run(project, entries(["parity-check"]), on_start=step))
+    if args.format == "json":
+        print(output.as_json(result))
+    else:
+        print(*output.as_text(result, Palette(args.color), verbose=args.verbose), sep="\n")
+    return int(result.verdict == "FAIL")

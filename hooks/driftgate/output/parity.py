@@ -1,0 +1,121 @@
+"""The parity matrix, for people and for programs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from driftgate import platforms
+from driftgate.finding import Result
+from driftgate.output.json_report import FORMAT_VERSION, dumps
+from driftgate.output.terminal import Palette, inert
+from driftgate.output.text import location
+from driftgate.parity import row as rows
+from driftgate.parity.matrix import CONFIGURED, NOT_CONFIGURED, SKILLS_ONLY, Line, Matrix
+from driftgate.wording import counted
+
+_STANDINGS = {CONFIGURED: "configured", SKILLS_ONLY: "skills only, from .agents/skills", NOT_CONFIGURED: NOT_CONFIGURED}
+_CELLS = {
+    rows.OK: ("PASS", "yes"),
+    rows.MISSING: ("WARN", "missing"),
+    rows.UNSUPPORTED: ("dim", "cannot"),
+    rows.GENERATED: ("dim", "generated"),
+    rows.NOT_LOADED: ("FAIL", "not loaded"),
+    rows.NOT_APPLICABLE: ("dim", "-"),
+    rows.OFF: ("dim", "off"),
+}
+_CELL_WIDTH, _WIDEST_NAME, _ACTIONS_OF_ONE_RULE = 14, 48, 10
+
+
+def as_text(matrix: Matrix, palette: Palette, *, verbose: bool) -> Iterator[str]:
+    yield palette.paint("bold", "Platforms")
+    for name, standing in matrix.platforms.items():
+        yield f"  {platforms.facts(name).title:{_CELL_WIDTH}}{_STANDINGS[standing]}"
+    for _, lines in groupby(matrix.lines, lambda line: line.row.kind):
+        yield ""
+        yield from _table(list(lines), palette)
+    for heading, results in (("Notes", matrix.notes), ("Actions", matrix.actions)):
+        if results:
+            yield from ("", palette.paint("bold", heading), *_steps(results, palette, verbose))
+    style = {"WARNINGS": "WARN"}.get(matrix.verdict, matrix.verdict)
+    yield from ("", f"Verdict: {palette.paint(style, matrix.verdict)}")
+
+
+def _table(lines: Sequence[Line], palette: Palette) -> Iterator[str]:
+    noun = rows.NOUNS[lines[0].row.kind]
+    heading = f"{noun[0].upper()}{noun[1:]}s"
+    tools = [name for name in platforms.NAMES if any(name in line.row.cells for line in lines)]
+    width = min(max(len(heading), *(len(inert(line.row.name)) for line in lines)), _WIDEST_NAME)
+    titles = "".join(platforms.facts(name).title.ljust(_CELL_WIDTH) for name in tools)
+    yield palette.paint("bold", f"{heading:{width + 4}}{titles}".rstrip())
+    for row, labels in lines:
+        cells = "".join(_cell(row.cells.get(name), palette) for name in tools)
+        yield f"  {inert(row.name):{width}}  {cells}{', '.join(labels) or palette.paint('PASS', 'OK')}"
+    counts = Counter(_tally(line) for line in lines)
+    parts = ", ".join(f"{count} {what}" for what, count in sorted(counts.items(), key=lambda one: one[0] != "OK"))
+    yield palette.paint("dim", f"  {counted(len(lines), noun)}: {parts}")
+
+
+def _cell(cell: rows.Cell | None, palette: Palette) -> str:
+    state, reason = cell or (rows.NOT_APPLICABLE, "")
+    style, word = ("PASS", f"as {reason}") if state == rows.COVERED else _CELLS[state]
+    return palette.paint(style, word.ljust(_CELL_WIDTH))
+
+
+def _tally(line: Line) -> str:
+    row = line.row
+    reasons = {
+        "not loaded": row.tools(rows.NOT_LOADED),
+        "missing (portable)" if row.kind == "hook" else "missing": row.tools(rows.MISSING),
+        "drifted": row.drifted,
+        "platform-specific": row.tools(rows.UNSUPPORTED),
+    }
+    return next((what for what, cases in reasons.items() if cases), "OK")
+
+
+def _steps(results: Sequence[Result], palette: Palette, verbose: bool) -> Iterator[str]:
+    number = 0
+    for (level, rule), group in groupby(results, lambda result: (result.level, result.rule)):
+        run = list(group)
+        shown = run if verbose or len(run) <= _ACTIONS_OF_ONE_RULE + 1 else run[:_ACTIONS_OF_ONE_RULE]
+        for finding in (result.finding for result in shown):
+            number += 1
+            place = location(finding.path, finding.line)
+            label = f" [{finding.label}]" if finding.label and finding.name is None else ""
+            yield f"{number:4}. {palette.paint(level, level)} {place}: {inert(finding.message)}{label}"
+            yield f"      {inert(finding.remedy)}"
+        if len(shown) < len(run):
+            yield palette.paint("dim", f"      ... and {len(run) - len(shown)} more {rule}; -v lists them all")
+    if sum(" --to " in result.finding.remedy for result in results) > 1:
+        yield "      `driftgate port --all` shows how it would add all that is missing."
+
+
+def as_json(matrix: Matrix) -> str:
+    return dumps(
+        {
+            "version": FORMAT_VERSION,
+            "platforms": matrix.platforms,
+            "rows": [_row(line) for line in matrix.lines],
+            "actions": [_action(result) for result in matrix.actions],
+            "notes": [_action(result) for result in matrix.notes],
+            "verdict": matrix.verdict,
+        }
+    )
+
+
+def _row(line: Line) -> dict[str, Any]:
+    row = line.row
+    paths = {item.platform: item.path for item in reversed(row.items)}
+    cells = {
+        name: {"state": cell.state, "path": paths.get(name), "reason": cell.reason or None}
+        for name, cell in row.cells.items()
+    }
+    status = line.labels[0] if line.labels else "OK"
+    return {"kind": row.kind, "name": row.name, "status": status, "labels": line.labels, "platforms": cells}
+
+
+def _action(result: Result) -> dict[str, Any]:
+    details = {key: getattr(result.finding, key) for key in ("label", "path", "line", "message", "remedy")}
+    return {"level": result.level, "rule": result.rule, **details}

@@ -1,0 +1,38 @@
+"""Subagents, matched by name across Markdown and TOML."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from driftgate import platforms
+from driftgate.model import Agent
+from driftgate.parity import prompts
+from driftgate.parity.meaning import slug
+from driftgate.parity.needs import unmet_need
+from driftgate.parity.row import Cell, Difference, Row, build, grouped, pairwise, place_of, vacancy
+from driftgate.project import Project
+
+
+def rows(project: Project) -> Iterator[Row]:
+    agents = (agent for name in platforms.in_play(project, "agent") for agent in platforms.agents(project, name))
+    compare = pairwise(partial(_difference, project))
+    for group in grouped(agents, lambda agent: slug(agent.name)):
+        yield build(project, "agent", group.items[0].name, group, partial(_absence, project), compare)
+
+
+def _absence(project: Project, platform: str, agents: Sequence[Agent]) -> Cell:
+    path = f"{platforms.facts(platform).home('agent')}/{slug(agents[0].name)}"
+    return vacancy(project, path, unmet_need(agents[0], platform))
+
+
+def _difference(project: Project, one: Agent, other: Agent) -> Difference | None:
+    text = prompts.description_difference(one, other) or prompts.body_difference(project, one, other, "instructions")
+    if text and not prompts.is_pointer_between(project, one, other):
+        return text
+    powers = (("write files", one.may_write, other.may_write), ("run commands", one.may_run, other.may_run))
+    for power, ours, theirs in powers:
+        if None not in (ours, theirs) and ours != theirs:
+            freer = platforms.facts((one if ours else other).platform).title
+            return Difference(f"their tools: it may {power} only in {freer}", place_of(one), place_of(other))
+    return None

@@ -1,0 +1,45 @@
+"""Commands, matched by name. A skill of that name does a command's job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from driftgate import platforms
+from driftgate.model import Command
+from driftgate.parity import prompts
+from driftgate.parity.meaning import slug
+from driftgate.parity.needs import unmet_need
+from driftgate.parity.row import COVERED, Cell, Difference, Row, build, grouped, pairwise, vacancy
+from driftgate.parity.skills import command_name, folder_name
+from driftgate.project import Project, per_project
+
+
+def rows(project: Project) -> Iterator[Row]:
+    tools = platforms.in_play(project, "command")
+    commands = (command for platform in tools for command in platforms.commands(project, platform))
+    compare = pairwise(partial(_difference, project))
+    for group in grouped(commands, lambda command: slug(command.name)):
+        yield build(project, "command", group.items[0].name, group, partial(_absence, project), compare)
+
+
+def _absence(project: Project, platform: str, commands: Sequence[Command]) -> Cell:
+    name, facts = slug(commands[0].name), platforms.facts(platform)
+    if not _covered_by_skills(project, platform).isdisjoint((name, *(command.path for command in commands))):
+        return Cell(COVERED, "a skill")
+    path = f"{facts.home('command') or facts.home('skill')}/{name}"
+    return vacancy(project, path, unmet_need(commands[0], platform))
+
+
+@per_project
+def _covered_by_skills(project: Project, platform: str) -> frozenset[str]:
+    """The names of the commands that the tool's skills stand for, and the files that they point to."""
+    skills = platforms.skills(project, platform)
+    names = (command_name(name) for skill in skills for name in (skill.name, folder_name(skill)))
+    files = (path for skill in skills if "commands/" in skill.body for path in prompts.targets(project, skill))
+    return frozenset((*names, *files))
+
+
+def _difference(project: Project, one: Command, other: Command) -> Difference | None:
+    difference = prompts.body_difference(project, one, other, "prompt")
+    return None if difference is None or prompts.is_pointer_between(project, one, other) else difference

@@ -1,0 +1,61 @@
+"""The whole comparison with its verdict, as `driftgate parity` shows it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from driftgate import parity, platforms
+from driftgate.engine import Report
+from driftgate.finding import FAIL, WARN, Result
+from driftgate.model import KINDS
+from driftgate.parity.row import MISSING, NOT_LOADED, OK, UNSUPPORTED, Row
+from driftgate.project import Project
+
+CONFIGURED, SKILLS_ONLY, NOT_CONFIGURED = "CONFIGURED", "SKILLS_ONLY", "NOT_CONFIGURED"
+ACCEPTED = "ACCEPTED"
+"""A gap or a drift that the settings or the baseline keep from being reported."""
+
+
+class Line(NamedTuple):
+    row: Row
+    labels: tuple[str, ...]
+    """Empty where the tools agree."""
+
+
+class Matrix(NamedTuple):
+    platforms: dict[str, str]
+    lines: list[Line]
+    actions: list[Result]
+    """Gravest first."""
+    notes: list[Result]
+    verdict: str
+
+
+def matrix(project: Project, report: Report) -> Matrix:
+    labels: dict[tuple[str, str | None, str], list[str]] = {}
+    for result in report.results:
+        kind = result.finding.subject if result.rule == "platform-only" else result.rule.partition("-")[0]
+        if result.finding.label:
+            for place in result.finding.places:
+                labels.setdefault((kind, result.finding.name, place.path), []).append(result.finding.label)
+    rows = (row for kind in KINDS for row in sorted(parity.rows(project, kind), key=lambda row: row.name))
+    lines = [Line(row, _labels(row, labels)) for row in rows]
+    actions = [result for level in (FAIL, WARN) for result in report.results if result.level == level]
+    notes = [result for result in report.results if result.rule in ("hook-needs-approval", "mcp-auth-mismatch")]
+    verdict = "FAIL" if report.count(FAIL) else "WARNINGS" if report.count(WARN) else "PASS"
+    return Matrix({name: _standing(project, name) for name in platforms.NAMES}, lines, actions, notes, verdict)
+
+
+def _labels(row: Row, reported: dict[tuple[str, str | None, str], list[str]]) -> tuple[str, ...]:
+    labels = [label for item in row.items for label in reported.get((row.kind, row.name, item.path), ())]
+    if row.tools(NOT_LOADED):
+        labels.insert(0, NOT_LOADED)
+    if not labels and row.tools(OK) and (row.drifted or row.tools(MISSING) or row.tools(UNSUPPORTED)):
+        labels.append(ACCEPTED)
+    return tuple(dict.fromkeys(labels))
+
+
+def _standing(project: Project, platform: str) -> str:
+    if platform in platforms.in_play(project):
+        return CONFIGURED
+    return SKILLS_ONLY if platform in platforms.in_play(project, "skill") else NOT_CONFIGURED

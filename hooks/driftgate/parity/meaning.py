@@ -1,0 +1,93 @@
+"""Text as its meaning: without white space, and without what must differ from tool to tool."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+from driftgate import platforms
+from driftgate.credentials import redact
+from driftgate.formats.pattern import lazy_regex
+from driftgate.wording import quote
+
+# Each pattern with what stands for it. They apply in this order, and none crosses a word.
+_SWAPS = (
+    (lazy_regex(r"\$ARGUMENTS\b|\{\{args\}\}"), "ARGUMENTS"),
+    (lazy_regex(r"(?i)\b(?:claude|agents|gemini)\.md\b"), "TOOL.md"),
+    (lazy_regex(r"(?i)(?:claude(?:[-_]code)?|(?:codex|gemini)(?:[-_]cli)?)(?![a-z])"), "TOOL"),
+    (lazy_regex(r"\.agents\b"), ".TOOL"),
+    (lazy_regex(r"(?<=\.TOOL/)(?:settings\.json|config\.toml|hooks\.json)"), "SETTINGS"),
+    (lazy_regex(r"(?<![\w$])\$(?=[a-z][a-z0-9-]*(?![\w=]))"), "/"),  # Codex calls a skill as $name
+    (lazy_regex(r"@\{([^{}\s]{1,300})\}"), r"@\1"),
+)
+_PRODUCT_SUFFIX = lazy_regex(r"(?i)(?<=claude)\s{1,9}code\b|(?:(?<=codex)|(?<=gemini))\s{1,9}cli\b")
+_SHELL_OUTPUT = lazy_regex(r"!`([^`\n]{1,1000})`")
+_TOOL_NAME = lazy_regex(r"(?<![\w-])[a-z]+(?:_[a-z]+)+\b|(?<=`)[a-z]+(?=`)")
+_GENERATED_NOTICE = lazy_regex(
+    r"(?i)\s*(?:<!--|#|>).{0,200}?(?:(?:generated|synced|copied) (?:from|by)|auto-?generated)"
+)
+_NOTICE_LINES = 5
+_SLUG_BREAK = lazy_regex(r"[\W_]+")
+
+
+class Divergence(NamedTuple):
+    """Where two texts first differ. Lines count from 0."""
+
+    one_line: int
+    other_line: int
+    summary: str
+
+
+def slug(name: str) -> str:
+    """A name without what the tools spell differently: `git:ci`, `git-ci` and `Git_CI` are one."""
+    return _SLUG_BREAK.sub("-", name.lower()).strip("-") or name
+
+
+def neutral(text: str) -> str:
+    """The text with the tools' own words swapped for common ones. Line breaks stay."""
+    text = _PRODUCT_SUFFIX.sub(lambda suffix: "\n" * suffix[0].count("\n"), text)
+    text = _SHELL_OUTPUT.sub(r"!{\1}", text)
+    for pattern, replacement in _SWAPS:
+        text = pattern.sub(replacement, text)
+    return _TOOL_NAME.sub(_common_tool_name, text)
+
+
+def _common_tool_name(match: re.Match[str]) -> str:
+    return _common_tool_names().get(match[0], match[0])
+
+
+@cache
+def _common_tool_names() -> dict[str, str]:
+    tools = (platforms.facts(platform).tools for platform in platforms.NAMES)
+    return {name: meanings[0] for table in tools for name, meanings in table.items() if meanings}
+
+
+def divergence(one: str, other: str) -> Divergence | None:
+    """None where the two texts mean the same."""
+    if one == other or one.split() == other.split():
+        return None
+    ends = (one.rstrip().count("\n"), ""), (other.rstrip().count("\n"), "")
+    for ours, theirs in zip_longest(_words(one), _words(other)):
+        if not ours or not theirs or ours[1] != theirs[1]:
+            summary = " against ".join(_excerpt(*side) for side in ((one, ours), (other, theirs)))
+            return Divergence((ours or ends[0])[0], (theirs or ends[1])[0], summary)
+    return None
+
+
+def _words(text: str) -> Iterator[tuple[int, str, int]]:
+    """Each word with its line, and its place in that line."""
+    for number, line in enumerate(neutral(text.removeprefix("\ufeff")).split("\n")):
+        if number >= _NOTICE_LINES or not _GENERATED_NOTICE.match(line):
+            yield from ((number, word, index) for index, word in enumerate(line.split()))
+
+
+def _excerpt(text: str, word: tuple[int, str, int] | None) -> str:
+    if word is None:
+        return "nothing"
+    number, _, index = word
+    # Hidden before it is cut, as a cut could part a credential from the label that gives it away.
+    words, start = redact(text.split("\n")[number]).split(), max(index - 4, 0)
+    return quote(("... " if start else "") + " ".join(words[start:]))

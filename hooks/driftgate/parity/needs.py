@@ -1,0 +1,41 @@
+"""What a skill, subagent or command needs that another tool lacks."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from driftgate import platforms
+from driftgate.formats.pattern import lazy_regex
+from driftgate.parity.prompts import Prompt
+
+# Work that every tool can do in some way, whatever it calls it.
+_EVERYDAY = frozenset(
+    {
+        *("Bash", "Edit", "Write", "Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch", "PowerShell", "Agent"),
+        *("Skill", "AskUserQuestion", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "ToolSearch"),
+        *("ReadMcpResourceTool", "ListMcpResourcesTool", "NotebookEdit", "read_many_files", "complete_task"),
+    }
+)
+_OWN_WORDS = {"claude": ("subagent_type", "CLAUDE_PLUGIN_ROOT", "TeamCreate", "claude-in-chrome")}
+_COMPOUND = lazy_regex(r"[a-z][A-Z]|_")
+
+
+def unmet_need(prompt: Prompt, target: str) -> str | None:
+    """Completes "the target lacks ..."; None where the prompt is portable."""
+    for word in _exclusive_words(prompt.platform, target):
+        if word in prompt.body:
+            return f"`{word}`"
+    return None
+
+
+@cache
+def _exclusive_words(source: str, target: str) -> tuple[str, ...]:
+    other = platforms.facts(target)
+    # A plain word such as Monitor or Workflow is too common in prose to show anything.
+    tools = {name: meanings for name, meanings in platforms.facts(source).tools.items() if _COMPOUND.search(name)}
+    lacking = (
+        name
+        for name, meanings in tools.items()
+        if _EVERYDAY.isdisjoint((name, *meanings)) and not any(map(other.tool_for, meanings))
+    )
+    return (*lacking, *_OWN_WORDS.get(source, ()))

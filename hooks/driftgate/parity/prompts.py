@@ -1,0 +1,80 @@
+"""Compares the texts of skills, subagents and commands, of which one may only point to the other."""
+
+from __future__ import annotations
+
+from driftgate.finding import Place
+from driftgate.formats import frontmatter
+from driftgate.formats.pattern import lazy_regex
+from driftgate.model import Agent, Command, Skill
+from driftgate.parity.meaning import divergence, slug
+from driftgate.parity.row import Difference
+from driftgate.project import Project
+from driftgate.repo.snapshot import join, parent
+
+Prompt = Skill | Agent | Command
+
+_PATH = lazy_regex(r"[\w./-]+")
+_STUB_CHARACTERS, _STUB_LINES = 1200, 15
+
+
+def is_pointer_between(project: Project, one: Prompt, other: Prompt) -> bool:
+    """Whether one is a stub for the other, or both are stubs for one third file."""
+    ours, theirs = targets(project, one), targets(project, other)
+    return (
+        (other.path in ours and not _repeats(one.body, other.body))
+        or (one.path in theirs and not _repeats(other.body, one.body))
+        or any(_is_source_of(one, path) for path in (ours & theirs) - {one.path, other.path})
+    )
+
+
+def description_difference(one: Prompt, other: Prompt) -> Difference | None:
+    found = divergence(one.description, other.description)
+    return found and Difference(f"the description: {found.summary}", Place(one.path, 1), Place(other.path, 1))
+
+
+def body_difference(project: Project, one: Prompt, other: Prompt, noun: str) -> Difference | None:
+    found = divergence(one.body, other.body)
+    if found is None or _is_stub_for_text(project, one, other) or _is_stub_for_text(project, other, one):
+        return None
+    lengths = " against ".join(str(prompt.body.strip().count("\n") + 1) for prompt in (one, other))
+    return Difference(
+        f"the {noun} ({lengths} lines), first at {found.summary}",
+        Place(one.path, one.body_line + found.one_line),
+        Place(other.path, other.body_line + found.other_line),
+    )
+
+
+def targets(project: Project, prompt: Prompt) -> set[str]:
+    """The real files that a short text names."""
+    body = prompt.body.strip()
+    if len(body) > _STUB_CHARACTERS or sum(bool(line.strip()) for line in body.split("\n")) > _STUB_LINES:
+        return set()
+    snapshot = project.snapshot
+    bases = {"", parent(prompt.path), *([prompt.folder] if isinstance(prompt, Skill) else [])}
+    names = {word.rstrip(".").lstrip("/") for word in _PATH.findall(body) if "/" in word}
+    candidates = (join(base, name) + suffix for base in bases for name in names for suffix in ("", "/SKILL.md"))
+    return {snapshot.real(path) for path in candidates if snapshot.is_file(path)}
+
+
+def _repeats(text: str, original: str) -> bool:
+    """A short copy that names its original is still a copy."""
+    ours, theirs = (
+        {line for line in map(str.strip, side.split("\n")) if line[:1] not in "#"} for side in (text, original)
+    )
+    return bool(theirs) and 2 * len(ours & theirs) >= len(theirs)
+
+
+def _is_source_of(prompt: Prompt, path: str) -> bool:
+    """A file of the resource's own name, and not just a document that it mentions."""
+    *folders, name = path.split("/")
+    stem = slug(folders[-1] if name == "SKILL.md" and folders else name.rpartition(".")[0])
+    is_bundled = isinstance(prompt, Skill) and path.startswith(parent(prompt.path) + "/")
+    is_kept_for_agents = any(word in path.lower() for word in ("agent", "skill", "command", "prompt"))
+    return (
+        path.endswith(".md") and is_kept_for_agents and not is_bundled and f"-{slug(prompt.name)}".endswith(f"-{stem}")
+    )
+
+
+def _is_stub_for_text(project: Project, stub: Prompt, full: Prompt) -> bool:
+    texts = (project.text(path, stub.path) for path in targets(project, stub) if _is_source_of(stub, path))
+    return any(text and divergence(frontmatter.split(text).body, full.body) is None for text in texts)
