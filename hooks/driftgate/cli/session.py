@@ -42,8 +42,12 @@ def open_project(
     base: str | None = None,
     home: str | None = None,
     run_adapters: bool = False,
+    whole: bool = False,
 ) -> Iterator[Project]:
-    """The project around the working directory; by default all of it, with its untracked files."""
+    """The project around the working directory; by default all of it, with its untracked files.
+
+    With `whole`, everything is in scope even though there is a pending change.
+    """
     options = Options(changed or base is not None, _home(home), run_adapters)
     with closing(discover()) as repository:
         listing = WorkTreeListing(repository, with_untracked=not options.changed)
@@ -51,7 +55,8 @@ def open_project(
         snapshot = listing.snapshot(without=change.removed if base else ())
         config = load_config(snapshot)
         notice_unknown_rules(_rule_ids(config), config.source or "")
-        yield Project(snapshot, config, change, _scope(snapshot, change, files, options), options)
+        scope = Scope(snapshot, None) if whole else _scope(snapshot, change, files, options)
+        yield Project(snapshot, config, change, scope, options)
 
 
 def notice_unknown_rules(rule_ids: Sequence[str], source: str) -> None:

@@ -10,7 +10,7 @@ from driftgate.model import Command
 from driftgate.parity import prompts
 from driftgate.parity.meaning import slug
 from driftgate.parity.needs import unmet_need
-from driftgate.parity.row import COVERED, Cell, Difference, Row, build, grouped, pairwise, vacancy
+from driftgate.parity.row import COVERED, NOT_APPLICABLE, Cell, Difference, Row, build, grouped, pairwise, vacancy
 from driftgate.parity.skills import command_name, folder_name
 from driftgate.project import Project, per_project
 
@@ -27,6 +27,8 @@ def _absence(project: Project, platform: str, commands: Sequence[Command]) -> Ce
     name, facts = slug(commands[0].name), platforms.facts(platform)
     if not _covered_by_skills(project, platform).isdisjoint((name, *(command.path for command in commands))):
         return Cell(COVERED, "a skill")
+    if not facts.home("command") and all(command.platform != "claude" for command in commands):
+        return Cell(NOT_APPLICABLE)
     path = f"{facts.home('command') or facts.home('skill')}/{name}"
     return vacancy(project, path, unmet_need(commands[0], platform))
 

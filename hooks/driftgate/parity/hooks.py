@@ -76,9 +76,8 @@ def _argument_difference(project: Project, ours: list[Hook], theirs: list[Hook])
     one, other = behaviour(project, ours[0]), behaviour(project, theirs[0])
     if one.arguments == other.arguments:
         return None
-    return "the arguments: " + " against ".join(
-        quote(side.written) if side.written else "none" for side in (one, other)
-    )
+    written = (quote(side.written) if side.written else "none" for side in (one, other))
+    return f"the arguments: {' against '.join(written)}"
 
 
 def _matcher_difference(ours: list[Hook], theirs: list[Hook]) -> str | None:

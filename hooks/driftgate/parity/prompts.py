@@ -58,10 +58,8 @@ def targets(project: Project, prompt: Prompt) -> set[str]:
 
 def _repeats(text: str, original: str) -> bool:
     """A short copy that names its original is still a copy."""
-    ours, theirs = (
-        {line for line in map(str.strip, side.split("\n")) if line[:1] not in "#"} for side in (text, original)
-    )
-    return bool(theirs) and 2 * len(ours & theirs) >= len(theirs)
+    lines = {line for line in map(str.strip, original.split("\n")) if line and not line.startswith("#")}
+    return bool(lines) and 2 * len(lines.intersection(map(str.strip, text.split("\n")))) >= len(lines)
 
 
 def _is_source_of(prompt: Prompt, path: str) -> bool:
@@ -70,9 +68,8 @@ def _is_source_of(prompt: Prompt, path: str) -> bool:
     stem = slug(folders[-1] if name == "SKILL.md" and folders else name.rpartition(".")[0])
     is_bundled = isinstance(prompt, Skill) and path.startswith(parent(prompt.path) + "/")
     is_kept_for_agents = any(word in path.lower() for word in ("agent", "skill", "command", "prompt"))
-    return (
-        path.endswith(".md") and is_kept_for_agents and not is_bundled and f"-{slug(prompt.name)}".endswith(f"-{stem}")
-    )
+    has_its_name = f"-{slug(prompt.name)}".endswith(f"-{stem}")
+    return path.endswith(".md") and has_its_name and is_kept_for_agents and not is_bundled
 
 
 def _is_stub_for_text(project: Project, stub: Prompt, full: Prompt) -> bool:

@@ -14,6 +14,8 @@ from driftgate.rules.parity.loading.failing import is_failing
 
 One = TypeVar("One", bound=Item)
 
+NOUNS = {"skill": "skill", "agent": "subagent", "hook": "hook", "command": "command", "mcp": "MCP server"}
+
 OK = "OK"
 MISSING = "MISSING"
 UNSUPPORTED = "UNSUPPORTED"
@@ -24,6 +26,8 @@ GENERATED = "GENERATED"
 """Its place is ignored by git or lies outside the repository, so nothing can be said."""
 NOT_LOADED = "NOT_LOADED"
 """The tool drops it, or the file that would hold it; a loading rule says why."""
+NOT_APPLICABLE = "NOT_APPLICABLE"
+"""The tool has no such kind, and nothing is expected in its place."""
 OFF = "OFF"
 """It is switched off or excluded on purpose."""
 
@@ -31,7 +35,7 @@ OFF = "OFF"
 class Cell(NamedTuple):
     state: str
     reason: str = ""
-    """For UNSUPPORTED, what the tool lacks: "the event SubagentStop"."""
+    """What the tool lacks ("the event SubagentStop"), or what covers the resource ("a skill")."""
 
 
 class Difference(NamedTuple):

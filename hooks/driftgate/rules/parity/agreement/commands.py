@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.finding import WARN, Finding
-from driftgate.parity.row import MISSING, OK
+from driftgate.parity.row import MISSING
 from driftgate.project import Project
 from driftgate.rule import rule
 from driftgate.rules.parity.agreement.findings import compared, described, drifted, lacking
@@ -22,7 +22,7 @@ def command_needs_skill(project: Project) -> Iterator[Finding]:
     Remedy: `driftgate port command explain --to codex --write` writes the skill.
     """
     for row in compared(project, "command"):
-        if "codex" in row.tools(MISSING) and "claude" in row.tools(OK):
+        if "codex" in row.tools(MISSING):
             message = f"Codex has no commands, and none of its skills covers {described(row)}"
             yield lacking(row, ["codex"])._replace(message=message, label="NEEDS_SKILL_PORT", was_sound=None)
 

@@ -7,13 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from driftgate import parity, platforms
 from driftgate.finding import Finding, Place
 from driftgate.model import Item, Kind, Skill
-from driftgate.parity.row import COVERED, MISSING, OK, Pair, Row, place_of
+from driftgate.parity.row import COVERED, MISSING, NOUNS, OK, Pair, Row, place_of
 from driftgate.project import Project
 from driftgate.repo.snapshot import parent
 from driftgate.rule import NotApplicable
 from driftgate.wording import listed, quote, shell_word
-
-NOUNS = {"skill": "skill", "agent": "subagent", "hook": "hook", "command": "command", "mcp": "MCP server"}
 
 
 def compared(project: Project, kind: Kind) -> Sequence[Row]:
