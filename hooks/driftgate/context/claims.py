@@ -32,7 +32,7 @@ _FILLER = _set(
 _REASONS = _set("because since so")
 _CONTRASTS = _set("not never instead rather over")
 _LIMITS = _set("in for on when before after during with without")
-_HEDGES = _set("if unless except or either only e.g example sometimes")
+_HEDGES = _set("if unless except either only e.g example sometimes")
 _SECRETS = _set("secret credential password api-key")
 _SYNONYMS = {"prefer": "use", "using": "use", "hard-code": "hardcode", "git-commit": "commit", "master": "main"}
 
@@ -67,6 +67,8 @@ def prose_claims(statement: Statement) -> Iterator[Claim]:
     if statement.is_shell or statement.is_counterexample or not _HEDGES.isdisjoint(statement.words):
         return
     for is_wanted, words in _clauses(statement.words):
+        if is_wanted and "or" in words:
+            continue
         if len(words) > 1:
             yield Claim("directive", (statement.area, words), "always" if is_wanted else "never", statement)
         if is_wanted:
@@ -90,7 +92,9 @@ def _clauses(written: tuple[str, ...]) -> Iterator[tuple[bool, tuple[str, ...]]]
         yield True, words[: turns[0]]
         yield False, ("use", *(word for word in words[turns[0] + 1 :] if word not in ("than", "use")))
     elif len(turns) == 1 and words[turns[0]] in NEGATIONS:
-        yield False, words[: turns[0]] + words[turns[0] + 1 :]
+        banned = words[: turns[0]] + words[turns[0] + 1 :]
+        is_choice = len(banned) == 4 and banned[2] == "or"  # "Never commit keys or logs" bans each
+        yield from ((False, one) for one in ((banned[:2], (banned[0], banned[3])) if is_choice else (banned,)))
 
 
 def plain_words(written: tuple[str, ...]) -> tuple[str, ...]:
@@ -105,7 +109,8 @@ def plain_words(written: tuple[str, ...]) -> tuple[str, ...]:
         if words[-1:] == ["api"] and word == "key":
             word = f"{words.pop()}-key"
         word = "secret" if word in _SECRETS else _SYNONYMS.get(word, _NUMBERS.get(word, word))
-        if not (word == "file" and words and words[-1].startswith(".")):
+        previous = words[-1] if words else ""
+        if word != previous and not (word == "file" and previous.startswith(".")):
             words.append(word)
     return tuple(words)
 

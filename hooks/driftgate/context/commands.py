@@ -36,12 +36,13 @@ _EVERYWHERE = frozenset(
 
 def command_claims(statement: Statement) -> Iterator[Claim]:
     """Two kinds: which of some rival programs runs a script, and which command a sentence gives for its job."""
-    prose = [word for word in statement.words if not word.startswith("`")]
+    said = _before_contrast(statement.words)
+    prose = [word for word in said if not word.startswith("`")]
     if statement.is_counterexample or not _DOUBTS.isdisjoint(prose):
         return
-    codes = [word[1:] for word in statement.words if word.startswith("`")]
+    codes = [word[1:] for word in said if word.startswith("`")]
     commands = [words for code in codes for words in _commands(code)]
-    place = statement.area | _limits(statement.words)
+    place = statement.area | _limits(said)
     for words in commands:
         if script := _script(words):
             rivals = next(group for group in _RIVALS if words[0] in group)
@@ -50,6 +51,14 @@ def command_claims(statement: Statement) -> Iterator[Claim]:
     if len(codes) == len(commands) == len(jobs) == 1:
         rest = frozenset(word for word in prose if word not in _JOBS and word not in _EVERYWHERE)
         yield Claim("command", (place, jobs.pop(), rest), _spelled_alike(commands[0]), statement)
+
+
+def _before_contrast(words: tuple[str, ...]) -> tuple[str, ...]:
+    """What is prescribed in "Use `pnpm test`, never `npm test`" ends at the turn."""
+    for index, word in enumerate(words[:-1]):
+        if word in ("not", "never", "instead", "rather") and any(later[0] == "`" for later in words[index:]):
+            return words[:index] if any(earlier[0] == "`" for earlier in words[max(index - 2, 0) : index]) else words
+    return words
 
 
 def _commands(code: str) -> Iterator[list[str]]:
@@ -78,7 +87,8 @@ def _spelled_alike(words: list[str]) -> str:
     """`npm run test` is `npm test`, and flags do not make another command."""
     program, *arguments = (word for word in words if not word.startswith("-"))
     kept = [_ALIASES.get(word, word) for word in arguments if word not in ("run", "exec")]
-    return " ".join(kept if program in ("npx", "python", "python3") else [program, *kept])
+    is_launcher = program in ("npx", "python", "python3") or (program in _PYTHON_RUNNERS and "run" in arguments)
+    return " ".join(kept if is_launcher else [program, *kept])
 
 
 def _limits(words: tuple[str, ...]) -> frozenset[str]:

@@ -16,6 +16,7 @@ _PUNCTUATION = ".,:;!?)]"
 # Claude looks at each piece of text between inline markup on its own.
 _CLAUDE_IMPORT = lazy_regex(r"@(?<![^\s*_\[>|~]@)((?:\\ |[^\s\\<|])+)")
 _GEMINI_IMPORT = lazy_regex(r"@(?<![^ \t\n\r]@)([A-Za-z./][^ \t\n\r]*)")
+_LONGEST_FENCE = 32
 _BACKTICKS = lazy_regex("`+")
 
 # Claude Code skips an import with any other extension: .mdc, .mdx and .markdown among them.
@@ -54,7 +55,7 @@ def claude_mentions(text: str) -> Iterator[Mention]:
         elif markup == ">" and text[start - 2 : start - 1] in ("-", "="):
             continue
         else:
-            word = word.rstrip(_PUNCTUATION).rstrip("*")
+            word = word.partition("](")[0].rstrip(_PUNCTUATION).rstrip("*")
         word = word.partition("#")[0].rstrip(_PUNCTUATION).replace("\\ ", " ")
         if word[:1].isascii() and (word[:1].isalnum() or word.startswith((".", "_", "-", "/", "~/"))):
             yield Mention(start, word)
@@ -112,7 +113,7 @@ class Regions:
     @cached_property
     def _backtick_bounds(self) -> list[int]:
         text, bounds, position = self._markdown.text, [], 0
-        longest = len(text)  # a run that found no partner stays without one, which keeps this linear
+        longest = _LONGEST_FENCE  # a length that found no partner will find none later, which keeps this linear
         while opener := _BACKTICKS.search(text, position):
             start, size = opener.start(), min(len(opener[0]), longest)
             while size and (end := text.find("`" * size, start + size)) < 0:

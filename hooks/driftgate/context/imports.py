@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -50,6 +51,16 @@ def accepts(tool: str, target: str) -> bool:
     return not ending or ending in CLAUDE_EXTENSIONS if tool == "claude" else ending not in _BINARY_EXTENSIONS
 
 
+def import_folder(project: Project, tool: str, name: str) -> str:
+    """Claude Code resolves a file's imports from where a link leads, Gemini CLI from where the link stands."""
+    return parent(project.snapshot.real(name) if tool == "claude" else name)
+
+
+def import_path(folder: str, target: str) -> str:
+    """What to write after the `@`."""
+    return posixpath.relpath(f"/{target}", f"/{folder}").replace(" ", "\\ ")
+
+
 @per_project
 def imports_of(project: Project, tool: str, name: str) -> tuple[Import, ...]:
     """The imports of one file, without the words that name nothing and do not look like a path."""
@@ -58,12 +69,11 @@ def imports_of(project: Project, tool: str, name: str) -> tuple[Import, ...]:
         return ()
     snapshot = project.snapshot
     path = snapshot.real(name)
-    # Claude resolves from where a link leads, Gemini from where the link stands.
-    folder = parent(path if tool == "claude" else name)
+    folder = import_folder(project, tool, name)
     plain = content.removeprefix("\ufeff").replace("\r\n", "\n")
     found = []
     for offset, written in claude_mentions(plain) if tool == "claude" else gemini_mentions(plain):
-        target = written if is_outside(written) else _normal(join(folder, written))
+        target = written if is_outside(written) else posixpath.normpath(join(folder, written))
         if "." in written or snapshot.exists(target) or target in project.change.removed:
             found.append((offset, written, target))
     markdown = document(project, name) if found else None
@@ -81,17 +91,6 @@ def _counts(tool: str, regions: Regions, offset: int) -> bool:
     if tool == "claude":
         return regions.is_prose(offset) or regions.is_code_in_list(offset)
     return not regions.is_in_backticks(offset)
-
-
-def _normal(path: str) -> str:
-    """Both tools drop `.` and `..` before they look at the disk."""
-    parts: list[str] = []
-    for part in path.split("/"):
-        if part == ".." and parts and parts[-1] != "..":
-            parts.pop()
-        elif part not in ("", "."):
-            parts.append(part)
-    return "/".join(parts)
 
 
 @per_project

@@ -11,7 +11,7 @@ from driftgate.project import Project, per_project
 from driftgate.repo.git import decode_path
 from driftgate.repo.snapshot import LINK, ancestors, join, parent
 
-_TOOL_FOLDERS = frozenset(
+TOOL_FOLDERS = frozenset(
     (".claude", ".agents", ".codex", ".gemini", ".cursor", ".github", ".cline", ".clinerules", ".windsurf", ".devin")
 )
 _KINDS = ("skills", "rules", "instructions", "agents", "commands")
@@ -41,7 +41,7 @@ def _tool_folders(project: Project) -> Iterator[str]:
     for path in project.snapshot.containing("/."):
         start = f"/{path}".index("/.")
         name = path[start:].partition("/")[0]
-        if name in _TOOL_FOLDERS and (home := path[:start] + name) not in seen:
+        if name in TOOL_FOLDERS and (home := path[:start] + name) not in seen:
             seen.add(home)
             if is_own(project, parent(home)):
                 yield home

@@ -28,7 +28,7 @@ AREAS = frozenset(
     """python javascript typescript js ts go golang rust java kotlin swift ruby php c cpp csharp dart shell bash sql
     yaml json toml markdown html css makefile makefiles frontend front-end backend back-end client server web website
     mobile ios android desktop docs documentation api cli sdk extension infra e2e windows linux macos docker ci
-    production staging""".split()  # noqa: SIM905
+    production staging unit integration smoke acceptance benchmark benchmarks release debug""".split()  # noqa: SIM905
 )
 _PLAIN_HEADINGS = frozenset(("test", "tests", "testing", "build", "lint", "scripts", "commands", "rules", "tools"))
 
@@ -97,7 +97,7 @@ def _sentences(markdown: Markdown, block: Block) -> Iterator[tuple[int, str, tup
     text = "".join([*masked, block.text[position:]]).replace("\u2019", "'")
     for sentence in _SENTENCE.finditer(text):
         tokens = list(_TOKEN.finditer(text, *sentence.span())) if len(sentence[0]) <= _LONGEST_SENTENCE else []
-        if tokens:
+        if tokens and not text.startswith("?", sentence.end()):
             words = tuple(codes[token.start()] if token[0] == _SPAN else token[0].lower() for token in tokens)
             line = markdown.position(block.start + tokens[0].start())[0]
             yield line, block.text[sentence.start() : sentence.end()].strip(), words

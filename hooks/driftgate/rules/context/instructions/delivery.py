@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterator
 from functools import partial
 
 from driftgate.context.bridges import defers_to, pointed_at
 from driftgate.context.documents import text
-from driftgate.context.imports import Reached, imports_of, reach
+from driftgate.context.imports import Reached, import_folder, import_path, imports_of, reach
 from driftgate.context.inventory import touches_context
 from driftgate.context.lines import content_lines, keys
-from driftgate.context.links import flattened_target
+from driftgate.context.links import TOOL_FOLDERS, flattened_target
 from driftgate.context.load import claude_files, folder_names
 from driftgate.context.settings import GEMINI_SETTINGS, gemini_names
 from driftgate.context.sources import CLAUDE_NAMES, SHARED, Source, instruction_files, rule_files
 from driftgate.context.tools import TITLES, tools_in_use
 from driftgate.finding import WARN, Finding, Place
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import ancestors, join, parent
+from driftgate.repo.snapshot import ancestors, join
 from driftgate.rule import NotApplicable, rule
 from driftgate.rules.context.instructions.imports import is_broken
 from driftgate.wording import counted
 
+_ONE_TOOLS_FOLDERS = TOOL_FOLDERS - {".github", ".agents"}
 _OWN_NAMES = {"claude": CLAUDE_NAMES, "codex": ("AGENTS.override.md",), "gemini": ("GEMINI.md",)}
 
 
@@ -38,24 +38,25 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
 
     Remedy: put `@AGENTS.md` on a line of its own in the bridge.
     """
-    shared_files = [source for source in instruction_files(project) if source.tool == SHARED]
+    shared_files = [
+        source
+        for source in instruction_files(project)
+        if source.tool == SHARED and _ONE_TOOLS_FOLDERS.isdisjoint(source.folder.split("/"))
+    ]
     if not shared_files or not touches_context(project):
         raise NotApplicable
     for tool in filter(_OWN_NAMES.__contains__, tools_in_use(project)):
-        lost: set[str] = set()
-        for shared in shared_files:
-            if _gets(project, tool, shared) or _has_other_cause(project, tool, shared):
-                continue
-            # One setting gives Gemini CLI all of them, so only the topmost is reported.
-            if not (tool == "gemini" and lost and not folder_names(project, tool, shared.folder)):
+        lost = [shared for shared in shared_files if _is_lost(project, tool, shared)]
+        for shared in lost:
+            # One setting gives Gemini CLI all of them, so of those without a bridge only the topmost is reported.
+            if tool != "gemini" or shared == lost[0] or folder_names(project, tool, shared.folder):
                 yield _finding(project, tool, shared)
-            lost.add(shared.folder)
 
 
-def _loaded(project: Project, tool: str, folder: str) -> Iterator[Reached]:
-    """What the tool has read once it works in this folder."""
-    for above in (folder, *ancestors(folder)):
-        yield from _loaded_for(project, tool, above).values()
+def _is_lost(project: Project, tool: str, shared: Source) -> bool:
+    return not (
+        _gets(project, tool, shared) or _only_points(project, tool, shared) or _has_other_cause(project, tool, shared)
+    )
 
 
 @per_project
@@ -68,10 +69,13 @@ def _gets(project: Project, tool: str, shared: Source) -> bool:
     if tool == "codex":  # an override with anything in it is meant to replace AGENTS.md
         override = text(project, join(shared.folder, "AGENTS.override.md"))
         return override is None or bool(override.strip())
-    loaded = list(_loaded(project, tool, shared.folder))
-    if any(file.path == shared.path for file in loaded) or not _lost_lines(project, tool, shared):
-        return True
-    # An AGENTS.md that only points elsewhere has nothing of its own to lose.
+    folders = (shared.folder, *ancestors(shared.folder))
+    is_read = any(shared.path in _loaded_for(project, tool, folder) for folder in folders)
+    return is_read or not _lost_lines(project, tool, shared)
+
+
+def _only_points(project: Project, tool: str, shared: Source) -> bool:
+    """An AGENTS.md that points to the tool's own file, or to where that points too, has nothing to lose."""
     own = folder_names(project, tool, shared.folder)
     if any(defers_to(project, shared.path, name) for name in own):
         return True
@@ -112,8 +116,8 @@ def _finding(project: Project, tool: str, shared: Source) -> Finding:
     elif own:
         place = own[0]
         cause = _why_not_imported(project, tool, shared, place)
-        line = f"@{posixpath.relpath(f'/{shared.name}', f'/{parent(project.snapshot.real(place))}')}"
-        remedy = f"Put `{line}` on a line of its own in this file."
+        written = import_path(import_folder(project, tool, place), shared.name)
+        remedy = f"Put `@{written}` on a line of its own in {place}."
     elif tool == "claude":
         place = shared.name
         above = next(name for folder in ancestors(shared.folder) for name in claude_files(project, folder))
@@ -125,7 +129,7 @@ def _finding(project: Project, tool: str, shared: Source) -> Finding:
     path = project.snapshot.real(place)
     return Finding(
         path,
-        f"{TITLES[tool]} never gets {'all of ' if 'copy' in cause else ''}{shared.name}: {cause}",
+        f"{TITLES[tool]} does not get {shared.name}: {cause}",
         remedy,
         related=tuple(Place(name) for name in (shared.name, *own) if name != path),
         covers=(
@@ -140,10 +144,10 @@ def _finding(project: Project, tool: str, shared: Source) -> Finding:
 def _why_not_imported(project: Project, tool: str, shared: Source, name: str) -> str:
     lost = _lost_lines(project, tool, shared)
     if 2 * len(lost) < len(content_lines(project, shared.path)):
-        return f"this copy lacks {counted(len(lost), 'line')} of it, from line {lost[0]}"
+        return f"the copy in {name} lacks {counted(len(lost), 'line')} of it, from line {lost[0]}"
     if "AGENTS.md" in (text(project, name) or ""):
-        return "this file mentions it, but only an import loads it"
-    return "this file does not import it"
+        return f"{name} mentions it, but only an import loads it"
+    return f"{name} does not import it"
 
 
 def _was_delivered(tool: str, shared: Source, earlier: Project) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from driftgate.context.documents import text
 from driftgate.context.import_syntax import CLAUDE_EXTENSIONS, extension
-from driftgate.context.imports import MAX_HOPS, Import, Reached, accepts, imports_of, is_prose_file, reach
+from driftgate.context.imports import MAX_HOPS, Import, Reached, accepts, import_path, imports_of, is_prose_file, reach
 from driftgate.context.inventory import reached_by
 from driftgate.context.load import folder_names
 from driftgate.context.sources import SHARED, sources
@@ -173,8 +173,7 @@ def _remedy(project: Project, found: Import, elsewhere: str | None) -> str:
     siblings = (join(parent(found.target), name) for name in project.snapshot.children(parent(found.target)))
     new = project.change.removed.get(found.target) or elsewhere
     if new := new or next((path for path in siblings if path.lower() == wanted), None):
-        relative = posixpath.relpath(f"/{new}", f"/{found.folder}").replace(" ", "\\ ")
-        return f"Write {quote('@' + relative)}: an import is resolved from the importing file."
+        return f"Write {quote('@' + import_path(found.folder, new))}: an import is resolved from the importing file."
     return "Restore the file or remove the import; if it is no import, put it in backticks."
 
 
