@@ -60,6 +60,10 @@ def test_depth_is_limited_but_width_and_brackets_in_strings_are_not():
         jsonc.parse("[" * 201)
 
 
+def test_half_a_surrogate_pair_is_replaced():
+    assert jsonc.parse(r'["\ud800", "\ud83d\ude00", "\\ud800"]').value == ["\ufffd", "\U0001f600", r"\ud800"]
+
+
 def test_a_huge_integer_is_a_number():
     assert jsonc.parse("9" * 5000).value == float("inf")
 

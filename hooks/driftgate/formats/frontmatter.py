@@ -15,7 +15,7 @@ from driftgate.formats.yaml_values import Mapping
 _PADDED_FENCE = lazy_regex(r"(?m)^---[ \t]*\r?$\n?")
 _ANY_DASHES = lazy_regex(r"---(?:[ \t]*\r?\n)?")
 _INDENTED_FENCE = lazy_regex(r"(?m)^[ \t]*---[ \t]*\r?$\n?")
-_KEY_AFTER_FENCE = lazy_regex(r"---[ \t]*\r?\n[\w-]+:")
+_KEY_AFTER_FENCE = lazy_regex(r"-{3,9}[a-z]{0,9}[ \t]*(?:\r\n?|\n)[\w-]+:")
 
 
 class Dialect(NamedTuple):
@@ -64,8 +64,7 @@ def split(text: str, dialect: Dialect = STRICT) -> Split:
     content = text.removeprefix(BOM)
     opener = content[: content.find("\n") + 1]
     if (opener.strip() if dialect.closer is _INDENTED_FENCE else opener.rstrip()) != "---":
-        late = content[:1].isspace() and _KEY_AFTER_FENCE.match(content.lstrip())
-        return Split(None, content, 1, ParseError("white space comes before the opening `---`", 1) if late else None)
+        return Split(None, content, 1, _misplaced(content))
     if text.startswith(BOM) and not dialect.bom:
         return Split(None, content, 1, ParseError("a byte order mark (BOM) comes before the opening `---`", 1))
     closer = dialect.closer.search(content, len(opener))
@@ -73,6 +72,16 @@ def split(text: str, dialect: Dialect = STRICT) -> Split:
         return Split(None, content, 1, ParseError("the closing `---` is missing", 1))
     body_line = content.count("\n", 0, closer.end()) + 1
     return Split(content[len(opener) : closer.start()], content[closer.end() :], body_line)
+
+
+def _misplaced(content: str) -> ParseError | None:
+    """What keeps a tool from seeing frontmatter that was plainly meant."""
+    rest, reason = content.lstrip(), "white space comes before the opening `---`"
+    if rest.startswith("<!--"):
+        rest, reason = rest.partition("-->")[2].lstrip(), "a comment comes before the opening `---`"
+    elif content.startswith("-"):
+        reason = "its first line is not just `---`"
+    return ParseError(reason, 1) if _KEY_AFTER_FENCE.match(rest) else None
 
 
 def parse(text: str, dialect: Dialect = STRICT) -> Frontmatter:

@@ -16,6 +16,7 @@ _COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _STRING_OR_COMMENT = lazy_regex(f"{_STRING}|{_COMMENT}")
 _STRING_OR_LAST_COMMA = lazy_regex(rf"{_STRING}|,(?=\s*[\]}}])")
 _TOKEN = lazy_regex(rf'{_STRING}|{_COMMENT}|[\[\]{{}}]|[^\s\[\]{{}},:"/\ufeff]+')
+_ESCAPE = lazy_regex(r"(?i)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})")
 _NOT_NEWLINE = lazy_regex(r"[^\n]")
 
 _REASONS = {
@@ -46,6 +47,8 @@ def parse(text: str, *, comments: bool = False, bom: bool = False, trailing_comm
         plain = _STRING_OR_COMMENT.sub(_blank_unless_string, plain)
     if trailing_commas:
         plain = _STRING_OR_LAST_COMMA.sub(_blank_unless_string, plain)
+    if "\\ud" in plain or "\\uD" in plain:  # half a surrogate pair could never be printed or name a file
+        plain = _ESCAPE.sub(lambda escape: "\\ufffd" if escape[1] else escape[0], plain)
     try:
         value = json.loads(plain, parse_constant=_reject_constant, parse_int=_integer)
     except json.JSONDecodeError as error:

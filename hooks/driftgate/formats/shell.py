@@ -20,6 +20,7 @@ _WORKING_FOLDER = ("$PWD", "${PWD}", "$(pwd)", "`pwd`")
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "while", "until", "do", "!", "{", "}", "export", "local"})
 _TESTS = frozenset({"[", "[[", "test", "command", "which", "type", "ls", "stat"})
 _FILE_TESTS = frozenset({"-e", "-f", "-x", "-r", "-s", "-d", "-L"})
+_GIVING_UP = frozenset({"true", "false", ":", "exit", "return", "echo", "printf"})
 _BUILDS = frozenset({"make", "build", "tsc", "install", "clone", "submodule"})
 _MAX_NESTING = 8
 _MAX_PATH = 1024
@@ -158,14 +159,13 @@ class _Reader:
         self._runs.append(Run(place.path, tuple(word.text for word in words[1:]), is_direct, is_guarded, place.unset))
 
     def _try_instead(self, tried: Run, words: list[Word], folder: _Place | None) -> bool:
-        """`a/x.sh || ~/x.sh` looks for one script in two places, so neither has to be there."""
-        for word in words:
-            if posixpath.basename(word.text) == posixpath.basename(tried.path):
-                if self.place(word, folder) == (tried.path, tried.unset_variable):
-                    return False
-                self._runs[-1] = tried._replace(is_guarded=True)
-                return True
-        return False
+        """In `a.sh || b.sh` neither has to be there, unlike in `a.sh || true` or `python3 a.py || python a.py`."""
+        if not words or words[0].text in _GIVING_UP:
+            return False
+        if any(self.place(word, folder) == (tried.path, tried.unset_variable) for word in words):
+            return False
+        self._runs[-1] = tried._replace(is_guarded=True)
+        return True
 
     def _remember(self, words: list[Word], targets: list[Word], folder: _Place | None, *, is_run: bool) -> None:
         program, previous = words[0].text, ""
@@ -225,6 +225,8 @@ class _Reader:
         name = variable[1] or variable[2]
         if name in self._variables or not _TOOL_VARIABLE.fullmatch(name):
             return self._variables.get(name)
+        if variable[3] == "=":
+            self._variables[name] = None
         if variable[3] in ("-", "="):
             fallback = list(shell_words.tokens(variable[4]))
             return self.place(fallback[0], folder) if len(fallback) == 1 and isinstance(fallback[0], Word) else None

@@ -20,6 +20,8 @@ _TOKEN = lazy_regex(
     r"|[\[\]{},=\n]"
     r"""|[^\s\[\]{},="'#\ufeff](?:[^\n\[\]{},="'#]*[^\s\[\]{},="'#])?"""
 )
+_CONTROL = lazy_regex(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_COMMENT_LINE = lazy_regex(r"(?m)^[ \t]*#.*")
 _ESCAPE = lazy_regex(r"\\[\s\S]")
 _TIME_WITHOUT_SECONDS = lazy_regex(r"(?:\d{4}-\d\d-\d\d[Tt ])?\d\d:\d\d(?!:)")
 
@@ -60,6 +62,8 @@ def parse_v05(text: str) -> Document:
     """Parse as `parse` does, but reject what came after TOML 0.5."""
     if text.startswith(BOM):
         raise ParseError("it starts with a byte order mark (BOM)", 1, 1)
+    if _CONTROL.search(text):  # which a comment could hold then
+        text = _COMMENT_LINE.sub(lambda comment: _CONTROL.sub(" ", comment[0]), text)
     document = parse(text)
     for reason, offset in _newer_syntax(text):
         raise ParseError(f"{reason}, which TOML 0.5 does not allow", *Positions(text).at(offset))

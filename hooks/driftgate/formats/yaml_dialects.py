@@ -16,6 +16,7 @@ _COMMENT = lazy_regex(r"(?:^|[ \t])#")
 _LOOSE_PAIR = lazy_regex(r"([ \t]*)([\w-]+)[ \t]*:(.*)")
 _BLOCK_HEADERS = ("|", "|-", "|+", ">", ">-", ">+")
 _CONTROL = lazy_regex(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
+_TAB_ON_BLANK_LINE = lazy_regex(r"(?m)^ *\t[ \t]*$")
 _OWN_TAG = lazy_regex(r"(?m)^[\w-]+: +![^! ]")
 _DATE_FOR_TEXT = lazy_regex(r"(?m)^(?:name|description|model): +\d{4}-\d\d-\d\d *$")
 _LONGEST_CLAUDE_BLOCK = 100_000
@@ -23,6 +24,8 @@ _CODEX_SKILL_KEYS = ("name", "description", "metadata")
 
 
 def _load(block: str, *, as_libyaml: bool = False) -> Mapping:
+    if "\t" in block and not as_libyaml:
+        block = _TAB_ON_BLANK_LINE.sub("", block)
     simple = yaml_simple.load(block)
     if simple is not None:
         return simple

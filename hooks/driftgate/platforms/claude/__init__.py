@@ -36,6 +36,7 @@ FACTS = Facts(
     ),
     skills=SkillFacts((".claude/skills",), "CLAUDE", range(1, 2), enters_dot_folders=True),
     ignored={
+        ".claude/commands/*.toml": ".claude/commands/*.md",
         ".claude/mcp.json": MCP_FILE,
         ".claude/.mcp.json": MCP_FILE,
         ".claude/hooks.json": SETTINGS[0],

@@ -101,7 +101,7 @@ def _note_unknown_tools(project: Project, agent: Agent, page: Frontmatter) -> Ag
     unknown = [name for name in names if name not in known and not name.startswith(FACTS.mcp_tool_prefix)]
     if not unknown:
         return agent
-    message = f"{FACTS.title} knows no tool {agents.names(unknown)}, so the agent runs without"
+    message = f"{FACTS.title} knows no tool {agents.names(unknown)}, so that entry gives the agent nothing"
     meant = _meant_tool(unknown[0])
     remedy = f"Write `{meant}` for {agents.names(unknown[:1])}." if meant else "Remove it from `tools`."
     if not meant and unknown[0] not in FACTS.retired_tools:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from driftgate import platforms
@@ -11,6 +11,7 @@ from driftgate.formats.pattern import lazy_regex
 from driftgate.model import Hook, Run
 from driftgate.platforms.claude import FACTS, GUARD_EVENTS
 from driftgate.platforms.reading import hooks, matchers, shapes
+from driftgate.platforms.reading.files import ConfigFile
 from driftgate.platforms.reading.hooks import Entry
 from driftgate.platforms.reading.shapes import BOOLEAN, POSITIVE, TEXT, TEXTS, Fault
 from driftgate.project import Project
@@ -73,7 +74,7 @@ def read(project: Project) -> list[Hook]:
     files = platforms.config_files(project, FACTS.name, "hook")
     variables = [name for file in files for name in shapes.table(file.settings, "env")]
     found = [
-        hooks.build(project, _DIALECT, file, entry, runs(entry, *variables))
+        hooks.build(project, _DIALECT, file, entry, _runs(entry, *variables))
         for file in files
         for entry in hooks.entries(file.settings, _DIALECT)
     ]
@@ -83,7 +84,16 @@ def read(project: Project) -> list[Hook]:
     return found
 
 
-def runs(entry: Entry, *variables: str) -> tuple[Run, ...]:
+def of_agents(project: Project) -> Iterator[Hook]:
+    """The hooks in subagents' frontmatter. They run only with their subagent, so they are not compared."""
+    for agent in platforms.agents(project, FACTS.name):
+        if agent.is_loaded:
+            file = ConfigFile(FACTS.name, agent.path, agent.path, None, is_loaded=True)
+            for entry in hooks.entries(agent.fields, _DIALECT):
+                yield hooks.build(project, _DIALECT, file, entry, _runs(entry, "CLAUDE_PLUGIN_ROOT"))
+
+
+def _runs(entry: Entry, *variables: str) -> tuple[Run, ...]:
     if "args" not in entry.fields:
         return hooks.shell_runs(FACTS, entry, *variables)
     # With `args` no shell reads the command, so only the braced form of a variable is substituted.

@@ -30,6 +30,7 @@ FACTS = Facts(
         ".codex/agents/*.md": ".codex/agents/*.toml",
         ".codex/prompts/*.md": ".agents/skills/*/SKILL.md",
         ".codex/mcp.json": CONFIG,
+        ".codex/hooks/hooks.json": HOOKS_FILE,
     },
     events={
         **same_events("PreToolUse PostToolUse PermissionRequest", "tool"),

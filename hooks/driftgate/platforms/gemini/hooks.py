@@ -31,6 +31,11 @@ def read(project: Project) -> list[Hook]:
         hooks.build(project, _DIALECT, file, entry, hooks.shell_runs(FACTS, entry, *shapes.table(entry.fields, "env")))
         for entry in hooks.entries(file.settings, _DIALECT)
     ]
+    if isinstance(file.settings.get("hooks"), list) and file.settings["hooks"]:
+        entry = Entry(("hooks",), "")
+        message = f"{FACTS.title} runs none of these hooks: `hooks` is a list"
+        hook = hooks.plain_hook(FACTS, file, entry, "", ())
+        found.append(hooks.never_fires(hook, message, "Make it a table from events to groups.", hook.line))
     switches = shapes.table(file.settings, "hooksConfig")
     if switches.get("enabled") is False:
         return hooks.switched_off(found, file, ("hooksConfig", "enabled"))

@@ -9,12 +9,13 @@ from driftgate.model import Server
 from driftgate.platforms.gemini import BLOCKED_VARIABLES, FACTS, SETTINGS
 from driftgate.platforms.reading import files, servers, shapes
 from driftgate.platforms.reading.servers import Entry
-from driftgate.platforms.reading.shapes import TEXT, TEXT_TABLE, Fault
+from driftgate.platforms.reading.shapes import LIST, TEXT, TEXT_TABLE, Fault
 from driftgate.project import Project
 from driftgate.wording import quote
 
 _BARE_VARIABLE = lazy_regex(r"\$([A-Za-z_]\w*)")
 _STRINGS = TEXT_TABLE._replace(holds=lambda value: not isinstance(value, dict) or TEXT_TABLE.holds(value))
+_LOCAL = {"command": TEXT, "env": _STRINGS, "args": LIST._replace(holds=lambda value: not TEXT.holds(value))}
 _EXPANDED = ("command", "args", "env", "cwd", "url", "httpUrl", "headers")
 
 
@@ -54,7 +55,7 @@ def _transport(entry: Entry) -> str:
 
 
 def _fault(entry: Entry, server: Server) -> Fault | None:
-    used = {"command": TEXT, "env": _STRINGS} if server.transport == "stdio" else {"headers": _STRINGS}
+    used = _LOCAL if server.transport == "stdio" else {"headers": _STRINGS}
     if fault := shapes.wrong_type(entry.fields, used, nullable=True):
         return fault
     return None if server.command or server.url or "tcp" in entry.fields else servers.NOTHING_TO_START

@@ -44,7 +44,8 @@ def is_agent(path: str, page: Frontmatter) -> bool:
         return not markdown.is_readme(path)
     if markdown.is_readme(path):
         return {"name", "description"} <= page.fields.keys()
-    return not page.fields.keys().isdisjoint(("name", "description", "tools", "model"))
+    is_empty = page.present and not page.fields
+    return is_empty or not page.fields.keys().isdisjoint(("name", "description", "tools", "model"))
 
 
 def stem(path: str) -> str:

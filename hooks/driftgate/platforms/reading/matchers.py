@@ -13,6 +13,7 @@ from driftgate.platforms.tables import Event, Facts
 from driftgate.wording import quote
 
 _PERMISSION_RULE = lazy_regex(r"(\w+)\((?!\?)[^|]*\)")
+_NOT_A_LIST = lazy_regex(r"\w*[, ][\w, ]*")
 _SYNTAX = lazy_regex(r"\\.|\[[^\]]*\]?|[()|]")
 _WHOLE_GROUP = lazy_regex(r"(\^?)\((?:\?:)?([^()]*)\)(\$?)")
 _REPEATED_GROUP = lazy_regex(r"\)[*+{]")
@@ -142,6 +143,9 @@ def _miss(facts: Facts, event: Event, option: str, is_exact: bool) -> Dead | Non
             f'put `"if": "{option[:60]}"` in the handler' if facts.name == "claude" else "test the rest in the script"
         )
         return Dead(reason, f"Match `{facts.tool_for(rule[1]) or rule[1]}`, and {where}.")
+    if (event.subject == "tool" or event.values) and not is_exact and _NOT_A_LIST.fullmatch(option):
+        reason = f"it reads {quote(option)} as a regular expression, in which a comma or a space is part of the name"
+        return Dead(reason, "Put only `|` between the names.")
     if event.subject != "tool":
         if event.values and option.isidentifier():
             remedy = f"Match one of {', '.join(event.values)}, or drop the matcher."

@@ -62,7 +62,8 @@ def is_literal_secret(name: str, value: str) -> bool:
 
 
 def _is_named_secret(name: str, value: str) -> bool:
-    if not (is_secret_name(name) or _OTHER_SECRET_NAME.search(name)) or _ABOUT_A_SECRET.search(name):
+    is_named = (is_secret_name(name) or _OTHER_SECRET_NAME.search(name)) and not _ABOUT_A_SECRET.search(name)
+    if not (is_named or value.startswith("Bearer ")):
         return False
     bare = _SCHEME.sub("", value.strip())
     is_word = bare.isalpha() and bare.islower() and len(bare) < 16

@@ -85,6 +85,9 @@ def read(project: Project, facts: Facts, folder: str) -> Skill:
     if page.problem:
         lost = _Skip(page.problem.reason, markdown.FRONTMATTER_REMEDY, page.problem.line)
         return _with_defect(skill, f"{facts.title} loads this skill without its frontmatter", lost, is_sure=False)
+    if isinstance(page.fields.get("description"), (list, dict)):
+        unread = _Skip("YAML does not read it as text", "Put it in quotes.", page.lines.get("description"))
+        return _with_defect(skill, f"{facts.title} loads this skill without its description", unread, is_sure=False)
     return skill
 
 

@@ -9,9 +9,9 @@ from driftgate import platforms
 from driftgate.finding import FAIL, WARN, Finding
 from driftgate.model import Hook
 from driftgate.project import Project, per_project
-from driftgate.rule import rule
+from driftgate.rule import NotApplicable, rule
 from driftgate.rules.parity.loading import scripts
-from driftgate.rules.parity.loading.selection import reported, touched
+from driftgate.rules.parity.loading.selection import agents_have, is_touched, may_name_scripts, reported, touched
 
 _FEWEST_MILLISECONDS = 1000
 _TOO_MANY_SECONDS = 5000
@@ -22,10 +22,29 @@ def _hooks(project: Project, *, or_scripts: bool = False) -> Iterator[Hook]:
         yield from platforms.hooks(project, platform)
 
 
+def _with_agents_hooks(project: Project, *, or_scripts: bool = False) -> Iterator[Hook]:
+    in_agents = _agents_hooks(project)
+    yield from in_agents
+    try:
+        yield from _hooks(project, or_scripts=or_scripts)
+    except NotApplicable:
+        if not in_agents:
+            raise
+
+
+@per_project
+def _agents_hooks(project: Project) -> tuple[Hook, ...]:
+    folder = platforms.facts("claude").homes["agent"]
+    is_in_scope = is_touched(project, folder) or may_name_scripts(project, project.snapshot.walk(folder))
+    if not (is_in_scope and agents_have(project, "hooks")):
+        return ()
+    return tuple(platforms.reader("claude", "hooks").of_agents(project))
+
+
 def _once_a_script(project: Project, check: Callable[[Project, Hook], Iterator[Finding]]) -> Iterator[Finding]:
     """One script often serves many events."""
     first: dict[tuple[str, str], Finding] = {}
-    for hook in _hooks(project, or_scripts=True):
+    for hook in _with_agents_hooks(project, or_scripts=True):
         for finding in check(project, hook):
             first.setdefault((finding.path, finding.subject), finding)
     return iter(first.values())
@@ -57,7 +76,7 @@ def hook_never_fires(project: Project) -> Iterator[Finding]:
 
     Remedy: use the tool's own name, which the finding gives.
     """
-    return reported("hook-never-fires", _hooks(project))
+    return reported("hook-never-fires", _with_agents_hooks(project))
 
 
 @rule(FAIL)

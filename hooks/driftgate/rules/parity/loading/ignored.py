@@ -70,8 +70,17 @@ def _is_meant_for_the_tool(project: Project, path: str) -> bool:
         return not markdown.page(project, path, frontmatter.CURSOR).fields.keys().isdisjoint(_CURSOR_RULE_KEYS)
     if path.startswith(".gemini/agents/") and path.endswith(".md"):
         return "name" in markdown.page(project, path, frontmatter.CLAUDE).fields
-    is_plugin_part = path == ".claude/hooks/hooks.json" and project.snapshot.is_folder(".claude/.claude-plugin")
-    return not is_plugin_part
+    tool_folder = path.partition("/")[0]
+    if project.snapshot.is_folder(f"{tool_folder}/{tool_folder}-plugin"):  # a plugin has a layout of its own
+        return False
+    # In a folder that two tools share through a link, each has its own file.
+    twin = path[: -len(".md")] + ".toml" if path.endswith(".md") else path[: -len(".toml")] + ".md"
+    return not (project.snapshot.is_file(twin) and _is_shared(project, path))
+
+
+def _is_shared(project: Project, path: str) -> bool:
+    real, inner = project.snapshot.real(path), path.partition("/")[2]
+    return sum(project.snapshot.real(f".{name}/{inner}") == real for name in platforms.NAMES) > 1
 
 
 def _is_referred_to(project: Project, path: str) -> bool:

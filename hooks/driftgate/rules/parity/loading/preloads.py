@@ -9,7 +9,7 @@ from driftgate.finding import FAIL, WARN, Finding, Level, Place
 from driftgate.model import Agent, Command, Skill
 from driftgate.project import Project, per_project
 from driftgate.rule import rule
-from driftgate.rules.parity.loading.selection import holders, is_touched, touched
+from driftgate.rules.parity.loading.selection import agents_have, holders, is_touched, touched
 from driftgate.wording import quote, shell_word
 
 _EVERY_TOOL = (*platforms.NAMES, *platforms.OTHERS)
@@ -29,16 +29,10 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
     """
     tools = holders(project, "agent")
     roots = [root for name in _EVERY_TOOL for root in platforms.facts(name).skills.roots]
-    if touched(project, "agent") or (is_touched(project, *roots) and _any_agent_preloads(project)):
+    if touched(project, "agent") or (is_touched(project, *roots) and agents_have(project, "skills")):
         for platform in tools:
             for agent in platforms.agents(project, platform):
                 yield from missing_skills(project, agent)
-
-
-def _any_agent_preloads(project: Project) -> bool:
-    """A look at the text alone, so that a commit that edits a skill parses no subagent."""
-    paths = project.snapshot.walk(platforms.facts("claude").homes["agent"])
-    return any("\nskills:" in (project.text(path) or "") for path in paths if path.endswith(".md"))
 
 
 def missing_skills(project: Project, agent: Agent) -> Iterator[Finding]:

@@ -11,6 +11,8 @@ from driftgate.model import Defect, Kind
 from driftgate.project import Project, per_project
 from driftgate.rule import NotApplicable
 
+_MOST_NAMES = 100
+
 
 class _Judged(Protocol):
     @property
@@ -34,11 +36,13 @@ def holders(project: Project, kind: Kind) -> list[str]:
 
 
 def touched(project: Project, kind: Kind, *, or_scripts: bool = False) -> list[str]:
-    """The holders whose places for this kind are in scope; with `or_scripts`, all of them if a script may be."""
-    found = holders(project, kind)
-    if or_scripts and _may_touch_scripts(project):
-        return found
-    return [name for name in found if is_touched(project, *platforms.facts(name).sources(kind))]
+    """The holders whose places for this kind are in scope; with `or_scripts`, also if a script of theirs may be."""
+    return [
+        name
+        for name in holders(project, kind)
+        if is_touched(project, *platforms.facts(name).sources(kind))
+        or (or_scripts and _may_run_what_is_touched(project, name, kind))
+    ]
 
 
 @per_project
@@ -52,8 +56,29 @@ def is_touched(project: Project, *places: str) -> bool:
 
 
 @per_project
-def _may_touch_scripts(project: Project) -> bool:
-    return project.scope.is_everything or not all(path.endswith(".md") for path in project.scope.paths)
+def _may_run_what_is_touched(project: Project, platform: str, kind: Kind) -> bool:
+    snapshot = project.snapshot
+    sources = platforms.facts(platform).sources(kind)
+    return may_name_scripts(project, (path for source in sources for path in (source, *snapshot.walk(source))))
+
+
+def may_name_scripts(project: Project, paths: Iterable[str]) -> bool:
+    """Whether these files may name a script that is in scope, by a look at their text."""
+    names = {path.rpartition("/")[2] for path in project.scope.paths if not path.endswith(".md")}
+    if not names:
+        return False
+    # A script may be reached through a link of another name.
+    if len(names) > _MOST_NAMES or any(
+        d.old and (d.old, d.old_mode) != (d.new, d.new_mode) for d in project.change.deltas
+    ):
+        return True
+    return any(name in text for text in map(project.text, paths) if text for name in names)
+
+
+def agents_have(project: Project, key: str) -> bool:
+    """Whether a subagent of Claude Code may have this key, by a look at its text."""
+    paths = project.snapshot.walk(platforms.facts("claude").homes["agent"]) if "claude" in judged(project) else ()
+    return any(f"\n{key}:" in (project.text(path) or "") for path in paths if path.endswith(".md"))
 
 
 def reported(rule_id: str, items: Iterable[_Judged]) -> Iterator[Finding]:

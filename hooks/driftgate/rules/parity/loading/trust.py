@@ -20,7 +20,9 @@ _FINGERPRINT_RISK = "GEMINI_HOOKS_FINGERPRINT_RISK"
 
 
 def _gated(project: Project) -> list[str]:
-    tools = [name for name in judged(project) if name in _HOW_TO_TRUST]
+    # Codex loads skills without trust.
+    skills_only = platforms.markers(project, "codex") == [".codex/skills"]
+    tools = [name for name in judged(project) if name == "gemini" or (name == "codex" and not skills_only)]
     if not tools:
         raise NotApplicable
     return tools

@@ -1,0 +1,142 @@
+import json
+
+import pytest
+
+from tests.support import Executable, Link
+from tests.support.agents import CLAUDE_SETTINGS as CLAUDE
+from tests.support.agents import CODEX_CONFIG, hook, loading, page
+from tests.support.agents import CODEX_HOOKS as CODEX
+from tests.support.agents import GEMINI_SETTINGS as GEMINI
+
+CURSOR, COPILOT = ".cursor/hooks.json", ".github/hooks/a.json"
+
+
+@pytest.mark.parametrize(
+    ("path", "event", "matcher", "level"),
+    [
+        (CLAUDE, "BeforeTool", None, "FAIL"),
+        (GEMINI, "PreToolUse", None, "FAIL"),
+        (CODEX, "Notification", None, "FAIL"),
+        (CODEX, "BrandNew", None, "WARN"),
+        (CLAUDE, "PreToolUse", "Bash(git *)", "FAIL"),
+        (CLAUDE, "PreToolUse", "Edit(*.ts)|Write(*.ts)", "FAIL"),
+        (CLAUDE, "PreToolUse", "run_shell_command", "FAIL"),
+        (CLAUDE, "PreToolUse", "mcp__db", "FAIL"),
+        (CLAUDE, "PreToolUse", "BrandNew", "WARN"),
+        (CLAUDE, "PreToolUse", "bash", "WARN"),
+        (CLAUDE, "PreToolUse", "Edit|MultiEdit|BrandNew", None),
+        (CLAUDE, "PreToolUse", "Bash(.*)", None),
+        (CLAUDE, "PreToolUse", "mcp__db__.*", None),
+        (CLAUDE, "PreToolUse", "(?<name>Bash)", None),
+        (CLAUDE, "PreToolUse", "(((.*)*)*)*x", None),
+        (CLAUDE, "Stop", "Bash(git *)", None),
+        (CLAUDE, "FileChanged", ".env|.envrc", None),
+        (CODEX, "PreToolUse", "^(Read|Grep)$", "FAIL"),
+        (CODEX, "PreToolUse", "mcp__my-db__query", "FAIL"),
+        (CODEX, "PreToolUse", "(?!Bash)", "FAIL"),
+        (CODEX, "PreToolUse", "Edit|Write", None),
+        (GEMINI, "BeforeTool", "Edit|Write|MultiEdit", "FAIL"),
+        (GEMINI, "BeforeTool", "mcp__db__.*", "FAIL"),
+        (GEMINI, "BeforeTool", "shell", None),
+        (GEMINI, "SessionStart", "startup|resume", "FAIL"),
+        (GEMINI, "SessionStart", "startup", None),
+    ],
+)
+def test_events_and_matchers(repo, path, event, matcher, level):
+    found = loading(repo.stage({path: hook(event, matcher=matcher)})).found
+    assert found == ([f"{level} hook-never-fires {path}"] if level else [])
+
+
+def test_the_remedy_gives_the_tools_own_name(repo):
+    finding = loading(repo.stage({GEMINI: hook("BeforeTool", matcher="Bash")})).only("hook-never-fires")
+    assert (finding["remedy"], finding["line"]) == ("Match `run_shell_command`.", 11)
+
+
+def test_the_settings_can_name_new_events_and_tools(repo):
+    settings = '[extra-events]\ncodex = ["Novel"]\n[extra-tools]\nclaude = ["Novel"]\n'
+    repo.stage({CODEX: hook("Novel"), CLAUDE: hook("PreToolUse", matcher="Novel"), ".driftgate.toml": settings})
+    assert loading(repo).found == []
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "label"),
+    [
+        ({CLAUDE: hook("Stop", beside={"disableAllHooks": True})}, CLAUDE, None),
+        ({GEMINI: hook("AfterAgent", beside={"hooksConfig": {"enabled": False}})}, GEMINI, None),
+        ({CODEX: hook("Stop"), CODEX_CONFIG: "features.hooks = false"}, CODEX_CONFIG, "CODEX_HOOKS_DISABLED"),
+    ],
+)
+def test_hooks_that_are_switched_off(repo, files, path, label):
+    run = loading(repo.stage(files))
+    assert (run.found, run.findings[0]["label"]) == ([f"FAIL hooks-disabled {path}"], label)
+
+
+def test_a_switch_without_hooks_or_overruled_is_fine(repo):
+    files = {
+        CLAUDE: '{"disableAllHooks": true}',
+        CODEX: hook("Stop"),
+        CODEX_CONFIG: "features = { hooks = true, codex_hooks = false }",
+    }
+    assert loading(repo.stage(files)).found == []
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "rule"),
+    [
+        (CLAUDE, hook("Stop", "python3 tools/gone.py"), "missing"),
+        (CODEX, hook("Stop", "$CLAUDE_PROJECT_DIR/tools/run.sh"), "missing"),
+        (CLAUDE, hook("Stop", "sh", args=["$CLAUDE_PROJECT_DIR/tools/run.sh"]), "missing"),
+        (CURSOR, '{"hooks": {"stop": [{"command": "./tools/gone.sh"}]}}', "missing"),
+        (COPILOT, '{"hooks": {"agentStop": [{"bash": "./plain.sh", "cwd": "tools"}]}}', "not-executable"),
+        (CLAUDE, hook("Stop", "tools/linked.sh"), "not-executable"),
+        (
+            ".claude/agents/a.md",
+            page(f"hooks: {json.dumps(json.loads(hook('Stop', './gone.sh'))['hooks'])}"),
+            "missing",
+        ),
+        (GEMINI, hook("AfterAgent", "$CLAUDE_PROJECT_DIR/tools/run.sh"), None),
+        (CLAUDE, hook("Stop", "sh tools/plain.sh; node dist/built.js; node_modules/.bin/x"), None),
+        (CLAUDE, hook("Stop", "test -f tools/mine.sh && tools/mine.sh"), None),
+    ],
+)
+def test_scripts(repo, path, content, rule):
+    scripts = {"tools/run.sh": Executable(), "tools/plain.sh": "", "tools/linked.sh": Link("plain.sh")}
+    found = loading(repo.stage({path: content, ".gitignore": "dist/\n", **scripts})).found
+    assert found == ([f"FAIL hook-script-{rule} {path}"] if rule else [])
+
+
+def test_a_change_to_the_script_alone_is_caught(repo):
+    repo.commit({CLAUDE: hook("Stop", "./run.sh"), "run.sh": Executable()})
+    assert loading(repo.stage({"run.sh": "#!/bin/sh\n"}), "--changed").found == [
+        f"FAIL hook-script-not-executable {CLAUDE}"
+    ]
+    repo.stage({"run.sh": None, "bin/run.sh": Executable()})
+    assert loading(repo, "--changed").only("hook-script-missing")["remedy"] == "Point the command at bin/run.sh."
+
+
+def test_a_script_that_was_not_added(repo):
+    repo.stage({CLAUDE: hook("Stop", "./run.sh")}).write({"run.sh": Executable()})
+    assert loading(repo, "--changed").only("hook-script-missing")["remedy"] == "Run `git add run.sh`."
+
+
+@pytest.mark.parametrize(
+    ("path", "timeout", "is_odd"),
+    [(GEMINI, 999, True), (GEMINI, 1000, False), (CLAUDE, 4999, False), (CLAUDE, 5000, True), (CODEX, 30000, True)],
+)
+def test_timeout_units(repo, path, timeout, is_odd):
+    found = loading(repo.stage({path: hook("SessionStart", timeout=timeout)})).found
+    assert found == [f"WARN hook-timeout-unit {path}"] * is_odd
+
+
+@pytest.mark.parametrize(
+    ("before", "level"),
+    [
+        (hook("SessionStart", timeout=30), "FAIL"),
+        (hook("SessionStart"), "FAIL"),
+        (hook("SessionStart", timeout=9000), "WARN"),
+        (hook("Stop", timeout=30), "WARN"),
+    ],
+)
+def test_spoiling_a_sound_timeout_is_a_regression(repo, before, level):
+    repo.commit({CLAUDE: before}).stage({CLAUDE: hook("SessionStart", timeout=30000)})
+    assert loading(repo, "--changed").found == [f"{level} hook-timeout-unit {CLAUDE}"]
