@@ -38,7 +38,7 @@ def test_a_regression_is_never_hidden(recorded):
 
 def test_a_finding_that_has_become_graver_is_not_hidden(repo):
     repo.commit({"AGENTS.md": "- Be kind.\n" * 130}).run("driftgate baseline")
-    assert repo.write({"AGENTS.md": "- Be kind.\n" * 170}).check().found == ["WARN line-budget AGENTS.md"]
+    assert repo.write({"AGENTS.md": "- Be kind.\n" * 170}).check().alarms == ["WARN line-budget AGENTS.md"]
 
 
 def test_stale_entries_are_reported_and_pruned_without_adding(recorded):

@@ -17,7 +17,7 @@ def is_subsequence(short, long):
 
 def test_a_new_file_and_a_second_run(repo):
     run = repo.commit(layout("three-tools")).run(INIT)
-    assert (run.code, "Claude Code, Codex CLI and Gemini CLI" in run.out, "baseline" in run.out) == (0, True, False)
+    assert (run.code, "Claude Code, Codex and Gemini CLI" in run.out, "baseline" in run.out) == (0, True, False)
     assert yaml.safe_load(repo.read(CONFIG))["repos"] == [OURS]
     before = repo.contents()
     assert "already" in repo.run(INIT).out

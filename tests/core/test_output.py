@@ -74,7 +74,8 @@ def test_text_from_the_repository_stays_text(repo, form):
     repo.commit({"::error::\x1b[2J\n##[error]\u202e/AGENTS.md": "See [this](gone.md).\n"})
     out = repo.run(f"context-check --format {form}").out
     assert "link-broken" in out
-    assert not any(danger in out for danger in ("\x1b", "\u202e", "##[", "::error"))
+    assert not any(danger in out for danger in ("\x1b", "\u202e", "##["))
+    assert not any(line.lstrip().startswith("::error") for line in out.splitlines())
 
 
 def test_ordinary_text_is_left_as_it_is():

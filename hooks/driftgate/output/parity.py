@@ -83,7 +83,7 @@ def _steps(results: Sequence[Result], palette: Palette, verbose: bool) -> Iterat
         for finding in (result.finding for result in shown):
             number += 1
             place = location(finding.path, finding.line)
-            label = f" [{finding.label}]" if finding.label and finding.name is None else ""
+            label = f" [{finding.label}]" if finding.label else ""
             yield f"{number:4}. {palette.paint(level, level)} {place}: {inert(finding.message)}{label}"
             yield f"      {inert(finding.remedy)}"
         if len(shown) < len(run):

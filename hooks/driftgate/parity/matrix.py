@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from driftgate import parity, platforms
 from driftgate.engine import Report
-from driftgate.finding import FAIL, WARN, Result
+from driftgate.finding import FAIL, INFO, WARN, Result
 from driftgate.model import KINDS
 from driftgate.parity.row import MISSING, NOT_LOADED, OK, UNSUPPORTED, Row
 from driftgate.project import Project
+from driftgate.rules.parity import agreement
 
 CONFIGURED, SKILLS_ONLY, NOT_CONFIGURED = "CONFIGURED", "SKILLS_ONLY", "NOT_CONFIGURED"
 ACCEPTED = "ACCEPTED"
@@ -35,13 +36,13 @@ def matrix(project: Project, report: Report) -> Matrix:
     labels: dict[tuple[str, str | None, str], list[str]] = {}
     for result in report.results:
         kind = result.finding.subject if result.rule == "platform-only" else result.rule.partition("-")[0]
-        if result.finding.label:
+        if result.finding.label and result.rule in agreement.RULES:
             for place in result.finding.places:
                 labels.setdefault((kind, result.finding.name, place.path), []).append(result.finding.label)
     rows = (row for kind in KINDS for row in sorted(parity.rows(project, kind), key=lambda row: row.name))
     lines = [Line(row, _labels(row, labels)) for row in rows]
     actions = [result for level in (FAIL, WARN) for result in report.results if result.level == level]
-    notes = [result for result in report.results if result.rule in ("hook-needs-approval", "mcp-auth-mismatch")]
+    notes = [result for result in report.results if result.level == INFO]
     verdict = "FAIL" if report.count(FAIL) else "WARNINGS" if report.count(WARN) else "PASS"
     return Matrix({name: _standing(project, name) for name in platforms.NAMES}, lines, actions, notes, verdict)
 

@@ -26,7 +26,10 @@ _SWAPS = (
 _PRODUCT_SUFFIX = lazy_regex(r"(?i)(?<=claude)\s{1,9}code\b|(?:(?<=codex)|(?<=gemini))\s{1,9}cli\b")
 _SHELL_OUTPUT = lazy_regex(r"!`([^`\n]{1,1000})`")
 _TOOL_NAME = lazy_regex(r"(?<![\w-])[a-z]+(?:_[a-z]+)+\b|(?<=`)[a-z]+(?=`)")
-_GENERATED_NOTICE = lazy_regex(r"(?i) {0,3}(?:<!--|#|>).{0,200}?(?:(?:generated|synced) (?:from|by)|auto-?generated)")
+# What a generator puts at the top of its copy: a comment, or a heading or quote that says so.
+_GENERATED_NOTICE = lazy_regex(
+    r"(?i)<!--[^>]*-->\s*$|[#>].{0,200}?(?:(?:generated|synced) (?:from|by)|auto-?generated)"
+)
 _NOTICE_LINES = 5
 _SLUG_BREAK = lazy_regex(r"[\W_]+")
 

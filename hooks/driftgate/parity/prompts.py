@@ -73,5 +73,6 @@ def _is_source_of(prompt: Prompt, path: str) -> bool:
 
 
 def _is_stub_for_text(project: Project, stub: Prompt, full: Prompt) -> bool:
-    texts = (project.text(path, stub.path) for path in targets(project, stub) if _is_source_of(stub, path))
+    sources = (path for path in targets(project, stub) - {full.path} if _is_source_of(stub, path))
+    texts = (project.text(path, stub.path) for path in sources)
     return any(text and divergence(frontmatter.split(text).body, full.body) is None for text in texts)

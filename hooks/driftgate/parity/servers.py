@@ -42,7 +42,9 @@ def sign_in(server: Server) -> str:
 
 
 def _target(server: Server) -> tuple[str, ...]:
-    return (_address(server),) if server.url else tuple(map(_meaning, _words(server)))
+    """Under two names it must be the very same: one program often runs twice, with other paths or settings."""
+    settings = (f"{name}={value}" for name, value in sorted(server.environment.items()))
+    return (_address(server), server.command, *server.arguments, *settings)
 
 
 def _absence(project: Project, platform: str, servers: Sequence[Server]) -> Cell:
