@@ -82,6 +82,8 @@ def _first_word(text: str) -> str:
 def _is_tree(block: Block) -> bool:
     lines = [line for line in block.text.split("\n") if line.strip()]
     branches = [match[1] for line in lines if (match := _BRANCH.match(line))]
+    if not lines or any(sign in lines[0].partition("#")[0] for sign in "<~$"):
+        return False  # what a program writes somewhere is not there to be found
     if len(branches) >= 2:  # boxes and call graphs have branches too
         return sum(map(_is_path, branches)) * 2 >= len(branches)
     if block.kind not in (FENCED_CODE, INDENTED_CODE) or block.info not in ("", "text", "txt", "plaintext"):

@@ -45,8 +45,6 @@ class Guard(NamedTuple):
 
 @per_project
 def guards(project: Project) -> tuple[Guard, ...]:
-    if not project.snapshot.containing("/context-"):
-        return ()
     return tuple(
         Guard(tool, name, folder)
         for tool, (place, _) in GUARD_TOOLS.items()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from driftgate.context.sources import instruction_names, is_own
+from driftgate.context.sources import instruction_names, owners
 from driftgate.errors import Refused
 from driftgate.project import Project, per_project
 from driftgate.repo.git import decode_path
@@ -24,7 +24,7 @@ def linkable(project: Project) -> tuple[str, ...]:
     """Each instruction file, rule, skill, subagent and command, and their folders where those are no real folders."""
     snapshot = project.snapshot
     found = {join(snapshot.real(parent(one.name)), one.name.rpartition("/")[2]) for one in instruction_names(project)}
-    homes = list(_tool_folders(project))
+    homes = [join(folder, name) for name in TOOL_FOLDERS for folder in owners(project, name)]
     found.update(home for home in homes if snapshot.mode(home))
     for home in homes:
         for kind in ("",) if home.endswith(".clinerules") else _KINDS:
@@ -34,17 +34,6 @@ def linkable(project: Project) -> tuple[str, ...]:
             if snapshot.is_folder(place):
                 found.update(_members(project, snapshot.real(place), kind))
     return tuple(sorted(found))
-
-
-def _tool_folders(project: Project) -> Iterator[str]:
-    seen = set()
-    for path in project.snapshot.containing("/."):
-        start = f"/{path}".index("/.")
-        name = path[start:].partition("/")[0]
-        if name in TOOL_FOLDERS and (home := path[:start] + name) not in seen:
-            seen.add(home)
-            if is_own(project, parent(home)):
-                yield home
 
 
 def _members(project: Project, folder: str, kind: str) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from driftgate.context.settings import codex_names, gemini_names
@@ -65,7 +64,7 @@ def instruction_files(project: Project) -> tuple[Source, ...]:
 
 @per_project
 def instruction_names(project: Project) -> tuple[Source, ...]:
-    """As `instruction_files`, with the links that lead to no file."""
+    """As `instruction_files`, with what is no file: a dangling link, or the folder `.clinerules`."""
     tools = dict(_INSTRUCTION_NAMES)
     for tool, names in (("gemini", gemini_names(project) or ()), ("codex", codex_names(project))):
         tools |= {name: tool for name in names if name not in tools}
@@ -92,23 +91,34 @@ def rule_files(project: Project) -> tuple[Source, ...]:
     return tuple(found)
 
 
-@per_project
 def owners(project: Project, place: str) -> tuple[str, ...]:
     """The project's own folders that have this place, such as `.claude/rules`, be it real or a link."""
-    needle = f"/{place}/"
-    inside = {f"/{path}".partition(needle)[0][1:] for path in project.snapshot.containing(needle)}
-    linked = {name[: -len(place)].rstrip("/") for name in _ending_in(project, place)}
-    return tuple(sorted(folder for folder in inside | linked if is_own(project, folder)))
-
-
-def _ending_in(project: Project, suffix: str) -> Iterator[str]:
-    """The paths with this ending, also where its first folder is a link, as in `.claude -> .agents`."""
     snapshot = project.snapshot
-    yield from snapshot.named(suffix)
-    first, _, rest = suffix.partition("/")
-    for link in snapshot.named(first) if rest else ():
-        if snapshot.exists(name := join(link, rest)) or snapshot.is_link(name):
-            yield name
+    folders = dot_entries(project).get(place.partition("/")[0], ())
+    return tuple(
+        folder
+        for folder in folders
+        if (snapshot.exists(path := join(folder, place)) or snapshot.is_link(path)) and is_own(project, folder)
+    )
+
+
+@per_project
+def dot_entries(project: Project) -> dict[str, tuple[str, ...]]:
+    """For each name that starts with a dot, the folders that have it. One search serves every tool's folder."""
+    found: dict[str, dict[str, None]] = {}
+    for path in project.snapshot.containing("/."):
+        start = 0 if path.startswith(".") else path.index("/.") + 1
+        while True:
+            found.setdefault(path[start:].partition("/")[0], {})[path[: max(start - 1, 0)]] = None
+            if not (start := path.find("/.", start) + 1):
+                break
+    return {name: tuple(sorted(folders)) for name, folders in found.items()}
+
+
+def _ending_in(project: Project, suffix: str) -> list[str]:
+    if suffix.startswith("."):
+        return [join(folder, suffix) for folder in owners(project, suffix)]
+    return project.snapshot.named(suffix)
 
 
 @per_project

@@ -92,6 +92,7 @@ def test_the_load_counts_imports(repo, check, size, expected):
         ("## Project Structure\n\nThe core never imports the UI.\n", None),
         ("## Architecture\n\n- Data flows one way\n- The core is pure\n- The UI is thin\n", None),
         ("```\nmain\n\u251c\u2500\u2500 parse\n\u2514\u2500\u2500 render\n```\n", None),
+        ("```\nruns/<id>/\n\u251c\u2500\u2500 log.txt\n\u2514\u2500\u2500 out.json\n```\n", None),
         ("- test the code\n- build the site\n- lint the rest\n", None),
     ],
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from driftgate.context.documents import text
 from driftgate.context.inventory import context_files
-from driftgate.context.sources import instruction_files, is_own, owners
+from driftgate.context.sources import instruction_files, owners
 from driftgate.finding import INFO, WARN, Finding, Place
 from driftgate.project import Project
 from driftgate.repo import disk
@@ -15,6 +15,7 @@ from driftgate.rule import NotApplicable, Skipped, rule
 from driftgate.wording import counted, quote, shell_word
 
 LOCAL_MEMORY = ".claude/agent-memory-local"
+_LOCAL_SETTINGS = ".claude/settings.local.json"
 _SHARED_MEMORY = ".claude/agent-memory"
 _MEMORY_FOLDERS = ("", ".claude", ".claude/memory", ".agents", ".agents/memory", ".codex", ".gemini", "memory")
 _RULE_WORDS = ("always", "never", "use")
@@ -82,10 +83,8 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
     snapshot = project.snapshot
     has_local_memory = bool(disk.children(project.repository.on_disk(LOCAL_MEMORY)))
     personal = [
-        path
-        for name in (".claude/settings.local.json", "CLAUDE.local.md")
-        for path in snapshot.named(name)
-        if is_own(project, path[: -len(name)].rstrip("/"))
+        *(join(folder, _LOCAL_SETTINGS) for folder in owners(project, _LOCAL_SETTINGS)),
+        *(source.name for source in instruction_files(project) if source.name.endswith("CLAUDE.local.md")),
     ]
     local, shared = owners(project, LOCAL_MEMORY), owners(project, _SHARED_MEMORY)
     if not (personal or local or shared or has_local_memory):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from driftgate.context.sources import is_own
+from driftgate.context.sources import owners
 from driftgate.errors import ParseError
 from driftgate.finding import FAIL, INFO, WARN, Finding, Place
 from driftgate.project import Project
@@ -16,6 +16,7 @@ from driftgate.wording import listed, quote, shell_word
 if TYPE_CHECKING:
     from driftgate.formats.document import Document, Key
 
+_MANIFEST = ".claude-plugin/plugin.json"
 _COMPONENTS = ("commands", "agents", "skills", "hooks", "mcpServers", "outputStyles", "lspServers")
 _EXPECTED = {"version": "users cannot tell one release from the next", "description": "plugin lists show nothing"}
 _OPTIONAL = ("keywords", "author", "repository")
@@ -32,8 +33,7 @@ def plugin_manifest(project: Project) -> Iterator[Finding]:
 
     Remedy: add the key, or correct the path, which is relative to the folder that holds `.claude-plugin/`.
     """
-    found = project.snapshot.named(".claude-plugin/plugin.json")
-    manifests = [path for path in found if is_own(project, parent(parent(path)))]
+    manifests = [join(root, _MANIFEST) for root in owners(project, _MANIFEST)]
     if not manifests:
         raise NotApplicable
     for path in manifests:
