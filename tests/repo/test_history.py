@@ -1,7 +1,7 @@
 import pytest
 
 from driftgate.repo import history as module
-from driftgate.repo.history import History, destination
+from driftgate.repo.history import History, Moves
 
 NAMES = ("a", "b", "c", "dir", "dir/a", "di", "odd\nname")
 
@@ -53,5 +53,5 @@ def test_a_damaged_cache_changes_nothing(full):
 
 
 def test_a_folder_goes_where_most_of_its_files_went():
-    assert destination({"a/1": "b/1", "a/2": "b/2", "a/3": "c/3"}, "a") == "b"
-    assert destination({"a/1": "b/1", "a/2": None, "a/3": None}, "a") is None
+    assert Moves({"a/1": "b/1", "a/2": "b/2", "a/3": "c/3"}).destination("a") == "b"
+    assert Moves({"a/1": "b/1", "a/2": None, "a/3": None}).destination("a") is None

@@ -7,15 +7,11 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 from driftgate.repo import cache
 from driftgate.repo.change import DIFF, parse_diff
 from driftgate.repo.git import Git, GitError, decode_path, encode_path
 from driftgate.repo.repository import Repository
-
-Moves = Mapping[str, "str | None"]
-"""Each path that one change removes, with its new name if it is renamed."""
 
 # A commit must mean the same on every run for the cache to be right, and replacement refs can change it.
 _AS_RECORDED = "--no-replace-objects"
@@ -26,9 +22,27 @@ _MAX_HOPS = 20
 _CACHE = "deletions"
 
 
-class Removal(NamedTuple):
-    time: int
-    commit: str
+class Moves:
+    """Each path that one change removes, with its new name if it is renamed."""
+
+    def __init__(self, new_names: Mapping[str, str | None]) -> None:
+        self._new_names = new_names
+        self._removed = sorted(new_names)
+
+    @classmethod
+    def from_diff(cls, output: bytes) -> Moves:
+        return cls({delta.old: delta.new for delta in parse_diff(output) if delta.old})
+
+    def removes(self, path: str) -> bool:
+        return path in self._new_names or bool(_under(self._removed, path))
+
+    def destination(self, path: str) -> str | None:
+        """A file's new name, or the folder to which at least half of a folder's files went."""
+        if path in self._new_names:
+            return self._new_names[path]
+        inside = [(old[len(path) :], self._new_names[old]) for old in _under(self._removed, path)]
+        votes = Counter(new.removesuffix(rest) for rest, new in inside if new and new.endswith(rest))
+        return next((folder for folder, count in votes.most_common(1) if 2 * count >= len(inside)), None)
 
 
 class History:
@@ -41,41 +55,34 @@ class History:
         # `PATH//TIME COMMIT`, sorted, so that a file's records and a folder's both start with `PATH/`.
         self._records = self._up_to_date(repository.head) if repository.head else []
 
-    @cached_property
-    def staged(self) -> Moves:
-        """What HEAD has and the index has not."""
-        deltas = parse_diff(self._git.run(*DIFF, "--cached", "--diff-filter=DR"))
-        return {delta.old: delta.new for delta in deltas if delta.old}
-
     def once_had(self, path: str) -> bool:
         """Whether a commit or the index removes this file, or a file in this folder."""
-        return any(_under(records, path) for records in (self._records, self._staged_records))
-
-    @cached_property
-    def _staged_records(self) -> list[str]:
-        return sorted(f"{path}/" for path in self.staged)
-
-    def last_removal(self, path: str) -> Removal | None:
-        """The newest commit that deleted this file, or a file in this folder."""
-        stamps = (record.rpartition("//")[2].split(" ") for record in _under(self._records, path))
-        return max((Removal(int(time), commit) for time, commit in stamps), default=None)
-
-    def moves(self, commit: str) -> Moves:
-        """The renames of one commit. Detecting them is slow, so the walk leaves it until they are asked for."""
-        if commit not in self._moves:
-            deltas = parse_diff(self._renames(commit))
-            self._moves[commit] = {delta.old: delta.new for delta in deltas if delta.old}
-        return self._moves[commit]
+        return bool(_under(self._records, path)) or self._staged.removes(path)
 
     def later_names(self, path: str) -> Iterator[str]:
         """The names that a removed file or folder was given, one rename after another."""
         for _ in range(_MAX_HOPS):
-            name = destination(self.staged, path)
-            if name is None and (removal := self.last_removal(path)):
-                name = destination(self.moves(removal.commit), path)
+            name = self._staged.destination(path)
+            if name is None and (commit := self._last_removal(path)):
+                name = self._moves_of(commit).destination(path)
             if name is None:
                 return
             yield (path := name)
+
+    @cached_property
+    def _staged(self) -> Moves:
+        return Moves.from_diff(self._git.run(*DIFF, "--cached", "--diff-filter=DR"))
+
+    def _last_removal(self, path: str) -> str | None:
+        """The newest commit that deleted this file, or a file in this folder."""
+        stamps = [record.rpartition("//")[2].split(" ") for record in _under(self._records, path)]
+        return max(stamps, key=lambda stamp: (int(stamp[0] or 0), stamp[1]))[1] if stamps else None
+
+    def _moves_of(self, commit: str) -> Moves:
+        """Detecting renames is slow, so the walk leaves it until one is asked for."""
+        if commit not in self._moves:
+            self._moves[commit] = Moves.from_diff(self._renames(commit))
+        return self._moves[commit]
 
     def _renames(self, commit: str) -> bytes:
         if (known := cache.load(self._repository, f"renames-{commit}")) is not None:
@@ -125,12 +132,3 @@ class History:
 
 def _under(records: list[str], path: str) -> list[str]:
     return records[bisect_left(records, path + "/") : bisect_left(records, path + "0")]  # "0" follows "/"
-
-
-def destination(moves: Moves, path: str) -> str | None:
-    """A file's new name, or the folder to which at least half of a folder's files went."""
-    if path in moves:
-        return moves[path]
-    inside = [(old[len(path) :], new) for old, new in moves.items() if old.startswith(path + "/")]
-    votes = Counter(new.removesuffix(rest) for rest, new in inside if new and new.endswith(rest))
-    return next((folder for folder, count in votes.most_common(1) if 2 * count >= len(inside)), None)

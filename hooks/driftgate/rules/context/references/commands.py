@@ -122,8 +122,8 @@ def _finding(project: Project, document: Document, one: Invocation, words: Wordi
     former = _definer(project.parents[0], old, one) if _changes_definitions(project) else None
     if not former and (not reach or not one.is_certain or words.gives_example or words.looks_elsewhere):
         return None
-    if not former and any(path in text_of(project, document) for path in _submodules(project)):
-        return None  # it may be the submodule's
+    if not former and _names_submodule(project, document):
+        return None  # the command may be the submodule's
     files = (former or definitions(project, one.kind, reach[0])).files
     message = f"The {one.kind} {quote(one.name)} is not defined, so this command fails"
     remedy = f"Define it in `{files[0]}`, or drop the mention."
@@ -155,6 +155,11 @@ def _runs_commands_here(project: Project, document: Document) -> bool:
 
 
 @per_project
+def _names_submodule(project: Project, document: Document) -> bool:
+    return any(path in text_of(project, document) for path in _submodules(project))
+
+
+@per_project
 def _submodules(project: Project) -> list[str]:
     return [path for path in project.snapshot.paths if project.snapshot.mode(path) == SUBMODULE]
 
@@ -172,6 +177,10 @@ def _new_name(project: Project, one: Invocation, former: Definitions) -> str | N
 
 
 def _was_sound(document: Document, one: Invocation, earlier: Project) -> bool:
-    same = one._replace(offset=0)
-    is_named = any(old._replace(offset=0) == same for old, _ in _named(earlier, document))
+    is_named = one._replace(offset=0) in _named_anywhere(earlier, document)
     return is_named and _definer(earlier, document, one) is not None
+
+
+@per_project
+def _named_anywhere(project: Project, document: Document) -> set[Invocation]:
+    return {one._replace(offset=0) for one, _ in _named(project, document)}

@@ -8,7 +8,7 @@ from posixpath import relpath
 
 from driftgate.finding import WARN, Finding, Place
 from driftgate.formats.pattern import lazy_regex
-from driftgate.project import Project
+from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import parent
 from driftgate.rule import rule
 from driftgate.rules.context.references.cues import Wording, wording
@@ -116,8 +116,12 @@ def _former(project: Project, document: Document, path: str) -> str | None:
 
 
 def _was_sound(document: Document, path: str, earlier: Project) -> bool:
-    is_linked = any(_linked_path(link.text) == path for link in markdown_of(earlier, document).links)
-    return is_linked and find(earlier, _bases(document), path) is not None
+    return path in _linked_paths(earlier, document) and find(earlier, _bases(document), path) is not None
+
+
+@per_project
+def _linked_paths(project: Project, document: Document) -> set[str | None]:
+    return {_linked_path(link.text) for link in markdown_of(project, document).links}
 
 
 def _relink(document: Document, target: str) -> str:

@@ -86,8 +86,12 @@ def missing_paths(project: Project) -> list[Missing]:
 
 def was_sound(document: Document, path: str, earlier: Project) -> bool:
     """Whether this document named the path in an earlier project, and it led somewhere."""
-    is_named = any(named_path(span.text) == path for span in markdown_of(earlier, document).code_spans)
-    return is_named and _target(earlier, document, path) is not None
+    return path in _named_paths(earlier, document) and _target(earlier, document, path) is not None
+
+
+@per_project
+def _named_paths(project: Project, document: Document) -> set[str | None]:
+    return {named_path(span.text) for span in markdown_of(project, document).code_spans}
 
 
 def _missing_in(project: Project, document: Document) -> Iterator[Missing]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from driftgate.context.documents import text
 from driftgate.context.rule_scopes import RuleScope, rule_scope
@@ -47,8 +46,8 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
         scope = rule_scope(project, source) if is_in_scope or project.change.removed else None
         for glob, matcher in _matchers(source, scope):
             lost = next(_removed_paths(project).matching(matcher, source.folder), None)
-            if scope and (is_in_scope or lost) and _is_orphan(project, source, glob, matcher):
-                yield _finding(project, source, scope, glob, lost)
+            if (is_in_scope or lost) and _is_orphan(project, source, glob, matcher):
+                yield _finding(project, source, glob, lost)
 
 
 def _matchers(source: Source, scope: RuleScope | None) -> Iterator[tuple[str, Globs]]:
@@ -95,7 +94,7 @@ def _may_match_unlisted(project: Project, folder: str, glob: str, matcher: Globs
     return bool(linked and next(PathIndex(snapshot.walk(linked)).matching(matcher, folder), None))
 
 
-def _finding(project: Project, source: Source, scope: RuleScope, glob: str, lost: str | None) -> Finding:
+def _finding(project: Project, source: Source, glob: str, lost: str | None) -> Finding:
     title = TITLES[source.tool]
     message = f"{quote(glob)} matches no file, so {title} never applies this rule through it"
     remedy = "Correct the glob, or remove it."
@@ -106,15 +105,15 @@ def _finding(project: Project, source: Source, scope: RuleScope, glob: str, lost
     elif better := _repaired(project, source, glob):
         remedy = f"Write {quote(better)}, which {title} does match."
     related = (lost, source.name if source.name != source.path else None)
-    old = project.change.old_name
+    old = source._replace(name=project.change.old_name(source.name), path=project.change.old_name(source.path))
     return Finding(
         source.path,
         message,
         remedy,
-        _line_of(project, source, scope, glob),
+        _lines(project, source)[glob],
         related=tuple(Place(path) for path in related if path),
         subject=glob,
-        was_sound=partial(_was_sound, source._replace(name=old(source.name), path=old(source.path))),
+        was_sound=lambda earlier: _is_sound(earlier, old),
     )
 
 
@@ -127,15 +126,26 @@ def _repaired(project: Project, source: Source, glob: str) -> str | None:
     return None
 
 
-def _line_of(project: Project, source: Source, scope: RuleScope, glob: str) -> int:
-    first = scope.frontmatter.lines.get(scope.key, 1)
-    lines = (text(project, source.name) or "").split("\n", scope.frontmatter.body_line)[first - 1 : -1]
-    holding = [(len(line), number) for number, line in enumerate(lines, first) if glob in line]
-    return min(holding)[1] if holding else first
+@per_project
+def _lines(project: Project, source: Source) -> dict[str, int]:
+    """The line of each glob, found in their order from the key onwards."""
+    scope, content = rule_scope(project, source), text(project, source.name)
+    if scope is None or content is None:
+        return {}
+    number = scope.frontmatter.lines.get(scope.key, 1)
+    rest = content.split("\n", number - 1)[-1]
+    lines: dict[str, int] = {}
+    position = 0
+    for glob in scope.globs:
+        if (found := rest.find(glob, position)) >= 0:
+            number, position = number + rest.count("\n", position, found), found + len(glob)
+        lines.setdefault(glob, number)
+    return lines
 
 
-def _was_sound(source: Source, earlier: Project) -> bool:
-    scope = rule_scope(earlier, source)
+@per_project
+def _is_sound(project: Project, source: Source) -> bool:
+    scope = rule_scope(project, source)
     if scope is None or scope.frontmatter.problem:
         return False
-    return not any(_is_orphan(earlier, source, glob, matcher) for glob, matcher in _matchers(source, scope))
+    return not any(_is_orphan(project, source, glob, matcher) for glob, matcher in _matchers(source, scope))

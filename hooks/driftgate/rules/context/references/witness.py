@@ -12,7 +12,7 @@ from driftgate.rules.context.references.documents import Document, documents, te
 from driftgate.rules.context.references.targets import placed
 
 if TYPE_CHECKING:
-    from driftgate.repo.history import History
+    from driftgate.repo.history import History, Moves
 
 _WORD = lazy_regex(r"[A-Za-z0-9_.-]+")
 _MAX_SUBSTRING_TESTS = 30
@@ -56,11 +56,16 @@ def once_led_to(project: Project, bases: list[str], path: str) -> str | None:
 @per_project
 def new_name(project: Project, path: str) -> str | None:
     """Where a removed file or folder is now."""
-    from driftgate.repo.history import destination
-
     past = history(project)
-    names = past.later_names(path) if past else filter(None, [destination(project.change.removed, path)])
+    names = past.later_names(path) if past else filter(None, [_pending_moves(project).destination(path)])
     return next(filter(project.snapshot.exists, names), None)
+
+
+@per_project
+def _pending_moves(project: Project) -> Moves:
+    from driftgate.repo.history import Moves
+
+    return Moves(project.change.removed)
 
 
 @per_project
