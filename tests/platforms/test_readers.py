@@ -93,7 +93,9 @@ def test_editing_one_skill_parses_nothing_else(repo):
     with repo.project(changed=True) as project:
         engine.run(project, [entry for entry in rules.entries(["parity-check"]) if "loading" in entry.package])
         assert project.refusals == {}
-    assert loading(repo).found == sorted(f"WARN input-refused {path}" for path in (*others, *pages))
+    assert [line for line in repo.check("parity-check").found if "input-refused" in line] == sorted(
+        f"WARN input-refused {path}" for path in (*others, *pages)
+    )
 
 
 def test_values_of_any_type_in_any_place_give_findings_not_crashes(repo):

@@ -68,6 +68,11 @@ LAUNCHERS = {
 }
 
 
+def is_inline_flag(option: str) -> bool:
+    """Whether a shell takes the next word for a command line: `-c`, `-lc`."""
+    return option[:1] == "-" and option[1:].isalpha() and "c" in option
+
+
 def program_name(command: str) -> str:
     """`python` for `/usr/bin/python3.12` or `python.exe`."""
     name = command.rpartition("/")[2].removesuffix(".exe")

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from driftgate.formats import shell_words
-from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, Launcher, program_name
+from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, Launcher, is_inline_flag, program_name
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.shell_words import Part, Word
 from driftgate.model import Run
@@ -119,7 +119,7 @@ class _Reader:
         while index < len(words):
             text = words[index].text
             option, equals, _ = (text.lower() if name in ("pwsh", "powershell") else text).partition("=")
-            if name in SHELLS and option[:1] == "-" and option[1:].isalpha() and "c" in option:
+            if name in SHELLS and is_inline_flag(option):
                 self.line("".join(word.text for word in words[index + 1 : index + 2]), folder, nesting)
                 return
             if option in launcher.opaque.split() or text == "-":

@@ -16,8 +16,9 @@ _COMMENT = lazy_regex(r"(?:^|[ \t])#")
 _LOOSE_PAIR = lazy_regex(r"([ \t]*)([\w-]+)[ \t]*:(.*)")
 _BLOCK_HEADERS = ("|", "|-", "|+", ">", ">-", ">+")
 _CONTROL = lazy_regex(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
-_TAB_ON_BLANK_LINE = lazy_regex(r"(?m)^ *\t[ \t]*$")
-_OWN_TAG = lazy_regex(r"(?m)^[\w-]+: +![^! ]")
+# On a blank line, or after the indent of a block scalar's first line: libyaml alone objects.
+_HARMLESS_TAB = lazy_regex(r"(?m)^ *\t[ \t]*$|([|>][-+]? *\n +)\t[ \t]*")
+_OWN_TAG = lazy_regex(r"(?m)^[\w-]+: +![^!\s]")
 _DATE_FOR_TEXT = lazy_regex(r"(?m)^(?:name|description|model): +\d{4}-\d\d-\d\d *$")
 _LONGEST_CLAUDE_BLOCK = 100_000
 _CODEX_SKILL_KEYS = ("name", "description", "metadata")
@@ -25,7 +26,7 @@ _CODEX_SKILL_KEYS = ("name", "description", "metadata")
 
 def _load(block: str, *, as_libyaml: bool = False) -> Mapping:
     if "\t" in block and not as_libyaml:
-        block = _TAB_ON_BLANK_LINE.sub("", block)
+        block = _HARMLESS_TAB.sub(r"\1", block)
     simple = yaml_simple.load(block)
     if simple is not None:
         return simple
@@ -62,7 +63,7 @@ def strict(block: str) -> Mapping:
 
 def claude(block: str) -> Mapping:
     """Claude Code tries again with one-line values in quotes and with tabs turned into spaces."""
-    mapping = _load_or_repair(block, lambda lines: [_claude_line(line) for line in lines], _indented)
+    mapping = _load_or_repair(block, _claude_lines, _indented)
     if len(block) >= _LONGEST_CLAUDE_BLOCK:
         raise ParseError("it is too long")
     return mapping
@@ -79,6 +80,14 @@ def _indented(block: str) -> Mapping:
         elif is_open and line[:1] not in ("", " ", "\t", "#", "]", "}", "."):
             raise ParseError("a value goes on in a line that is not indented", number)
     return mapping
+
+
+def _claude_lines(lines: list[str]) -> list[str]:
+    # The header of a tab-indented block is left as it is, unless it is a bare `|` or `>`.
+    return [
+        line if following.startswith("\t") and line.endswith(("|-", "|+", ">-", ">+")) else _claude_line(line)
+        for line, following in zip(lines, [*lines[1:], ""], strict=True)
+    ]
 
 
 def _claude_line(line: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from driftgate import platforms
 from driftgate.finding import WARN, Finding, Level
 from driftgate.formats import shell
-from driftgate.formats.launchers import SHELLS, program_name
+from driftgate.formats.launchers import SHELLS, is_inline_flag, program_name
 from driftgate.formats.pattern import lazy_regex
 from driftgate.model import Defect, Server
 from driftgate.platforms.reading import shapes
@@ -84,7 +84,9 @@ class Entry:
 
     def variables(self, pattern: re.Pattern[str], *keys: str) -> Iterator[tuple[Keys, str]]:
         """The first match under each key, but not in arguments that a shell will read."""
-        has_shell = program_name(shapes.text(self.fields.get("command"))) in (*SHELLS, "cmd", "pwsh", "powershell")
+        name = program_name(shapes.text(self.fields.get("command")))
+        is_inline = any(map(is_inline_flag, shapes.texts(self.fields.get("args"))))
+        has_shell = name in ("cmd", "pwsh", "powershell") or (name in SHELLS and is_inline)
         for key in keys:
             matches = ((place, pattern.search(text)) for place, text in self.values(key))
             found = next(((place, match[0]) for place, match in matches if match), None)

@@ -53,6 +53,13 @@ def test_editing_the_target_of_a_link_brings_the_skill_into_scope(repo):
     assert loading(repo, "--changed").found == ["FAIL skill-not-loaded skills/audit/SKILL.md"]
 
 
+@pytest.mark.parametrize("link", [".codex/skills", ".codex/skills/team"])
+def test_a_linked_root_or_group_is_followed_into_scope(repo, link):
+    repo.commit({"skills/audit/SKILL.md": page(), link: Link("../" * link.count("/") + "skills")})
+    repo.stage({"skills/audit/SKILL.md": "No frontmatter.\n"})
+    assert loading(repo, "--changed").found == ["FAIL skill-not-loaded skills/audit/SKILL.md"]
+
+
 def test_what_is_not_meant_as_a_skill_is_left_alone(repo):
     files = {
         ".claude/skills/plain/SKILL.md": "No key is required.\n",

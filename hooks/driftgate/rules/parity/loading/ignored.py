@@ -128,7 +128,7 @@ def _mentions(project: Project) -> dict[str, set[tuple[str, str]]]:
 
 
 def _misplaced_file(project: Project, facts: Facts, path: str, home: str) -> Finding:
-    start = f"{facts.title} reads only {home}, so it never sees"
+    start = f"{facts.title} looks for {home}, and never reads"
     if link := next(filter(project.snapshot.mode, ancestors(path)), None):
         remedy = "Give it files of its own; `driftgate port --all` writes them."
         return Finding(link, f"{start} the files that this link leads to", remedy, covers=(path,), subject=home)

@@ -9,6 +9,7 @@ from driftgate import platforms
 from driftgate.finding import Finding
 from driftgate.model import Defect, Kind
 from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import LINK, ancestors
 from driftgate.rule import NotApplicable
 
 _MOST_NAMES = 100
@@ -48,11 +49,34 @@ def touched(project: Project, kind: Kind, *, or_scripts: bool = False) -> list[s
 @per_project
 def is_touched(project: Project, *places: str) -> bool:
     """Whether one of these files or folders is in scope, or something that a link in one leads to."""
-    scope, snapshot = project.scope, project.snapshot
-    if scope.touches(*places):
-        return True
-    inside = (path for place in places for path in snapshot.below(snapshot.real(place)))
-    return any(snapshot.is_link(path) and scope.touches(path) for path in inside)
+    return project.scope.touches(*places) or any(_touched_links(project, place) for place in places)
+
+
+@per_project
+def _touched_links(project: Project, folder: str) -> list[str]:
+    snapshot = project.snapshot
+    links = (path for path in snapshot.below(snapshot.real(folder)) if snapshot.mode(path) == LINK)
+    return list(filter(project.scope.touches, links))
+
+
+def touched_skills(project: Project, platform: str) -> Iterable[str]:
+    """The tool's skill folders that are in scope, without resolving each of thousands."""
+    if project.scope.is_everything:
+        return platforms.skill_folders(project, platform)
+    reached: set[str] = set()
+    linked_groups: list[str] = []
+    for root in platforms.facts(platform).skills.roots:
+        real, links = project.snapshot.real(root), _touched_links(project, root)
+        linked_groups += [
+            f"{root}{link[len(real) :]}/" for link in links if not project.snapshot.is_file(f"{link}/SKILL.md")
+        ]
+        for path in (*project.scope.paths, *links):
+            if path.startswith(f"{real}/"):
+                seen_as = root + path[len(real) :]
+                reached.update((seen_as, *ancestors(seen_as)))
+    groups = tuple(linked_groups)
+    folders = platforms.skill_folders(project, platform) if reached else ()
+    return [folder for folder in folders if folder in reached or folder.startswith(groups)]
 
 
 @per_project

@@ -9,7 +9,7 @@ from driftgate.finding import FAIL, WARN, Finding, Level
 from driftgate.model import Skill
 from driftgate.project import Project
 from driftgate.rule import NotApplicable, rule
-from driftgate.rules.parity.loading.selection import is_touched, judged, reported
+from driftgate.rules.parity.loading.selection import is_touched, judged, reported, touched_skills
 from driftgate.wording import listed
 
 
@@ -32,20 +32,15 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
     faulty: dict[str, list[Skill]] = {}
     for platform in tools:
         facts = platforms.facts(platform)
-        if is_touched(project, *facts.skills.roots):
-            for folder in platforms.skill_folders(project, platform):
-                if _is_in_scope(project, folder) and (skill := platforms.skill_at(project, platform, folder)).defects:
-                    faulty.setdefault(skill.path, []).append(skill)
+        for folder in touched_skills(project, platform):
+            if (skill := platforms.skill_at(project, platform, folder)).defects:
+                faulty.setdefault(skill.path, []).append(skill)
         if facts.home("command") and is_touched(project, *facts.sources("command")):
             yield from reported("skill-not-loaded", platforms.commands(project, platform))
     yield from (_one_finding(project, views) for views in faulty.values())
 
 
-def _is_in_scope(project: Project, folder: str) -> bool:
-    return project.scope.touches(folder) or project.scope.has(f"{folder}/SKILL.md")
-
-
-def is_fail(project: Project, skill: Skill) -> bool:
+def _is_fail(project: Project, skill: Skill) -> bool:
     """Whether a tool that is surely in use surely skips this skill."""
     if not _is_surely_skipped(skill):
         return False
@@ -61,11 +56,11 @@ def _is_surely_skipped(skill: Skill) -> bool:
 
 def _one_finding(project: Project, views: list[Skill]) -> Finding:
     """The gravest view of one file, naming every tool that skips it."""
-    views = sorted(views, key=lambda skill: (not is_fail(project, skill), skill.is_loaded))
+    views = sorted(views, key=lambda skill: (not _is_fail(project, skill), skill.is_loaded))
     first = views[0].defects[0].finding
     message = first.message
     titles = list(dict.fromkeys(platforms.facts(skill.platform).title for skill in views if _is_surely_skipped(skill)))
     if len(titles) > 1 and _is_surely_skipped(views[0]):
         message = f"{listed(titles)} skip this skill: {message.partition(': ')[2]}"
-    level: Level | None = None if is_fail(project, views[0]) else WARN
+    level: Level | None = None if _is_fail(project, views[0]) else WARN
     return first._replace(message=message, level=level, subject="", covers=tuple(skill.folder for skill in views))
