@@ -91,6 +91,13 @@ def test_an_edit_after_a_merge_brought_the_version_in_counts(repo):
     assert_only_reports(repo.commit({DEST: OLD}).commit({DEST: EDITED}), FORKED)
 
 
+def test_an_edit_on_a_branch_that_is_being_merged_counts(repo):
+    repo.commit(KERF).git("checkout", "-qb", "side")
+    repo.commit({DEST: OLD}).commit({DEST: EDITED}).git("checkout", "-q", "main")
+    repo.commit({"a": "a"}).git("merge", "--no-commit", "side")
+    assert_only_reports(repo, FORKED)
+
+
 def test_edits_below_the_marker_undone_or_to_earlier_versions_do_not_count(repo):
     repo.commit({**KERF, DEST: EDITED.replace("2.9.0", "2.8.0")})
     repo.commit({DEST: OLD}).commit({DEST: EDITED}).commit({DEST: crlf(OLD) + "Ours"})

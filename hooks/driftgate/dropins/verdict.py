@@ -65,7 +65,7 @@ def _by_history(project: Project, dropin: Dropin, stale: Verdict) -> Verdict:
     if repository.git is None:
         return stale._replace(reason="without git an edit cannot be ruled out, nor the old text kept")
     try:
-        history = revisions(repository.git, path) if repository.head else []
+        history = revisions(repository.git, path, project.change.parents[1:]) if repository.head else []
         steps = [(one.blob, f"since commit {one.commit[:10]}", one.has_parent) for one in history]
         if staged := project.snapshot.object_id(path):
             steps.append((staged, "since it was staged", True))

@@ -8,8 +8,8 @@ from driftgate.repo.change import DIFF, Change, parse_diff
 from driftgate.repo.git import Git, decode_path
 
 # Named in full, so that the user's log settings change nothing. A merge can bring in content of its own.
-_LOG = ("log", "--follow", "--topo-order", "--root", "--diff-merges=separate", "--raw", "--no-abbrev", "-z")
-_PLAIN = ("--no-color", "--no-show-signature", "--no-notes", "--format=%x01%H %P")
+_LOG = ("-c", "log.diffMerges=separate", "log", "--follow", "--topo-order", "--root", "-m", "--raw", "--no-abbrev")
+_PLAIN = ("-z", "--no-color", "--no-show-signature", "--no-notes", "--format=%x01%H %P")
 
 
 class Revision(NamedTuple):
@@ -19,11 +19,12 @@ class Revision(NamedTuple):
     """False for the first commit, and where a shallow clone cuts history off."""
 
 
-def revisions(git: Git, path: str) -> list[Revision]:
-    """Oldest first, up to HEAD, which must exist. A rename that is only staged is followed too."""
+def revisions(git: Git, path: str, merging: tuple[str, ...] = ()) -> list[Revision]:
+    """Oldest first, up to HEAD and the commits being merged. A rename that is only staged is followed too."""
     name = Change(tuple(parse_diff(git.run(*DIFF, "--cached")))).old_name(path)
     found, commits = [], [""]
-    for field in decode_path(git.run(*_LOG, *_PLAIN, "HEAD", "--", f":(literal){name}")).split("\0"):
+    log = git.run(*_LOG, *_PLAIN, "--ignore-missing", "HEAD", "MERGE_HEAD", *merging, "--", f":(literal){name}")
+    for field in decode_path(log).split("\0"):
         if field.startswith("\x01"):
             commits = field[1:].split()
         elif field.lstrip("\n").startswith(":") and len(words := field.split()) == 5 and words[3].strip("0"):
