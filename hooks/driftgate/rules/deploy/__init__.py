@@ -1,3 +1,22 @@
-"""deploy-check: the tiers' hook wiring, and the deployed copy."""
+"""deploy-check: the tiers' hook wiring, and with --home the deployed copy."""
 
-RULES: dict[str, str] = {}
+from driftgate.tiers import has_tiers
+
+RULES = {
+    "deploy-hook-dangling": "wiring",
+    "deploy-inject-hook": "wiring",
+    "deploy-adapter-contract": "contract",
+    "deploy-adapter-payload": "payload",
+    "deploy-header": "generated",
+    "deploy-addendum": "generated",
+    "deploy-oversize": "generated",
+    "deploy-config-invalid": "codex",
+    "deploy-mcp-incomplete": "codex",
+    "deploy-memory-missing": "memory",
+    "deploy-memory-unindexed": "memory",
+    "deploy-skill-link": "links",
+    "deploy-mods": "links",
+    "deploy-legacy-state": "codex",
+}
+
+applies = has_tiers

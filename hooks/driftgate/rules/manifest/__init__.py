@@ -1,3 +1,13 @@
 """manifest-sync: AGENTS.manifest against the shared tier."""
 
-RULES: dict[str, str] = {}
+from driftgate.tiers import has_tiers
+
+RULES = {
+    "manifest-unlisted": "listing",
+    "manifest-missing-target": "listing",
+    "manifest-order": "lines",
+    "manifest-duplicate": "lines",
+    "manifest-oversize": "size",
+}
+
+applies = has_tiers

@@ -1,0 +1,121 @@
+"""What an adapter's code must do, and must not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from driftgate.finding import FAIL, Finding
+from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.text import Positions
+from driftgate.project import Project
+from driftgate.rule import rule
+from driftgate.rules.deploy.common import adapters
+from driftgate.tiers import SHARED, Layout
+from driftgate.tiers.files import DEPLOYING_FOLDERS, text_of, tier_files
+from driftgate.tiers.scripts import Constants, without_comments
+from driftgate.tiers.wiring import ADAPTER
+from driftgate.wording import quote
+
+_SCRIPT_NAME = lazy_regex(r"(?<![\w.-])[\w.-]+")
+_TOOL_OPTION = lazy_regex(r"""--tool(?![\w-])["']?(?:=|,?(?:\s|\\\r?\n)+)([^\s;|&)\],`]+)""")
+_STRING = lazy_regex(r"""\\.|'[^'\n]*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*["]""")
+_PARENT_PROCESS = lazy_regex(r"(?<!\\)\$\{?PPID\b|\bprocess\.ppid\b|\bgetppid\b")
+_DEFAULT_KEY = lazy_regex(
+    r"""(?::[-=]|\w-(?=["']?default["']?\})|//|\|\||\?\?|(?<![=!\s])=|\bor|\becho|\bprintf|,(?= *["']))"""
+    r""" *\\?["']?default\\?["']?(?![\w./-]| \w)"""
+)
+_ASSIGNMENT = lazy_regex(r"\b\w+=")
+_ABOUT_SESSION = lazy_regex(r"(?i)session|(?<![a-z])(?:sid|key)(?![a-z])")
+_ENSURE_CURRENT = lazy_regex(r"(?<![\w-])ensure-current(?![\w-])")
+
+_SHARED_STATE = "so sessions can get each other's task"
+_USE_SESSION = "Key on `session_id` alone, and answer as unbound without one."
+
+
+@rule(FAIL)
+def deploy_adapter_contract(project: Project) -> Iterator[Finding]:
+    """A tier's `hooks/inject-context.sh` does not bind the context to its own session and tool.
+
+    It must read `session_id` and call `ensure-session --tool` with its tier's name. It must not fall back to `PPID` or
+    to a `default` key, or call `ensure-current`: each of those lets two sessions share one task. Comments do not count,
+    and a helper script that the adapter names can do the required work for it.
+
+    Example: `codex/hooks/inject-context.sh` was copied from Claude's and still says `--tool claude`.
+
+    Remedy: correct the call, and remove the fallback.
+    """
+    for layout, tool in adapters(project):
+        path = project.snapshot.real(layout.path(tool, ADAPTER))
+        text = project.text(path)
+        if text is None:
+            continue
+        code, positions = without_comments(text), Positions(text)
+        helpers = _helpers(project, layout, tool, code)
+        for offset, message, remedy in (*_omissions(tool, code, "\n".join(helpers.values())), *_fallbacks(code)):
+            line, column = (None, None) if offset is None else positions.at(offset)
+            covers = tuple(helpers) if offset is None else ()
+            yield Finding(path, f"this adapter {message}", remedy, line, column, covers=covers)
+
+
+def _helpers(project: Project, layout: Layout, tool: str, code: str) -> dict[str, str]:
+    """The code of the scripts that the adapter names, the engine aside."""
+    names = set(_SCRIPT_NAME.findall(code)) - {"worktree.mjs"}
+    own = project.snapshot.real(layout.path(tool, ADAPTER))
+    files = (file for tier in (SHARED, tool) for file in tier_files(project, layout, tier))
+    return {
+        file.path: without_comments(text_of(project, file) or "")
+        for file in files
+        if file.name.startswith((*DEPLOYING_FOLDERS, "hooks/")) and file.name.rpartition("/")[2] in names
+        if file.path != own
+    }
+
+
+def _omissions(tool: str, code: str, helpers: str) -> Iterator[tuple[int | None, str, str]]:
+    whole, call = f"{code}\n{helpers}", f"Call `ensure-session --tool {tool}`."
+    if "session_id" not in whole:
+        yield None, f"does not read `session_id`, {_SHARED_STATE}", "Read `session_id` from the JSON on standard input."
+    if "ensure-session" not in whole:
+        if not _ENSURE_CURRENT.search(_without_sentences(code)):  # which is reported in its place
+            yield None, "does not call `ensure-session`, so no session is bound to its task", call
+        return
+    constants = Constants(whole)
+    options = [(option.start(), constants.value(option[1])) for option in _TOOL_OPTION.finditer(whole)]
+    if not options:
+        yield None, "calls `ensure-session` without `--tool`", call
+    elif all(value not in (None, tool) for _, value in options):
+        offset, value = options[0]
+        yield offset if offset < len(code) else None, f"binds its sessions as {quote(f'--tool {value}')}", call
+
+
+def _fallbacks(code: str) -> Iterator[tuple[int | None, str, str]]:
+    if found := _PARENT_PROCESS.search(code):
+        yield found.start(), f"falls back to `PPID`, {_SHARED_STATE}", _USE_SESSION
+    offset = 0
+    for line in code.split("\n"):
+        if (
+            "default" in line
+            and (found := _DEFAULT_KEY.search(line))
+            and _ABOUT_SESSION.search(_statement(line, found))
+        ):
+            yield offset + found.start(), f"falls back to a `default` key, {_SHARED_STATE}", _USE_SESSION
+            break
+        offset += len(line) + 1
+    if found := _ENSURE_CURRENT.search(_without_sentences(code)):
+        yield found.start(), f"calls `ensure-current`, {_SHARED_STATE}", "Call `ensure-session` in its place."
+
+
+def _statement(line: str, found: re.Match[str]) -> str:
+    """What leads up to a `default`, from the variable that is being set."""
+    starts = [assignment.start() for assignment in _ASSIGNMENT.finditer(line, 0, found.end())]
+    return line[max(starts, default=0) : found.start()]
+
+
+def _without_sentences(code: str) -> str:
+    """Spaces in place of the strings that are text for a reader, and no command."""
+
+    def blank(string: re.Match[str]) -> str:
+        is_sentence = " " in string[0] and not any(mark in string[0] for mark in ("$(", ".mjs", "node "))
+        return " " * len(string[0]) if is_sentence else string[0]
+
+    return _STRING.sub(blank, code)

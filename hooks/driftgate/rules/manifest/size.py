@@ -1,0 +1,84 @@
+"""The size of what the manifest concatenates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from driftgate.finding import FAIL, WARN, Finding, Place
+from driftgate.formats.markdown import Markdown
+from driftgate.project import Project
+from driftgate.rule import rule
+from driftgate.rules.manifest.common import manifests
+from driftgate.tiers import SHARED, Layout
+from driftgate.tiers.files import text_of, tier_file
+from driftgate.tiers.manifest import Manifest, target_of
+from driftgate.tiers.template import CAP_KEY, template_cap
+from driftgate.tiers.tokens import expand
+
+
+class _Part(NamedTuple):
+    path: str
+    body: bytes
+    first_line: int = 1
+    is_private: bool = False
+    listed_at: int | None = None
+
+
+@rule(FAIL)
+def manifest_oversize(project: Project) -> Iterator[Finding]:
+    """The AGENTS.md that the manifest builds would pass the size at which Codex stops reading.
+
+    The size is that of the listed files without their frontmatter and with their tokens expanded, then
+    `codex/DEVGUARD.md`. The cap is `project_doc_max_bytes` in `codex/config.toml.template`, or 32768. Headers that
+    the bootstrap script adds are not counted. It is a WARN where only private files take the text over the cap.
+
+    Example: the listed files come to 40,000 bytes, and the template sets no cap.
+
+    Remedy: shorten the files, move a part into a skill, or raise `project_doc_max_bytes`.
+    """
+    for layout, manifest in manifests(project):
+        targets = (target_of(layout, entry.name) for entry in manifest.entries)
+        inputs = (layout.manifest, layout.template, layout.addendum, *targets)
+        if not project.scope.has(*inputs):
+            continue
+        cap, parts = template_cap(project, layout), list(_parts(project, layout, manifest))
+        public = [part for part in parts if not part.is_private]
+        counted = public if _size(public) > cap else parts
+        if cut := _cut(counted, cap):
+            part, line = cut
+            yield Finding(
+                part.path,
+                f"Codex stops reading here: AGENTS.md comes to at least {_size(counted):,} bytes"
+                f"{'' if counted is public else ' with the private files'}, and its cap is {cap:,}",
+                f"Cut {_size(counted) - cap:,} bytes or more, or raise `{CAP_KEY}` in {layout.template}.",
+                line,
+                related=(Place(layout.manifest, part.listed_at),),
+                covers=inputs,
+                level=None if counted is public else WARN,
+                subject="cap",
+            )
+
+
+def _parts(project: Project, layout: Layout, manifest: Manifest) -> Iterator[_Part]:
+    for name, line in manifest.entries:
+        file = tier_file(project, layout, SHARED, name)
+        text = text_of(project, file) or ""
+        document = Markdown(text)
+        skipped = document.text[: document.body_start].count("\n")
+        body = expand(text.split("\n", skipped)[-1], project.config.tiers, "codex")
+        yield _Part(file.path, body.encode(), skipped + 1, file.is_private, line)
+    yield _Part(project.snapshot.real(layout.addendum), (project.text(layout.addendum) or "").encode())
+
+
+def _size(parts: list[_Part]) -> int:
+    return sum(len(part.body) for part in parts)
+
+
+def _cut(parts: list[_Part], room: int) -> tuple[_Part, int] | None:
+    """The file and line of the first byte that does not fit."""
+    for part in parts:
+        if len(part.body) > room:
+            return part, part.first_line + part.body.count(b"\n", 0, max(room, 0))
+        room -= len(part.body)
+    return None
