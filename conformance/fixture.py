@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,6 +30,7 @@ class Fixture(NamedTuple):
     item: str
     files: dict[str, File]
     silent: str  # why no finding is due although the item is not loaded
+    gap: str  # why driftgate knowingly gives another verdict, short of a FAIL
 
     @property
     def id(self) -> str:
@@ -40,7 +42,7 @@ class Fixture(NamedTuple):
         parts = [(path, *file) for path, file in sorted(self.files.items())]
         return hashlib.sha256(repr((self.item, parts)).encode()).hexdigest()[:12]
 
-    def build(self, root: Path) -> None:
+    def write(self, root: Path) -> None:
         root.mkdir(parents=True, exist_ok=True)
         for path, file in self.files.items():
             target = root / path
@@ -50,7 +52,11 @@ class Fixture(NamedTuple):
             else:
                 target.write_bytes(file.content)
                 target.chmod(0o755 if file.executable else 0o644)
-        environment = {"PATH": "/usr/local/bin:/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM": "1"}
+
+    def build(self, root: Path) -> None:
+        """Write the files and add them to a new git repository."""
+        self.write(root)
+        environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
         for arguments in (["init", "--quiet", "--template="], ["add", "--all"]):
             subprocess.run(["git", *arguments], cwd=root, env=environment, check=True)
 
@@ -75,8 +81,14 @@ def _expand(group: dict[str, Any]) -> Iterator[Fixture]:
             if "text" in spec:
                 text = spec.get("template", _SLOT).replace(_SLOT, spec["text"])
                 files[spec["path"]] = _file({**spec, "text": text})
-            silent = spec.get("silent", "")
-            yield Fixture(spec["tool"], spec["kind"], name, spec.get("item", "probe"), files, silent)
+            silent, gap = _reason(spec, "silent"), _reason(spec, "gap")
+            yield Fixture(spec["tool"], spec["kind"], name, spec.get("item", "probe"), files, silent, gap)
+
+
+def _reason(spec: dict[str, Any], key: str) -> str:
+    """One reason for all the targets of a case, or a table of reasons by `tool/kind`."""
+    reason = spec.get(key, "")
+    return str(reason.get(f"{spec['tool']}/{spec['kind']}", "") if isinstance(reason, dict) else reason)
 
 
 def _file(spec: str | dict[str, Any]) -> File:

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 TIME_LIMIT = 60.0
+_NAMESPACE = "/proc/self/ns/net"
 
 
 class ConformanceError(Exception):
@@ -27,8 +28,8 @@ def _offline_prefix() -> tuple[str, ...]:
     unshare = shutil.which("unshare")
     if unshare:
         prefix = (unshare, "-n" if os.geteuid() == 0 else "-rn")
-        inside = subprocess.run([*prefix, "readlink", "/proc/self/ns/net"], capture_output=True, text=True)
-        if inside.returncode == 0 and inside.stdout.strip() != os.readlink("/proc/self/ns/net"):
+        inside = subprocess.run([*prefix, "readlink", _NAMESPACE], capture_output=True, text=True)
+        if inside.returncode == 0 and inside.stdout.strip() != os.readlink(_NAMESPACE):
             return ("nice", *prefix)
     raise ConformanceError("cannot cut the network with `unshare`, so no program is run (Linux namespaces are needed)")
 

@@ -26,63 +26,64 @@ Finding = dict[str, Any]
 _DROPPING_WARNINGS = {"file-ignored", "hook-never-fires", "skill-not-loaded", "agent-not-loaded", "mcp-invalid"}
 # These explain why an item did not run, and are no contradiction where it did.
 _EXPLAINING_WARNINGS = {"hook-timeout-unit", "mcp-setting-ignored"}
-# This one is about a key in a subagent that does load.
-_FAILS_ON_LOADED_ITEMS = {"agent-key-ignored"}
+# These are about a part of a subagent, which loads without it.
+_PARTS_OF_AGENTS = {"agent-key-ignored", "hook-never-fires"}
+_OBSERVED_FILES = {"settings.json", "settings.local.json", "config.toml", "hooks.json"}
 
 
 def disagreements(fixture: Fixture, answer: Answer) -> list[str]:
     """Each way in which driftgate differs from the program on this fixture."""
     with tempfile.TemporaryDirectory(prefix="conformance-") as folder:
-        fixture.build(Path(folder))
+        # Starting git is most of the cost, and only for links and modes has its index anything to add.
+        needs_index = any(file.link or file.executable for file in fixture.files.values())
+        (fixture.build if needs_index else fixture.write)(Path(folder))
         with _working_directory(folder):
             findings = _findings("context-check" if fixture.kind == "instructions" else "parity-check")
             with open_project() as project:
                 modelled = _is_in_model(fixture, project)
-    differences = list(_compare_findings(fixture, answer, findings))
-    if modelled is not None and not _declines(findings) and modelled != answer.loaded:
-        differences.append(f"the model has it as {'loaded' if modelled else 'dropped'}")
+    differences = list(_false_alarms(fixture, answer, findings))
+    # driftgate names a file that is not UTF-8 and gives no verdict on it.
+    if not fixture.gap and all(finding["rule"] != "input-refused" for finding in findings):
+        differences += _omissions(fixture, answer, findings)
+        if modelled not in (None, answer.loaded):
+            differences.append(f"the model has it as {'loaded' if modelled else 'dropped'}")
     return [f"{fixture.id}: {answer}, but {difference}" for difference in differences]
 
 
-def _compare_findings(fixture: Fixture, answer: Answer, findings: Sequence[Finding]) -> Iterator[str]:
-    fails = [finding for finding in findings if finding["level"] == "FAIL"]
-    yield from (
-        f"a FAIL on an accepted file: {_quote(fail)}"
-        for fail in fails
-        if fail["rule"] == "config-unreadable" and fail["path"] not in (*answer.refused, *_unobserved(answer))
-    )
-    dropping = [finding for finding in findings if _says_dropped(fixture, finding)]
-    if answer.loaded and fixture.kind != "settings":
-        yield from (f"driftgate reports {_quote(finding)}" for finding in dropping)
-    if answer.loaded or fixture.silent or _declines(findings):
-        return
+def _false_alarms(fixture: Fixture, answer: Answer, findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings:
+        if finding["rule"] == "config-unreadable" and finding["level"] == "FAIL":
+            # Of the other files, no program says more than that the item is gone.
+            is_observed = os.path.basename(finding["path"]) in _OBSERVED_FILES
+            if finding["path"] not in answer.refused and (is_observed or answer.loaded):
+                yield f"a FAIL on an accepted file: {_quote(finding)}"
+        elif answer.loaded and fixture.kind != "settings" and _says_dropped(fixture, finding):
+            yield f"driftgate reports {_quote(finding)}"
+
+
+def _omissions(fixture: Fixture, answer: Answer, findings: Sequence[Finding]) -> list[str]:
+    if answer.loaded or fixture.silent or fixture.kind == "instructions":
+        return []
     if answer.refused:
-        yield from (f"no FAIL on {path}" for path in answer.refused if all(fail["path"] != path for fail in fails))
-    elif not dropping and fixture.kind != "instructions":
-        explained = fixture.kind in RUN_KINDS and any(finding["rule"] in _EXPLAINING_WARNINGS for finding in findings)
-        if not explained:
-            yield "no finding says so"
-
-
-def _declines(findings: Sequence[Finding]) -> bool:
-    """driftgate names a file that is not UTF-8 and gives no verdict on it."""
-    return any(finding["rule"] == "input-refused" for finding in findings)
-
-
-def _unobserved(answer: Answer) -> tuple[str, ...]:
-    """Claude Code does not say that it refused `.mcp.json`; only the loss of the server shows."""
-    return () if answer.loaded else (".mcp.json",)
+        failed = {finding["path"] for finding in findings if finding["level"] == "FAIL"}
+        return [f"no FAIL on {path}" for path in answer.refused if path not in failed]
+    is_reported = any(_says_dropped(fixture, finding) for finding in findings)
+    is_explained = fixture.kind in RUN_KINDS and any(finding["rule"] in _EXPLAINING_WARNINGS for finding in findings)
+    return [] if is_reported or is_explained else ["no finding says so"]
 
 
 def _says_dropped(fixture: Fixture, finding: Finding) -> bool:
-    if finding["level"] == "FAIL":
-        return finding["rule"] not in _FAILS_ON_LOADED_ITEMS
-    if finding["level"] != "WARN":
+    rule = finding["rule"]
+    if fixture.kind == "agent" and rule in _PARTS_OF_AGENTS:
         return False
-    if finding["rule"] == "skill-not-loaded" and fixture.tool == "claude":
-        # Claude Code loading a skill without its metadata is this WARN.
-        return fixture.kind == "skill-description"
-    return finding["rule"] in _DROPPING_WARNINGS
+    if finding["level"] != "WARN":
+        return bool(finding["level"] == "FAIL")
+    if rule != "skill-not-loaded":
+        return rule in _DROPPING_WARNINGS
+    if fixture.tool == "claude" and "skips" not in finding["message"]:
+        return fixture.kind == "skill-description"  # the skill loads, without its metadata
+    # Two tools read `.agents/skills`, and the warning may be about the other.
+    return fixture.tool.capitalize() in finding["message"]
 
 
 def _is_in_model(fixture: Fixture, project: Project) -> bool | None:
