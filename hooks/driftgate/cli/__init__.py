@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 
 def _script(program: str) -> int:
+    # A run is short and makes next to no cycles, so collecting them, now or at exit, only costs time.
+    gc.disable()
+    arguments = sys.argv[1:]
+    if "--changed" in arguments and (program != "driftgate" or arguments[0] == "check"):
+        from driftgate.triage import is_unrelated_commit
+
+        if is_unrelated_commit(arguments[1:] if program == "driftgate" else arguments):
+            return 0
     from driftgate.cli.main import main
 
-    return main(program, sys.argv[1:])
+    code = main(program, arguments)
+    gc.freeze()
+    return code
 
 
 def driftgate() -> int:

@@ -1,4 +1,4 @@
-"""The only caller of git."""
+"""Runs git. Only `peek` does so too, for the commits that need nothing else."""
 
 from __future__ import annotations
 
