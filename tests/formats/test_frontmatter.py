@@ -73,6 +73,11 @@ def test_gemini_joins_the_lines_of_a_description_that_is_not_yaml():
     }
 
 
+def test_a_list_of_remote_agents_is_read_as_its_first():
+    block = "- name: a\n  agent_card_url: https://a.invalid\n- name: b\n  agent_card_url: https://b.invalid"
+    assert read(block, GEMINI_AGENT).fields == {"name": "a", "agent_card_url": "https://a.invalid"}
+
+
 def test_cursor_takes_bare_globs():
     assert read("globs: **/*.a, *.b\nalwaysApply: false", CURSOR).fields == {
         "globs": "**/*.a, *.b",

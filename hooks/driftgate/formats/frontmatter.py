@@ -22,9 +22,10 @@ class Dialect(NamedTuple):
     load: Callable[[str], Mapping]
     closer: re.Pattern[str] = _PADDED_FENCE
     bom: bool = True
+    load_crlf: Callable[[str], Mapping] | None = None
 
 
-CLAUDE = Dialect(yaml_dialects.claude, _ANY_DASHES)
+CLAUDE = Dialect(yaml_dialects.claude, _ANY_DASHES, load_crlf=yaml_dialects.claude_crlf)
 CODEX_SKILL = Dialect(yaml_dialects.codex_skill, _INDENTED_FENCE, bom=False)
 GEMINI_SKILL = Dialect(yaml_dialects.gemini_skill)
 GEMINI_AGENT = Dialect(yaml_dialects.gemini_agent)
@@ -89,8 +90,9 @@ def parse(text: str, dialect: Dialect = STRICT) -> Frontmatter:
     block, body, body_line, problem = split(text, dialect)
     if block is None:
         return Frontmatter({}, {}, {}, body, body_line, problem is not None, problem)
+    load = dialect.load_crlf if dialect.load_crlf and "\r\n" in block else dialect.load
     try:
-        mapping = dialect.load(block.replace("\r\n", "\n").removesuffix("\n") + "\n")
+        mapping = load(block.replace("\r\n", "\n").removesuffix("\n") + "\n")
     except ParseError as error:
         problem = ParseError(error.reason, (error.line or 0) + 1, error.column)
         return Frontmatter({}, {}, {}, body, body_line, True, problem)

@@ -61,12 +61,21 @@ def strict(block: str) -> Mapping:
     return mapping
 
 
-def claude(block: str) -> Mapping:
+def claude(block: str, *, keeps_headers: bool = False) -> Mapping:
     """Claude Code tries again with one-line values in quotes and with tabs turned into spaces."""
-    mapping = _load_or_repair(block, _claude_lines, _indented)
+
+    def repair(lines: list[str]) -> list[str]:
+        return [line if keeps_headers and line.endswith(_BLOCK_HEADERS) else _claude_line(line) for line in lines]
+
+    mapping = _load_or_repair(block, repair, _indented)
     if len(block) >= _LONGEST_CLAUDE_BLOCK:
         raise ParseError("it is too long")
     return mapping
+
+
+def claude_crlf(block: str) -> Mapping:
+    """In a file with CRLF, the second try leaves the header of a block scalar as it is."""
+    return claude(block, keeps_headers=True)
 
 
 def _indented(block: str) -> Mapping:
@@ -80,14 +89,6 @@ def _indented(block: str) -> Mapping:
         elif is_open and line[:1] not in ("", " ", "\t", "#", "]", "}", "."):
             raise ParseError("a value goes on in a line that is not indented", number)
     return mapping
-
-
-def _claude_lines(lines: list[str]) -> list[str]:
-    # The header of a tab-indented block is left as it is, unless it is a bare `|` or `>`.
-    return [
-        line if following.startswith("\t") and line.endswith(("|-", "|+", ">-", ">+")) else _claude_line(line)
-        for line, following in zip(lines, [*lines[1:], ""], strict=True)
-    ]
 
 
 def _claude_line(line: str) -> str:

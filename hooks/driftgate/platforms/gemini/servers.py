@@ -14,6 +14,7 @@ from driftgate.project import Project
 from driftgate.wording import quote
 
 _BARE_VARIABLE = lazy_regex(r"\$([A-Za-z_]\w*)")
+_HOOKS_VARIABLE = lazy_regex(r"\$(?:(?:CLAUDE|GEMINI)_PROJECT_DIR\b|\{(?:CLAUDE|GEMINI)_PROJECT_DIR\})")
 _STRINGS = TEXT_TABLE._replace(holds=lambda value: not isinstance(value, dict) or TEXT_TABLE.holds(value))
 _LOCAL = {"command": TEXT, "env": _STRINGS, "args": LIST._replace(holds=lambda value: not TEXT.holds(value))}
 _EXPANDED = ("command", "args", "env", "cwd", "url", "httpUrl", "headers")
@@ -64,6 +65,12 @@ def _fault(entry: Entry, server: Server) -> Fault | None:
 def _ignored(entry: Entry, server: Server) -> Iterator[Fault]:
     for keys, variable in entry.variables(servers.EDITOR_VARIABLE, *_EXPANDED):
         yield Fault(f"does not expand {quote(variable)}", "Write `${NAME}`, or a path from the project's root.", keys)
+    for keys, variable in entry.variables(_HOOKS_VARIABLE, *_EXPANDED):
+        yield Fault(
+            f"has no value for `{variable}`, which is set for hooks alone",
+            "Give the path from the project's root.",
+            keys,
+        )
     if server.is_enabled:
         yield from entry.idle_switches("List it in `mcp.excluded`.", {"disabled": True, "enabled": False})
     for name in server.environment:
