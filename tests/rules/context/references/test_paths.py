@@ -167,6 +167,12 @@ def test_unknown_paths(repo):
     assert repo.check(COMMIT).only("path-unknown")["remedy"] == "Run `git add lib/db.py`."
 
 
+def test_a_folder_to_be_filled_and_an_abbreviation_are_not_unknown(repo):
+    text = "Decisions go in `lib/adr/`. See `lib/db/pool.rs`.\n\nModels are in `lib/models/`.\n"
+    run = repo.commit({"AGENTS.md": text, "lib/src/db/pool.rs": "1"}).check(CHECK)
+    assert run.only("path-unknown")["line"] == 3
+
+
 def test_a_commit_never_walks_history(repo):
     repo.commit({"AGENTS.md": "`lib/db.py`\n", "lib/db.py": "1", "lib/keep.py": "2"}).commit({"lib/db.py": None})
     assert repo.stage({"AGENTS.md": "See `lib/db.py`.\n"}).check(COMMIT).found == ["INFO path-unknown AGENTS.md"]
@@ -189,3 +195,9 @@ def test_without_git_or_documents(repo, tmp_path):
     assert repo.commit({"a.py": "1"}).check(CHECK).states["path-stale"] == "n/a"
     plain = Repo(tmp_path / "plain", git=False).write({"AGENTS.md": "`a/b.py`\n"})
     assert plain.check(CHECK).states["path-stale"] == "skipped"
+
+
+def test_a_document_in_an_ignored_folder_still_names_tracked_files(repo):
+    repo.commit({".claude/agents/a.md": "`lib/db.py` and [a](lib/db.py)\n", "lib/db.py": "1"})
+    run = repo.commit({".gitignore": ".claude/*\n"}).stage({"lib/db.py": None}).check(f"{CHECK},link-broken --changed")
+    assert run.found == ["FAIL link-broken .claude/agents/a.md", "FAIL path-stale .claude/agents/a.md"]

@@ -39,6 +39,7 @@ _EXAMPLE = lazy_regex(
     rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
     rf"|\bsuppose\b|例|(?:\blike|→|->){_LIST}"
 )
+_DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b).* (?:in|into|under) $")
 _ELSEWHERE = lazy_regex(r"\b(?:upstream|that repo\w*|their|sibling repo\w*|other repo\w*|would)\b|github\.com")
 
 
@@ -62,6 +63,11 @@ class Wording(NamedTuple):
     def says_output(self) -> bool:
         """As in: write the report to `x`."""
         return bool(_OUTPUT.search(self.before))
+
+    @property
+    def names_destination(self) -> bool:
+        """As in: decisions go in `x/`."""
+        return bool(_DESTINATION.match(self.before))
 
     @property
     def gives_example(self) -> bool:

@@ -13,7 +13,14 @@ from driftgate.repo.snapshot import parent
 from driftgate.rule import rule
 from driftgate.rules.context.references.cues import Wording, wording
 from driftgate.rules.context.references.documents import Document, markdown_of, text_of
-from driftgate.rules.context.references.targets import ending_in, find, in_other_case, placed, stems
+from driftgate.rules.context.references.targets import (
+    ending_in,
+    find,
+    in_other_case,
+    is_provably_missing,
+    placed,
+    stems,
+)
 from driftgate.rules.context.references.witness import concerned, may_have_broken, new_name, once_led_to, removed_words
 from driftgate.wording import quote, shell_word
 
@@ -79,17 +86,16 @@ def _bases(document: Document) -> list[str]:
 def _is_broken(project: Project, document: Document, path: str | None) -> bool:
     if not path or not (document.is_in_scope(project) or may_have_broken(project, document, path)):
         return False
-    snapshot, bases = project.snapshot, _bases(document)
+    bases = _bases(document)
     if find(project, bases, path) is not None:
         return False
-    places = [place for base in bases if not (place := placed(base, path)).startswith("..")]
-    return bool(places) and all(map(snapshot.is_missing, places))
+    return is_provably_missing(project, bases, path, _former(project, document, path))
 
 
 def _finding(project: Project, document: Document, path: str, words: Wording) -> Finding | None:
     snapshot, bases = project.snapshot, _bases(document)
     former = _former(project, document, path)
-    place = former or next(place for base in bases if not (place := placed(base, path)).startswith(".."))
+    place = former or next(one for base in bases if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
     is_stand_in = document.is_specimen or words.gives_example or not ("." in name or "/" in path)
     if not former and (is_stand_in or name in stems(project, folder)):

@@ -12,53 +12,24 @@ from driftgate.rules.context.references.cues import Wording, wording
 from driftgate.rules.context.references.documents import PROMPT_FOLDERS, Document, markdown_of, text_of
 from driftgate.rules.context.references.mentions import is_bare, named_path, possible_paths
 from driftgate.rules.context.references.setting import is_about_this_repository, states_folder
-from driftgate.rules.context.references.targets import ending_in, find, in_other_case, placed, stems
+from driftgate.rules.context.references.targets import (
+    ending_in,
+    find,
+    in_other_case,
+    is_provably_missing,
+    placed,
+    stems,
+)
+from driftgate.rules.context.references.unknown_paths import expected_place
 from driftgate.rules.context.references.witness import concerned, may_have_broken, new_name, once_led_to, removed_words
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown, Span
 
-_PLACEHOLDER = lazy_regex(
-    r"(?i:(?<![a-z])(?:foo|bar|baz|xxx+|xyz|my|your|some|example|new|name|path/to|yyyy|nnn+)(?![a-z]))"
-    r"|(?<![A-Za-z])(?:[XN]|(?:[Mm]y|[Ss]ome|your)(?=[A-Z])|Foo|Xxx|Your|New)(?![a-z])|[\[\]()$ ]"
-)
 _SOURCE_FILE = lazy_regex(
     r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
 )
-_COMMON_STEMS = frozenset(
-    {
-        "__init__",
-        "__main__",
-        "app",
-        "config",
-        "conftest",
-        "index",
-        "lib",
-        "main",
-        "mod",
-        "setup",
-        "test",
-        "types",
-        "utils",
-    }
-)
-_NOT_CHECKED_IN = frozenset(
-    {
-        ".cache",
-        "bin",
-        "build",
-        "coverage",
-        "dist",
-        "generated",
-        "logs",
-        "node_modules",
-        "out",
-        "reports",
-        "target",
-        "tmp",
-    }
-)
-_EXTENSION = lazy_regex(r"\.[a-z0-9]{1,10}$")
+_COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|index|lib|main|mod|setup|test|types|utils)\.")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
 _MAX_ALIKE = 2  # a path that more packages have describes their layout
@@ -116,7 +87,6 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
 
 
 def _judge(project: Project, document: Document, bases: list[str], path: str) -> Missing | None:
-    snapshot = project.snapshot
     if find(project, bases, path) is not None:
         return None
     bases = document.folders if path.startswith("../") else bases
@@ -125,7 +95,7 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
         missing = missing._replace(former=former)
     elif (document.is_context or not is_bare(path)) and (respelled := in_other_case(project, bases, path)):
         missing = missing._replace(respelled=respelled)
-    elif not document.is_specimen and (expected := _expected(project, bases, path)):
+    elif not document.is_specimen and (expected := expected_place(project, bases, path)):
         missing = missing._replace(expected=expected)
     else:
         return None
@@ -134,10 +104,7 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
     alike = ending_in(project, path)
     if alike and (is_bare(path) or not former or (len(alike) > _MAX_ALIKE and not project.change)):
         return None
-    places = [placed(base, path) for base in bases if not placed(base, path).startswith("..")]
-    if former and not snapshot.exists(former):
-        places.append(former)
-    return missing if all(map(snapshot.is_missing, places)) else None
+    return missing if is_provably_missing(project, bases, path, former) else None
 
 
 def _is_generic(project: Project, missing: Missing) -> bool:
@@ -176,28 +143,8 @@ def _target(project: Project, document: Document, path: str) -> str | None:
 
 def _is_distinctive(path: str) -> bool:
     if is_bare(path):
-        return bool(_SOURCE_FILE.search(path)) and path.partition(".")[0] not in _COMMON_STEMS
+        return bool(_SOURCE_FILE.search(path)) and not _COMMON_NAME.match(path)
     return "." in path.rpartition("/")[2] and not path.startswith(("./", "../"))
-
-
-def _expected(project: Project, bases: list[str], path: str) -> str | None:
-    parts = path.rstrip("/").split("/")
-    first = next(index for index, part in enumerate(parts) if part.strip("."))
-    named = parts[first:]
-    if len(named) < 2 or _PLACEHOLDER.search(path) or not _NOT_CHECKED_IN.isdisjoint(named[1:]):
-        return None
-    if (
-        len(named) == 2
-        and named[0].startswith(".")
-        and (named[0] != ".github" or named[1] in PROMPT_FOLDERS[".github"])
-    ):
-        return None  # a place that some tool offers, such as `.cursor/mcp.json`
-    real_part = "/".join(parts[: first + 1])
-    if not (path.endswith("/") or _EXTENSION.search(path)):
-        if len(named) == 2 or "." in named[-1]:
-            return None  # `owner/repo`, a branch, a lint rule, `pkg/http.Client`
-        real_part = parent(path)
-    return next((placed(base, path) for base in bases if project.snapshot.is_folder(placed(base, real_part))), None)
 
 
 def _lacks_extension(project: Project, bases: list[str], missing: Missing) -> bool:
@@ -215,8 +162,13 @@ def _is_excused(project: Project, markdown: Markdown, span: Span, missing: Missi
     # Of a link, the destination says what is meant.
     if words.says_gone or markdown.text.startswith("](", span.end):
         return True
+    if missing.respelled:
+        return words.gives_example or words.looks_elsewhere
     if not former:
-        return words.says_optional or words.says_output or words.gives_example or words.looks_elsewhere
+        is_future_folder = path.endswith("/") and words.names_destination  # git holds no empty folder
+        return (
+            is_future_folder or words.says_optional or words.says_output or words.gives_example or words.looks_elsewhere
+        )
     if words.gives_example and _is_vague(project, missing, former):
         return True
     may_be_absent = words.says_optional or (words.says_output and "." in path.rpartition("/")[2])

@@ -29,6 +29,15 @@ def _names(project: Project, folder: str) -> frozenset[str]:
     return frozenset((".", "..", *project.snapshot.children(folder)))
 
 
+def is_provably_missing(project: Project, bases: Iterable[str], path: str, former: str | None) -> bool:
+    """For a path that leads nowhere: whether no place that it could mean is ignored or outside the repository."""
+    snapshot = project.snapshot
+    if former and not snapshot.exists(former):
+        return snapshot.is_missing(former)
+    places = [place for base in bases if not (place := placed(base, path)).startswith("..")]
+    return bool(former) or (bool(places) and all(map(snapshot.is_missing, places)))
+
+
 def placed(base: str, path: str) -> str:
     return normpath(join(base, path))
 
