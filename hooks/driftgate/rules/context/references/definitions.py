@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from driftgate.errors import ParseError, Refused
-from driftgate.formats import jsonc
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import join, parent
@@ -64,6 +63,8 @@ def _text(project: Project, path: str) -> str | None:
 
 
 def _package(project: Project, path: str) -> Definitions:
+    from driftgate.formats import jsonc
+
     try:
         manifest = jsonc.parse(_text(project, path) or "").value
     except (ParseError, Refused):
