@@ -111,7 +111,8 @@ def _is_named(index: bytes, paths: list[bytes]) -> bool:
 
 def _imports(waiting: list[bytes]) -> bytes:
     """Every word after an `@` in these files, and in whatever those words could import."""
-    seen, found = set(waiting), []
+    seen = set(waiting)
+    found: list[bytes] = []
     while waiting:
         path = waiting.pop()
         if not os.path.isfile(path):

@@ -88,11 +88,11 @@ def _drift(project: Project, row: Row) -> Finding:
     edited = [item for item in row.items if _is_edited(project, item)]
     pair = next((pair for pair in row.drifted if (pair.one in edited) != (pair.other in edited)), row.drifted[0])
     assert pair.difference
-    message = f"{described(row)} differs between {_side(pair.one)} and {_side(pair.other)}"
-    message += f" in {pair.difference.what}"
-    if (pair.one in edited) != (pair.other in edited):
+    is_one_sided = (pair.one in edited) != (pair.other in edited)
+    sides = (_side(item) + " (edited)" * (is_one_sided and item in edited) for item in (pair.one, pair.other))
+    message = f"{described(row)} differs between {listed(sides)} in {pair.difference.what}"
+    if is_one_sided:
         source = pair.one if pair.one in edited else pair.other
-        message += f"; this change edits only the copy in {_home(source)}"
         remedy = f"Bring the others along: `{_port(row, f'--from {source.platform}')}`."
     else:
         remedy = f"Copy the right one over the others: `{_port(row, f'--from {pair.one.platform}')}`"
@@ -117,11 +117,7 @@ def _is_edited(project: Project, item: Item) -> bool:
 
 def _side(item: Item) -> str:
     # A folder of skills can serve several tools, and one tool can read several folders.
-    return _home(item) if isinstance(item, Skill) else titles([item.platform])
-
-
-def _home(item: Item) -> str:
-    return parent(item.folder) if isinstance(item, Skill) else item.path
+    return parent(item.folder) if isinstance(item, Skill) else titles([item.platform])
 
 
 def _port(row: Row, *flags: str) -> str:
