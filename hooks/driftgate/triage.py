@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import os
 
-from driftgate.repo.peek import peek
+from driftgate.repo.head_start import INDEX, STAGED, answer
 
 # The flags that cannot make a run without findings print something.
 _QUIET_FLAGS = frozenset({"--changed", "--fix", "--check", "--strict"})
-_DIFF = ("diff", "--cached", "--raw", "-z", "--no-renames", "--no-ext-diff", "--no-color", "--ignore-submodules=dirty")
+_LINK = b"120000 "
 _REGULAR_MODES = (b"100644", b"100755")
 
 _CONTEXT_NAMES = (b"AGENTS", b"CLAUDE", b"GEMINI", b"MEMORY")
@@ -37,17 +37,15 @@ _MOST_BYTES = 1 << 20
 
 
 def is_unrelated_commit(flags: list[str]) -> bool:
-    """Whether a check with these flags is sure to find nothing in the staged change."""
-    if "--changed" not in flags or not _QUIET_FLAGS.issuperset(flags):
+    """Whether a check with these flags is sure to find nothing, going by git's early answers."""
+    if "--changed" not in flags or not _QUIET_FLAGS.issuperset(flags) or "PRE_COMMIT_FROM_REF" in os.environ:
         return False
-    if "PRE_COMMIT_FROM_REF" in os.environ or "GIT_WORK_TREE" in os.environ or not os.path.lexists(".git"):
-        return False
-    answers = peek(_DIFF, ("ls-files", "--stage", "-z"))
-    if answers is None:
-        return False
-    fields, index = answers[0].split(b"\0"), b"\0" + answers[1]
+    fields = (answer(STAGED) or b"").split(b"\0")
     paths = fields[1::2]
     if not paths or not all(map(_is_plain_edit, fields[:-1:2])) or any(map(_is_configuration, paths)):
+        return False
+    index = answer(INDEX)
+    if index is None:
         return False
     try:
         return not (_has_rules_for_any_path(index) or _is_linked(index, paths) or _is_named(index, paths))
@@ -84,7 +82,7 @@ def _has_rules_for_any_path(index: bytes) -> bool:
 
 
 def _is_linked(index: bytes, paths: list[bytes]) -> bool:
-    links = _paths_with(index, b"\0" + b"120000 ")
+    links = _paths_with(index, b"\0" + _LINK) + _paths_with(index[: index.find(b"\0") + 1], _LINK)
     links = [link for link in links if b"/." in b"/" + link or link.endswith(b".md") or b"skills/" in link]
     targets = tuple(_target(link) + b"/" for link in links)
     return b"./" in targets or any((path + b"/").startswith(targets) for path in paths)
@@ -140,7 +138,7 @@ def _paths_with(index: bytes, needle: bytes) -> list[bytes]:
     """The paths of the index entries that hold this text."""
     paths, end = [], 0
     while (hit := index.find(needle, end)) >= 0:
-        start, end = index.rfind(b"\0", 0, hit + 1), index.index(b"\0", hit + 1)
+        start, end = index.rfind(b"\0", 0, hit + 1) + 1, index.index(b"\0", hit + 1)
         paths.append(index[start:end].partition(b"\t")[2])
     return paths
 

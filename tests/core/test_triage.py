@@ -7,6 +7,8 @@ import sys
 import pytest
 
 from driftgate import platforms, triage
+from driftgate.repo import head_start
+from driftgate.repo.head_start import INDEX, STAGED
 from tests.support import Executable, Link, layout
 
 FILES = {
@@ -29,7 +31,11 @@ FILES = {
 
 def is_unrelated(repo, monkeypatch, flags=("--fix", "--changed")):
     monkeypatch.chdir(repo.root)
-    return triage.is_unrelated_commit(list(flags))
+    head_start.ask(INDEX, STAGED)
+    try:
+        return triage.is_unrelated_commit(list(flags))
+    finally:
+        head_start.take(INDEX), head_start.take(STAGED)
 
 
 def test_only_files_that_no_configuration_leads_to_take_the_shortcut(repo, monkeypatch):
@@ -69,11 +75,10 @@ def test_flags_that_ask_for_more(repo, monkeypatch, flags):
     assert not is_unrelated(repo.stage({"a.py": ""}), monkeypatch, flags)
 
 
-def test_it_works_without_posix_spawn(repo, monkeypatch):
+def test_without_posix_spawn_every_commit_gets_the_full_check(repo, monkeypatch):
     repo.commit(FILES).stage({"src/new.py": ""})
     monkeypatch.delattr(os, "posix_spawnp")
-    monkeypatch.setattr(subprocess, "_USE_POSIX_SPAWN", False)
-    assert is_unrelated(repo, monkeypatch)
+    assert not is_unrelated(repo, monkeypatch)
 
 
 def test_it_knows_every_file_that_can_name_a_script():
@@ -87,5 +92,5 @@ def test_an_unrelated_commit_imports_no_parser_and_no_rule(repo):
     command = [sys.executable, "-c", program, "check", "--fix", "--changed"]
     code, *modules = subprocess.run(command, cwd=repo.root, capture_output=True, text=True).stdout.split()
     ours = {name.removeprefix("driftgate.") for name in modules if name.startswith("driftgate.")}
-    assert (code, ours) == ("0", {"cli", "triage", "repo", "repo.peek"})
+    assert (code, ours) == ("0", {"cli", "triage", "repo", "repo.head_start"})
     assert {"yaml", "tomli", "json", "subprocess"}.isdisjoint(modules)

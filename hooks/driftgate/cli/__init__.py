@@ -5,15 +5,19 @@ from __future__ import annotations
 import gc
 import sys
 
+from driftgate.repo import head_start
+from driftgate.repo.head_start import INDEX, STAGED, UNTRACKED, WHEREABOUTS
+from driftgate.triage import is_unrelated_commit
+
 
 def _script(program: str) -> int:
     # A run is short and makes next to no cycles, so collecting them, now or at exit, only costs time.
     gc.disable()
     arguments = sys.argv[1:]
-    if "--changed" in arguments and (program != "driftgate" or arguments[0] == "check"):
-        from driftgate.triage import is_unrelated_commit
-
-        if is_unrelated_commit(arguments[1:] if program == "driftgate" else arguments):
+    if program != "driftgate" or arguments[:1] == ["check"]:
+        flags = arguments[1:] if program == "driftgate" else arguments
+        head_start.ask(INDEX, STAGED if "--changed" in flags else UNTRACKED, WHEREABOUTS)
+        if is_unrelated_commit(flags):
             return 0
     from driftgate.cli.main import main
 

@@ -87,7 +87,8 @@ def _parse(parser: _Parser, arguments: list[str]) -> argparse.Namespace:
     arguments = [
         f"./{word}" if word[:1] == "-" and "/" in word and os.path.lexists(word) else word for word in arguments
     ]
-    return parser.parse_args(arguments) if "--" in arguments else parser.parse_intermixed_args(arguments)
+    args, rest = parser.parse_known_args(arguments)
+    return parser.parse_intermixed_args(arguments) if rest else args  # slower, and needed for a name after a flag
 
 
 def _command(arguments: list[str]) -> str:

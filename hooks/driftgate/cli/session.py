@@ -15,7 +15,7 @@ from driftgate.project import Options, Project
 from driftgate.repo import disk
 from driftgate.repo.change import Change, pending_change
 from driftgate.repo.git import decode_path
-from driftgate.repo.listing import WorkTreeListing
+from driftgate.repo.listing import work_tree_snapshot
 from driftgate.repo.repository import Repository, discover
 from driftgate.repo.snapshot import Snapshot
 from driftgate.rules import catalogue
@@ -50,9 +50,9 @@ def open_project(
     """
     options = Options(changed or base is not None, _home(home), run_adapters)
     with closing(discover()) as repository:
-        listing = WorkTreeListing(repository, with_untracked=not options.changed)
         change = pending_change(repository, base) if options.changed else Change()
-        snapshot = listing.snapshot(without=change.removed if base else ())
+        gone = change.removed if base else ()  # deleted on disk, perhaps not yet in the index
+        snapshot = work_tree_snapshot(repository, with_untracked=not options.changed, without=gone)
         config = load_config(snapshot)
         notice_unknown_rules(_rule_ids(config), config.source or "")
         scope = Scope(snapshot, None) if whole else _scope(snapshot, change, files, options)

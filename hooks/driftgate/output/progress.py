@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import threading
 
 PATIENCE_SECONDS = 2.0
 _REFRESH_SECONDS = 0.2
@@ -22,6 +25,8 @@ def progress() -> Iterator[Callable[[str], None]]:
     if not sys.stderr.isatty() or "PRE_COMMIT" in os.environ or os.environ.get("TERM") == "dumb":
         yield steps.append
         return
+    import threading
+
     done = threading.Event()
     ticker = threading.Thread(target=_tick, args=(steps, done), daemon=True)
     ticker.start()

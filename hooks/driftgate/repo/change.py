@@ -9,10 +9,9 @@ from functools import cached_property
 from driftgate.errors import UsageError
 from driftgate.repo import disk
 from driftgate.repo.git import Git, decode_path
+from driftgate.repo.head_start import DIFF as DIFF
+from driftgate.repo.head_start import STAGED
 from driftgate.repo.repository import Repository
-
-# Named in full, so that the user's diff settings change nothing.
-DIFF = ("diff", "--raw", "-z", "--find-renames", "--no-ext-diff", "--no-color", "--ignore-submodules=dirty")
 
 
 class Delta:
@@ -80,7 +79,7 @@ def pending_change(repository: Repository, base: str | None) -> Change:
         start, end = _commit(git, start, "PRE_COMMIT_FROM_REF"), _commit(git, end, "PRE_COMMIT_TO_REF")
         # Without a merge base the runners compare the two commits themselves.
         return _since(git, git.ask("merge-base", start, end) or start, end)
-    deltas = tuple(parse_diff(git.run(*DIFF, "--cached")))
+    deltas = tuple(parse_diff(git.run(*STAGED)))
     # Only a change that finds something already there can have a parent worth reading.
     has_parent = any(delta.old for delta in deltas) or (bool(deltas) and repository.head is not None)
     return Change(deltas, ("HEAD", *_merge_heads(repository)) if has_parent else ())

@@ -1,16 +1,20 @@
-"""Runs git. Only `peek` does so too, for the commits that need nothing else."""
+"""Runs git. Only `head_start` does so too."""
 
 from __future__ import annotations
 
 import os
-import subprocess
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from driftgate.errors import UsageError
+from driftgate.repo import head_start
+from driftgate.repo.head_start import FIXED_VARIABLES
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # Git exports these to hooks relative to the folder it ran in, and we run it from the root.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE")
-_FIXED_VARIABLES = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_FLUSH": "1", "GIT_NO_LAZY_FETCH": "1"}
 
 
 class GitError(UsageError):
@@ -28,11 +32,11 @@ def encode_path(path: str) -> bytes:
 
 def _environment(is_ours: bool) -> dict[str, str]:
     if not is_ours:
-        return {**{name: value for name, value in os.environ.items() if name[:4] != "GIT_"}, **_FIXED_VARIABLES}
+        return {**{name: value for name, value in os.environ.items() if name[:4] != "GIT_"}, **FIXED_VARIABLES}
     # GIT_INDEX_FILE stays: under `commit -a` it names the only index that holds the commit.
     inherited = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")}
     located = {name: os.path.abspath(inherited[name]) for name in _LOCATION_VARIABLES if inherited.get(name)}
-    return {**inherited, **located, **_FIXED_VARIABLES}
+    return {**inherited, **located, **FIXED_VARIABLES}
 
 
 class Git:
@@ -41,17 +45,19 @@ class Git:
     def __init__(self, folder: str, *, is_ours: bool = True) -> None:
         """For a repository other than the one being checked, the caller's git variables are dropped."""
         self.folder = folder
-        self._environment = _environment(is_ours)
+        self._is_ours = is_ours
 
-    def start(self, *args: str) -> subprocess.Popen[bytes]:
+    def start(self, *args: str) -> Popen[bytes]:
         """Start git without waiting, so that it works while we do; `finish` collects the output."""
-        pipe = subprocess.PIPE
-        return subprocess.Popen(
-            ("git", *args), cwd=self.folder, env=self._environment, stdin=pipe, stdout=pipe, stderr=pipe
+        from subprocess import PIPE, Popen
+
+        return Popen(
+            ("git", *args), cwd=self.folder, env=_environment(self._is_ours), stdin=PIPE, stdout=PIPE, stderr=PIPE
         )
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
-        return finish(self.start(*args), stdin)
+        early = head_start.take(args)
+        return finish(self.start(*args), stdin) if early is None else early
 
     def ask(self, *args: str) -> str | None:
         """Git's answer as stripped text, or None where it says no."""
@@ -61,7 +67,7 @@ class Git:
             return None
 
 
-def finish(process: subprocess.Popen[bytes], stdin: bytes = b"") -> bytes:
+def finish(process: Popen[bytes], stdin: bytes = b"") -> bytes:
     output, complaint = process.communicate(stdin)
     if process.returncode:
         reason = decode_path(complaint).strip().partition("\n")[0] or f"exit status {process.returncode}"
@@ -75,7 +81,7 @@ class Conversation:
     def __init__(self, git: Git, *args: str) -> None:
         self._git = git
         self._args = args
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Popen[bytes] | None = None
 
     def send(self, question: bytes) -> None:
         self._process = self._process or self._git.start(*self._args)

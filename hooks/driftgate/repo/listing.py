@@ -7,34 +7,28 @@ import stat
 from collections.abc import Iterable
 
 from driftgate.repo import disk
-from driftgate.repo.git import decode_path, finish
+from driftgate.repo.git import decode_path
+from driftgate.repo.head_start import INDEX, UNTRACKED
 from driftgate.repo.repository import Repository
 from driftgate.repo.snapshot import EXECUTABLE, FILE, LINK, SUBMODULE, Snapshot
 
 
-class WorkTreeListing:
-    """Starts git at once, so that it lists while the caller does other work."""
+def work_tree_snapshot(repository: Repository, *, with_untracked: bool, without: Iterable[str] = ()) -> Snapshot:
+    git = repository.git
+    if git is None:
+        entries = _from_disk(repository, disk.walk(repository.root))
+    else:
+        entries = _parse_entries(git.run(*INDEX))
+        if with_untracked:
+            entries.update(_from_disk(repository, decode_path(git.run(*UNTRACKED)).split("\0")[:-1]))
+    for path in without:
+        entries.pop(path, None)
+    return Snapshot(repository, entries, is_work_tree=True)
 
-    def __init__(self, repository: Repository, *, with_untracked: bool) -> None:
-        self._repository = repository
-        git = repository.git
-        self._index = git.start("ls-files", "-z", "--stage") if git else None
-        self._others = git.start("ls-files", "-z", "--others", "--exclude-standard") if git and with_untracked else None
 
-    def snapshot(self, without: Iterable[str] = ()) -> Snapshot:
-        if self._index is None:
-            entries = self._from_disk(disk.walk(self._repository.root))
-        else:
-            entries = _parse_entries(finish(self._index))
-            if self._others:
-                entries.update(self._from_disk(decode_path(finish(self._others)).split("\0")[:-1]))
-        for path in without:
-            entries.pop(path, None)
-        return Snapshot(self._repository, entries, is_work_tree=True)
-
-    def _from_disk(self, paths: list[str]) -> dict[str, str]:
-        modes = ((path.rstrip("/"), _mode_on_disk(self._repository.on_disk(path))) for path in paths)
-        return {path: mode for path, mode in modes if mode}
+def _from_disk(repository: Repository, paths: list[str]) -> dict[str, str]:
+    modes = ((path.rstrip("/"), _mode_on_disk(repository.on_disk(path))) for path in paths)
+    return {path: mode for path, mode in modes if mode}
 
 
 def commit_snapshot(repository: Repository, commit: str) -> Snapshot:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from driftgate.errors import MAX_BYTES, UsageError, too_large
 from driftgate.repo.git import Conversation, Git, GitError, decode_path, encode_path
+from driftgate.repo.head_start import WHEREABOUTS
 
 
 class Repository:
@@ -96,7 +97,7 @@ def discover() -> Repository:
     if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ:
         start = nearest_work_tree(here) or here  # git would take a subfolder for the top
     try:
-        answer = Git(start).run("rev-parse", "--is-shallow-repository", "--absolute-git-dir", "--show-toplevel")
+        answer = Git(start).run(*WHEREABOUTS)
     except FileNotFoundError:
         return Repository(nearest_work_tree(here) or here)
     except GitError as error:
