@@ -96,6 +96,13 @@ def test_in_a_conflicted_merge_the_thing_must_have_been_sound_in_both_parents(re
     assert repo.check(CHANGED).found == ["WARN link-broken AGENTS.md"]
 
 
+def test_a_change_whose_old_content_git_lacks(repo):
+    blob = repo.commit({"logo.txt": "old logo\n" * 9}).git("rev-parse", "HEAD:logo.txt")
+    repo.stage({"logo.txt": None, "new-logo.txt": "old logo\n" * 8, "a.md": None})
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert repo.check(CHANGED).found == [REGRESSION]
+
+
 def test_a_subfolder_as_working_directory_with_git_dir_set(repo, monkeypatch):
     repo.stage({"a.md": None})
     monkeypatch.setenv("GIT_DIR", str(repo.root / ".git"))

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from driftgate.errors import UsageError
 from driftgate.repo import disk
-from driftgate.repo.git import Git, decode_path
+from driftgate.repo.git import Git, GitError, decode_path
 from driftgate.repo.head_start import DIFF as DIFF
 from driftgate.repo.head_start import STAGED
 from driftgate.repo.repository import Repository
@@ -79,14 +79,22 @@ def pending_change(repository: Repository, base: str | None) -> Change:
         start, end = _commit(git, start, "PRE_COMMIT_FROM_REF"), _commit(git, end, "PRE_COMMIT_TO_REF")
         # Without a merge base the runners compare the two commits themselves.
         return _since(git, git.ask("merge-base", start, end) or start, end)
-    deltas = tuple(parse_diff(git.run(*STAGED)))
+    deltas = _deltas(git, *STAGED)
     # Only a change that finds something already there can have a parent worth reading.
     has_parent = any(delta.old for delta in deltas) or (bool(deltas) and repository.head is not None)
     return Change(deltas, ("HEAD", *_merge_heads(repository)) if has_parent else ())
 
 
 def _since(git: Git, start: str, *end: str) -> Change:
-    return Change(tuple(parse_diff(git.run(*DIFF, start, *end, "--"))), (start,))
+    return Change(_deltas(git, *DIFF, start, *end, "--"), (start,))
+
+
+def _deltas(git: Git, *command: str) -> tuple[Delta, ...]:
+    try:
+        output = git.run(*command)
+    except GitError:  # a partial clone lacks old contents, which only exact renames can do without
+        output = git.run(*(f"{word}=100%" if word == "--find-renames" else word for word in command))
+    return tuple(parse_diff(output))
 
 
 def _commit(git: Git, name: str, source: str) -> str:
