@@ -2,34 +2,51 @@
 
 from __future__ import annotations
 
-from driftgate.formats.pattern import lazy_regex
+import re
 
 HOME = r"""(?:~|\$HOME|\$\{HOME\})["']?/"""
 
-_CLAUDE = (
-    r"\b(?:subagent_type|(?:Enter|Exit)(?:PlanMode|Worktree)|TodoWrite|AskUserQuestion|bypassPermissions)\b",
-    r"\bclaude (?:-p|--print|mcp|plugin)\b",
-    # Slash commands; those that could be a route or a folder need a verb.
-    r"(?<![^\s`(])/(?:add-dir|install-github-app|output-style|pr-comments|rewind|security-review|terminal-setup)(?![\w/-])",
-    r"(?:(?<=\b[Rr]un )|(?<=\b[Uu]se )|(?<=\b[Tt]ype ))"
-    r"`?/(?:agents|config|context|cost|doctor|memory|plugin)(?![\w/-]|\.\w)`?",
-    r"\bCLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|ENV_FILE)\b|\.claude/(?:hooks\b|settings(?:\.local)?\.json)",
-    r"\b(?:PostToolUseFailure|PostToolBatch|InstructionsLoaded|TeammateIdle|Worktree(?:Create|Remove))\b",
-    r"\bClaude(?: Code)?(?:'s)? (?:hook|extension|plugin|slash command)s?\b|(?i:claude[- ]in[- ]chrome)",
-    r'\bpermissions\.(?:allow|deny|ask|defaultMode)\b|"permissions": *\{\s{0,40}"(?:allow|deny|ask)"',
-    r"\bsettings(?:\.local)?\.json`? permissions\b|\bpermissions`? in `?settings(?:\.local)?\.json",
-    HOME + r"\.claude/(?:agents|commands|plugins|plans|statusline|keybindings)\b",
-    "(?:" + HOME + r"\.claude|\{\{TOOL_HOME\}\})/(?:projects|todos|output-styles|mods|settings\.json|CLAUDE\.md)\b",
-)
-_CODEX = (
-    r"\bcodex (?:exec|mcp|resume)\b",
-    r"\b(?:sandbox_mode|approval_policy|workspace-write|danger-full-access)\b|--sandbox[ =]read-only\b",
-    HOME + r"\.agents/skills\b",
-    r"\[mcp_servers[.\]]",
-)
-_GEMINI = (r"\b(?:run_shell_command|save_memory|google_web_search|GEMINI_PROJECT_DIR)\b|\bgemini (?:-p|extensions)\b",)
+_WORD = (r"\b", r"\b")
+_SLASH_COMMAND = (r"(?<![^\s`(])", r"(?![\w/-])")
+_AFTER_A_VERB = (r"(?:(?<=\b[Rr]un )|(?<=\b[Uu]se )|(?<=\b[Tt]ype ))`?", r"(?![\w/-]|\.\w)")
+_IN_HOME = (HOME, r"\b")
 
-FEATURES = {
-    tool: lazy_regex("|".join(patterns))
-    for tool, patterns in (("claude", _CLAUDE), ("codex", _CODEX), ("gemini", _GEMINI))
+# Literal texts, split at `|`, each row with the patterns that must come before and after them.
+_FEATURES = {
+    "claude": (
+        (_WORD, "subagent_type|EnterPlanMode|ExitPlanMode|EnterWorktree|ExitWorktree|TodoWrite|AskUserQuestion"),
+        (_WORD, "claude -p|claude --print|claude mcp|claude plugin|claude-in-chrome|Claude in Chrome"),
+        (_WORD, "CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_ENV_FILE|PostToolUseFailure|PostToolBatch"),
+        (_WORD, "InstructionsLoaded|TeammateIdle|WorktreeCreate|WorktreeRemove"),
+        (_WORD, "permissions.allow|permissions.deny|permissions.ask|permissions.defaultMode|bypassPermissions"),
+        (("", r': *\{\s{0,40}"(?:allow|deny|ask)"'), '"permissions"'),
+        (("", r"`? permissions\b"), "settings.json|settings.local.json"),
+        ((r"\bpermissions`? in `?", ""), "settings.json|settings.local.json"),
+        ((r"\bClaude(?: Code)?(?:'s)?", r"s?\b"), " hook| extension| plugin| slash command"),
+        (_SLASH_COMMAND, "/add-dir|/install-github-app|/output-style|/pr-comments|/rewind|/security-review"),
+        (_AFTER_A_VERB, "/agents|/config|/context|/cost|/doctor|/memory|/plugin"),  # each could be a route or folder
+        (("", r"\b"), ".claude/hooks|.claude/settings.json|.claude/settings.local.json"),
+        (_IN_HOME, ".claude/agents|.claude/commands|.claude/plugins|.claude/plans|.claude/statusline"),
+        (
+            (rf"(?:{HOME}\.claude|\{{\{{TOOL_HOME\}}\}})", r"\b"),
+            "/projects|/todos|/output-styles|/mods|/keybindings|/settings.json|/CLAUDE.md",
+        ),
+    ),
+    "codex": (
+        (_WORD, "codex exec|codex mcp|codex resume|sandbox_mode|approval_policy|workspace-write|danger-full-access"),
+        (("", ""), "--sandbox read-only|--sandbox=read-only|[mcp_servers.|[mcp_servers]"),
+        (_IN_HOME, ".agents/skills"),
+    ),
+    "gemini": ((_WORD, "run_shell_command|save_memory|google_web_search|GEMINI_PROJECT_DIR|gemini -p"),),
 }
+
+
+def find_feature(tool: str, text: str) -> re.Match[str] | None:
+    """The first thing in the text that only this tool has. Most texts need no pattern to be compiled."""
+    matches = (
+        re.search(before + re.escape(literal) + after, text)
+        for (before, after), literals in _FEATURES[tool]
+        for literal in literals.split("|")
+        if literal in text
+    )
+    return min(filter(None, matches), key=re.Match.start, default=None)

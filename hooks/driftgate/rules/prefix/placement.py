@@ -8,7 +8,7 @@ from driftgate.finding import INFO, WARN, Finding
 from driftgate.project import Project
 from driftgate.rule import rule
 from driftgate.tiers import SHARED, TOOL_TITLES, Layout, layouts
-from driftgate.tiers.features import FEATURES
+from driftgate.tiers.features import find_feature
 from driftgate.tiers.files import TierFile, is_exempt, shared_texts, text_of, tier_files
 from driftgate.tiers.passages import Passages, tools_named
 from driftgate.wording import quote
@@ -29,7 +29,7 @@ def tier_tool_only(project: Project) -> Iterator[Finding]:
     """
     for layout in layouts(project):
         for file, text in shared_texts(project, layout):
-            tools = [tool for tool in layout.tools if FEATURES[tool].search(text)]
+            tools = [tool for tool in layout.tools if find_feature(tool, text)]
             if tools and not (file.is_hidden or is_exempt(project, file)):
                 passages = Passages(text, is_prose=file.is_prose)
                 yield from filter(None, (_dependency(layout, file, passages, tool) for tool in tools))
@@ -65,8 +65,8 @@ def _dependency(layout: Layout, file: TierFile, passages: Passages, tool: str) -
     others = [other for other in layout.tools if other != tool]
     for start, end in passages:
         text = passages.text[start:end]
-        found = FEATURES[tool].search(text)
-        if found and tools_named(text).isdisjoint(others) and not any(FEATURES[other].search(text) for other in others):
+        found = find_feature(tool, text)
+        if found and tools_named(text).isdisjoint(others) and not any(find_feature(other, text) for other in others):
             return Finding(
                 file.path,
                 f"only {TOOL_TITLES[tool]} has {quote(found[0].strip('`'))}, and every tool gets this file",
@@ -92,4 +92,4 @@ def _is_portable(project: Project, tool: str, main: TierFile, files: list[TierFi
     if not text_of(project, main) or main.name.endswith("/README.md"):
         return False
     texts = (text_of(project, file) or "" for file in files)
-    return not any(f"/.{tool}/" in text or FEATURES[tool].search(text) for text in texts)
+    return not any(f"/.{tool}/" in text or find_feature(tool, text) for text in texts)
