@@ -55,6 +55,41 @@ def create_link(repository: Repository, path: str, link_target: str) -> None:
         os.symlink(link_target, _vacant_target(repository, path))
 
 
+def remove_file(repository: Repository, path: str, seen: bytes) -> None:
+    """Remove a file that still holds `seen`, and the folders that this leaves empty."""
+    with _refusals(path):
+        target = _target(repository, path)
+        if disk.read(target) != seen:
+            raise WriteRefused(f"{path} is not on disk as it was read")
+        os.unlink(target)
+        with suppress(OSError):
+            os.removedirs(os.path.dirname(target))
+
+
+def set_executable(repository: Repository, path: str, executable: bool) -> None:
+    """Whoever may read the file may run it, or nobody."""
+    with _refusals(path):
+        target = _target(repository, path)
+        mode = stat.S_IMODE(os.stat(target).st_mode)
+        os.chmod(target, mode | (mode & 0o444) >> 2 if executable else mode & ~0o111)
+
+
+def check_writable(repository: Repository, path: str, *, is_new: bool) -> None:
+    """Refuse now what a write would refuse, so that a change of several files is not begun in vain."""
+    with _refusals(path):
+        target = _target(repository, path)
+        if not is_new and not os.path.exists(target):
+            raise WriteRefused(f"{path} is in git's index but not on disk")
+        if not is_new and not os.stat(target).st_mode & stat.S_IWUSR:
+            raise WriteRefused(f"{path} is read-only")
+        folder = os.path.dirname(target)
+        while not os.path.lexists(folder):
+            folder = os.path.dirname(folder)
+        if not os.path.isdir(folder) or not os.access(folder, os.W_OK):
+            name = os.path.relpath(folder, repository.root).replace(os.sep, "/")
+            raise WriteRefused(f"{name} is not a folder that can be written to")
+
+
 def save_private(repository: Repository, name: str, content: bytes) -> str:
     """Store a backup or a cache under the git directory, and return where."""
     if repository.git_dir is None:

@@ -1,0 +1,66 @@
+"""What `driftgate port` shows: the diff, then each resource with what it loses or why it stays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from driftgate import platforms
+from driftgate.credentials import redact
+from driftgate.output.diff import render
+from driftgate.output.terminal import Palette, inert
+from driftgate.parity.row import NOUNS
+from driftgate.port.draft import File
+from driftgate.port.secrets import masked
+from driftgate.port.step import ADDED, REFUSED, REPLACED, SKIPPED, Step
+from driftgate.repo.snapshot import LINK
+from driftgate.wording import counted, quote
+
+_STYLES = {ADDED: "PASS", REPLACED: "PASS", REFUSED: "WARN", SKIPPED: "dim"}
+_PLANNED = {ADDED: "would add", REPLACED: "would replace"}
+
+
+def diff(changes: Mapping[str, tuple[File | None, File | None]], palette: Palette) -> Iterator[str]:
+    for path, (old, new) in changes.items():
+        before, after = (file and file.content for file in (old, new))
+        if new and new.mode == LINK:
+            yield inert(f"new link {path} -> {new.content.decode('utf-8', 'replace')}")
+        elif any(b"\0" in content for content in (before, after) if content):
+            yield inert(f"binary file {path}")
+        else:
+            if old and new and old.mode != new.mode:
+                yield inert(f"new mode {new.mode} {path}")
+            if old:  # what is new holds none
+                before, after = masked(before or b"", path), masked(after or b"", path)
+            yield from render(path, before, after or b"", palette)
+    if changes:
+        yield ""
+
+
+def summary(steps: Sequence[Step], files: int, palette: Palette, *, is_written: bool) -> Iterator[str]:
+    for step in steps:
+        verb = step.outcome if is_written else _PLANNED.get(step.outcome, step.outcome)
+        subject = f"{NOUNS[step.row.kind]} {quote(step.row.name)}"
+        if step.target:
+            subject += f" for {platforms.facts(step.target).title}"
+        if not step.files:
+            yield f"{palette.paint(_STYLES[step.outcome], verb)} {_safe(f'{subject}: {step.notes[0]}')}"
+            continue
+        assert step.source
+        origin = f"from {platforms.facts(step.source.platform).title}: {_place(step)}"
+        yield f"{palette.paint(_STYLES[step.outcome], verb)} {_safe(f'{subject}, {origin}')}"
+        yield from (f"  - {_safe(note)}" for note in step.notes)
+    if not files:
+        yield "Nothing to write."
+    elif is_written:
+        yield f"Wrote {counted(files, 'file')}. Review them, then `git add` them."
+    else:
+        yield f"{counted(files, 'file')} would change; --write does it."
+
+
+def _place(step: Step) -> str:
+    *others, last = step.files
+    return f"{last} and {counted(len(others), 'more file')}" if others else last
+
+
+def _safe(text: str) -> str:
+    return inert(redact(text))

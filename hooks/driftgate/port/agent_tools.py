@@ -1,0 +1,63 @@
+"""The tools that a subagent may use, in another tool's names. Whatever it gains or loses is said."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+from driftgate import platforms
+from driftgate.model import Agent
+from driftgate.platforms.claude.agents import _names as tool_names
+from driftgate.platforms.reading.agents import names
+from driftgate.port import Unportable
+from driftgate.project import Project
+
+_SAME_WORK = {"MultiEdit": "Edit", "read_many_files": "Read"}
+
+
+def translate(project: Project, agent: Agent, target: str) -> Generator[str, None, list[str] | None]:
+    """Gives the target's `tools`, or None for every tool."""
+    denied = tool_names(agent.fields.get("disallowedTools"))
+    if agent.fields.get("sandbox_mode") == "read-only" or agent.fields.get("permissionMode") == "plan":
+        yield "WIDER: it is meant to be read-only, and that setting does not carry over"
+    if agent.tools is None and not denied:
+        return None
+    if target == "codex":
+        limit = f"is limited to {names(agent.tools)}" if agent.tools else f"may not use {names(denied) or 'any tool'}"
+        yield f"WIDER: it {limit}, but Codex cannot restrict a subagent and gives it every tool"
+        return None
+    own = platforms.facts(target)
+    everything = (meaning for meanings in own.tools.values() for meaning in meanings)
+    asked = [name for name in agent.tools or (everything if agent.tools is None else ()) if name not in denied]
+    found = {name: _own_name(project, name.partition("(")[0], agent.platform, target) for name in asked}
+    if scoped := [name for name in (*found, *denied) if "(" in name and found.get(name, name)]:
+        yield f"WIDER: {own.title} has no limits such as {names(scoped)}, so it gets the whole tool"
+    if lost := [name for name, theirs in found.items() if theirs is None]:
+        yield f"it runs without {names(lost)}, which {own.title} lacks"
+    tools = list(dict.fromkeys(filter(None, found.values())))
+    denies_servers = any(name.startswith("mcp__") for name in denied)
+    if denies_servers and (agent.tools is None or any(name.endswith("_*") for name in tools)):
+        yield "single MCP tools cannot be denied, so it gets only those that it lists by name"
+        tools = [name for name in tools if not name.endswith("_*")]
+    elif agent.tools is None:
+        tools.append("mcp_*")
+    if not tools and (asked or target == "claude"):
+        raise Unportable(f"{own.title} has none of the tools that it is limited to")
+    return tools
+
+
+def _own_name(project: Project, name: str, source: str, target: str) -> str | None:
+    if name.startswith("mcp__"):
+        server, _, tool = name.removeprefix("mcp__").partition("__")
+        if server == "*":
+            return "mcp_*"
+        # Gemini CLI ends a server's name at its first `_`, and knows no pattern but a whole `*`.
+        is_whole = tool in ("", "*")
+        return None if ("_" in server if is_whole else "*" in tool) else f"mcp_{server}_{tool or '*'}"
+    if name.startswith("mcp_"):
+        rest = name.removeprefix("mcp_")
+        known = (server.name for server in platforms.servers(project, source) if rest.startswith(f"{server.name}_"))
+        server = max(known, key=len, default=rest.partition("_")[0])
+        tool = rest[len(server) + 1 :]
+        return None if not tool else f"mcp__{server}" if tool == "*" else f"mcp__{server}__{tool}"
+    meanings = platforms.facts(source).tools.get(name) or (_SAME_WORK.get(name, name),)
+    return platforms.facts(target).tool_for(meanings[0])
