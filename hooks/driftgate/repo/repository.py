@@ -9,6 +9,8 @@ from driftgate.errors import MAX_BYTES, UsageError, too_large
 from driftgate.repo.git import Conversation, Git, GitError, decode_path, encode_path
 from driftgate.repo.head_start import WHEREABOUTS
 
+_LONGEST_PATH = 4096  # no file system has a longer one, and git takes minutes over it
+
 
 class Repository:
     """A work tree. Outside a git repository, or without git, `git` is None."""
@@ -47,6 +49,8 @@ class Repository:
 
     def is_ignored(self, path: str) -> bool:
         """Whether an ignore rule covers this file or folder, which need not exist."""
+        if len(path) > _LONGEST_PATH:
+            return False
         if path not in self._ignored:
             # Git cannot tell that an absent path is a folder, so the second question is about something inside it.
             pattern = self._ignore_pattern(path) or self._ignore_pattern(f"{path}/\x01")
