@@ -9,7 +9,6 @@ from driftgate.errors import ParseError
 from driftgate.formats import jsonc
 from driftgate.formats.document import Document, Key
 from driftgate.formats.pattern import lazy_regex
-from driftgate.formats.shell import runs_of_arguments, runs_of_line
 from driftgate.project import Project
 from driftgate.rule import Skipped
 from driftgate.tiers import Layout
@@ -53,6 +52,8 @@ class Command(NamedTuple):
 
     def scripts(self, tool: str, home: str | None = None) -> Iterator[Script]:
         """What it runs from a `hooks` folder in the home, unless it first tests for the file."""
+        from driftgate.formats.shell import runs_of_arguments, runs_of_line
+
         words = [_from_home(word, tool, home) for word in self.words if word]
         if len(words) == 1:
             runs = runs_of_line(words[0], ("HOME",), _NO_FOLDER)

@@ -7,7 +7,6 @@ from functools import partial
 
 from driftgate.errors import ParseError
 from driftgate.finding import FAIL, WARN, Finding
-from driftgate.formats import frontmatter
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import Positions
 from driftgate.project import Project
@@ -88,6 +87,8 @@ def _current_task(home: Home) -> Iterator[Finding]:
 
 
 def _open_plan(home: Home, name: str) -> Iterator[Finding]:
+    from driftgate.formats import frontmatter
+
     text = home.text(name) or ""
     parts = frontmatter.split(text)
     end = len(text) if parts.block is None else len(text) - len(parts.body)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from driftgate.finding import FAIL, WARN, Finding, Place
-from driftgate.formats.markdown import Markdown
 from driftgate.project import Project
 from driftgate.rule import rule
 from driftgate.rules.manifest.common import manifests
@@ -61,6 +60,8 @@ def manifest_oversize(project: Project) -> Iterator[Finding]:
 
 
 def _parts(project: Project, layout: Layout, manifest: Manifest) -> Iterator[_Part]:
+    from driftgate.formats.markdown import Markdown
+
     for name, line in manifest.entries:
         file = tier_file(project, layout, SHARED, name)
         text = text_of(project, file) or ""

@@ -10,7 +10,6 @@ from driftgate.rule import rule
 from driftgate.tiers import SHARED, TOOL_TITLES, Layout, layouts
 from driftgate.tiers.features import find_feature
 from driftgate.tiers.files import TierFile, is_exempt, shared_texts, text_of, tier_files
-from driftgate.tiers.passages import Passages, tools_named
 from driftgate.wording import quote
 
 
@@ -31,8 +30,7 @@ def tier_tool_only(project: Project) -> Iterator[Finding]:
         for file, text in shared_texts(project, layout):
             tools = [tool for tool in layout.tools if find_feature(tool, text)]
             if tools and not (file.is_hidden or is_exempt(project, file)):
-                passages = Passages(text, is_prose=file.is_prose)
-                yield from filter(None, (_dependency(layout, file, passages, tool) for tool in tools))
+                yield from filter(None, (_dependency(layout, file, text, tool) for tool in tools))
 
 
 @rule(INFO)
@@ -61,7 +59,10 @@ def tier_portable(project: Project) -> Iterator[Finding]:
                     )
 
 
-def _dependency(layout: Layout, file: TierFile, passages: Passages, tool: str) -> Finding | None:
+def _dependency(layout: Layout, file: TierFile, content: str, tool: str) -> Finding | None:
+    from driftgate.tiers.passages import Passages, tools_named
+
+    passages = Passages(content, is_prose=file.is_prose)
     others = [other for other in layout.tools if other != tool]
     for start, end in passages:
         text = passages.text[start:end]

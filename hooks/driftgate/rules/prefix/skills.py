@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from driftgate.finding import FAIL, Finding, Place
-from driftgate.formats import frontmatter
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project
 from driftgate.rule import rule
@@ -54,6 +53,8 @@ def skill_name_duplicate(project: Project) -> Iterator[Finding]:
 
 
 def _skill(project: Project, tier: str, file: TierFile) -> _Skill | None:
+    from driftgate.formats import frontmatter
+
     with project.reading(file.path):
         parsed = frontmatter.parse(text_of(project, file) or "", frontmatter.CLAUDE)
         if name := (parsed.text("name") or "").strip():
