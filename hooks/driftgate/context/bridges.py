@@ -7,18 +7,23 @@ from typing import NamedTuple
 from driftgate.context.documents import text
 from driftgate.context.lines import content_lines
 from driftgate.context.links import flattened_target
-from driftgate.context.sources import COPILOT_FILE, SHARED, Source, instruction_files
+from driftgate.context.sources import COPILOT_FILE, SHARED, Source, instruction_files, rule_files
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM
 from driftgate.project import Project, per_project
 
 _BRIDGE_NAMES = ("CLAUDE.md", "GEMINI.md", COPILOT_FILE, ".cursorrules", ".clinerules", ".windsurfrules")
+# A rule file of another name, such as python.md, may be meant for one part alone.
+_GENERAL_RULES = frozenset(
+    """agents always base code-style coding commands common conventions core default general git global index
+    instructions main project rules security style testing workflow""".split()  # noqa: SIM905
+)
 _POINTER_LINES = 8
 _MARKDOWN_NAME = lazy_regex(r"(?<![\w.-])[\w.-]+\.md\b")
 
 
 class Pair(NamedTuple):
-    """An AGENTS.md and a different file beside it."""
+    """A canonical file and a different file beside it."""
 
     canonical: Source
     bridge: Source
@@ -37,8 +42,28 @@ def pairs(project: Project) -> tuple[Pair, ...]:
     return tuple(found.values())
 
 
-def bridges_in_scope(project: Project) -> list[Pair]:
-    touched = (pair for pair in pairs(project) if project.scope.has(pair.canonical.name, pair.bridge.name))
+@per_project
+def other_pairs(project: Project) -> tuple[Pair, ...]:
+    """What can contradict a folder's canonical file without being a bridge to an AGENTS.md.
+
+    These are its general rule files and, where it has no AGENTS.md, the files of the other tools.
+    """
+    files = [one for one in instruction_files(project) if one.tool == SHARED or one.name.endswith(_BRIDGE_NAMES)]
+    canonical: dict[str, Source] = {}
+    for source in sorted(files, key=lambda one: (one.tool != SHARED, one.tool != "claude", one.name != one.path)):
+        canonical.setdefault(source.folder, source)
+    others = [one for one in files if canonical[one.folder].tool != SHARED]
+    others += [one for one in rule_files(project) if _stem(one.name) in _GENERAL_RULES]
+    found = {one.path: Pair(canonical[one.folder], one) for one in others if one.folder in canonical}
+    return tuple(pair for pair in found.values() if pair.bridge.path != pair.canonical.path)
+
+
+def _stem(name: str) -> str:
+    return name.rpartition("/")[2].partition(".")[0].lstrip("0123456789-_").lower()
+
+
+def bridges_in_scope(project: Project, candidates: tuple[Pair, ...]) -> list[Pair]:
+    touched = (pair for pair in candidates if project.scope.has(pair.canonical.name, pair.bridge.name))
     return [pair for pair in touched if is_bridge(project, pair)]
 
 

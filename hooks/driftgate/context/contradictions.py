@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 
 from driftgate.context.claims import Claim, are_compatible, prose_claims
-from driftgate.context.commands import command_claims
+from driftgate.context.command_claims import command_claims
+from driftgate.context.load import is_always
 from driftgate.context.sources import Source
 from driftgate.context.statements import statements
 from driftgate.project import Project, per_project
@@ -25,6 +26,8 @@ def _claims(project: Project, path: str, folder: str) -> dict[Hashable, dict[str
 
 def clashes(project: Project, one: Source, other: Source) -> Iterator[tuple[Claim, Claim]]:
     """Topics on which nothing that one file says agrees with anything that the other says; each line once."""
+    if other.is_rule and not is_always(project, other):
+        return  # a scope is the way to make an exception
     ours, theirs = _claims(project, one.path, one.folder), _claims(project, other.path, one.folder)
     spoken = [{statement.words for statement in statements(project, file.path, one.folder)} for file in (one, other)]
     lines = set()

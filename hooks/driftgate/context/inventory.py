@@ -53,7 +53,7 @@ def reached_by(project: Project, tool: str) -> dict[str, Reached]:
 def _reads(project: Project, tool: str, source: Source) -> bool:
     if tool == "claude":
         return source.tool in ("claude", SHARED)
-    return any(source.name == join(source.folder, name) for name in gemini_names(project) or ("GEMINI.md",))
+    return any(source.name == join(source.folder, name) for name in gemini_names(project))
 
 
 @per_project

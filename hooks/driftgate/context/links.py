@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from driftgate.context.sources import instruction_names, owners
+from driftgate.context.sources import instruction_names, tool_homes
 from driftgate.errors import Refused
 from driftgate.project import Project, per_project
 from driftgate.repo.git import decode_path
 from driftgate.repo.snapshot import LINK, ancestors, join, parent
 
-TOOL_FOLDERS = frozenset(
-    (".claude", ".agents", ".codex", ".gemini", ".cursor", ".github", ".cline", ".clinerules", ".windsurf", ".devin")
-)
 _KINDS = ("skills", "rules", "instructions", "agents", "commands")
 _ENDINGS = (".md", ".mdc", ".txt", ".toml")
 _LONGEST_TARGET = 500
@@ -24,7 +21,7 @@ def linkable(project: Project) -> tuple[str, ...]:
     """Each instruction file, rule, skill, subagent and command, and their folders where those are no real folders."""
     snapshot = project.snapshot
     found = {join(snapshot.real(parent(one.name)), one.name.rpartition("/")[2]) for one in instruction_names(project)}
-    homes = [join(folder, name) for name in TOOL_FOLDERS for folder in owners(project, name)]
+    homes = tool_homes(project)
     found.update(home for home in homes if snapshot.mode(home))
     for home in homes:
         for kind in ("",) if home.endswith(".clinerules") else _KINDS:

@@ -59,7 +59,7 @@ def folder_names(project: Project, tool: str, folder: str) -> tuple[str, ...]:
             return claude_files(project, folder)
         candidates: tuple[str, ...] = CLAUDE_FALLBACKS
     else:
-        candidates = codex_names(project, folder) if tool == "codex" else gemini_names(project) or ("GEMINI.md",)
+        candidates = codex_names(project, folder) if tool == "codex" else gemini_names(project)
     present = tuple(path for name in candidates if project.snapshot.is_file(path := join(folder, name)))
     return present[:1] if tool == "codex" else present
 
@@ -90,14 +90,14 @@ def _start_files(project: Project, tool: str) -> list[Reached]:
     if tool in ("claude", "gemini"):
         # What a scoped rule imports loads at start anyway.
         reached = reach(project, tool, (*folder_names(project, tool, ""), *(rule.name for rule in rules)))
-        waiting = {rule.path for rule in rules if not _is_always(project, rule)}
+        waiting = {rule.path for rule in rules if not is_always(project, rule)}
         return [file for file in reached.values() if file.path not in waiting]
     names = folder_names(project, tool, "") if tool == "codex" else filter(snapshot.is_file, _START_NAMES[tool])
-    always = (rule.name for rule in rules if _is_always(project, rule))
+    always = (rule.name for rule in rules if is_always(project, rule))
     return [Reached(name, snapshot.real(name), ()) for name in (*names, *always)]
 
 
-def _is_always(project: Project, rule: Source) -> bool:
+def is_always(project: Project, rule: Source) -> bool:
     from driftgate.context.rule_scopes import rule_scope
 
     scope = rule_scope(project, rule)

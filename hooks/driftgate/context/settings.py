@@ -5,32 +5,27 @@ from __future__ import annotations
 from typing import Any
 
 from driftgate.context.documents import text
-from driftgate.errors import ParseError
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import ancestors, join
 
 GEMINI_SETTINGS = ".gemini/settings.json"
 CODEX_CONFIG = ".codex/config.toml"
 CODEX_DEFAULT_BYTES = 32768
+_UNREADABLE = object()
 
 
 @per_project
-def gemini_names(project: Project) -> tuple[str, ...] | None:
-    """`context.fileName` adds to GEMINI.md. None where the settings do not parse, so that nobody can tell."""
-    content = text(project, GEMINI_SETTINGS)
-    if content is None:
-        return None if project.snapshot.is_file(GEMINI_SETTINGS) else ("GEMINI.md",)
-    from driftgate.formats import jsonc
+def gemini_names(project: Project) -> tuple[str, ...]:
+    """`context.fileName` adds to GEMINI.md."""
+    is_set = "fileName" in (text(project, GEMINI_SETTINGS) or "")
+    context = (_parsed(project, "gemini", GEMINI_SETTINGS) or {}).get("context") if is_set else None
+    names = context.get("fileName") if isinstance(context, dict) else None
+    return tuple(dict.fromkeys([*_names([names] if isinstance(names, str) else names), "GEMINI.md"]))
 
-    with project.reading(GEMINI_SETTINGS):
-        try:
-            settings = jsonc.parse(content, comments=True).value
-        except ParseError:
-            return None
-        context = settings.get("context") if isinstance(settings, dict) else None
-        names = context.get("fileName") if isinstance(context, dict) else None
-        return tuple(dict.fromkeys([*_names([names] if isinstance(names, str) else names), "GEMINI.md"]))
-    return None
+
+def is_gemini_readable(project: Project) -> bool:
+    """False where the settings do not parse, so that nobody can tell which names they were to add."""
+    return not project.snapshot.is_file(GEMINI_SETTINGS) or _parsed(project, "gemini", GEMINI_SETTINGS) is not None
 
 
 def codex_names(project: Project, folder: str = "") -> tuple[str, ...]:
@@ -48,27 +43,25 @@ def codex_byte_cap(project: Project, folder: str = "") -> int | None:
 
 
 def _codex_setting(project: Project, folder: str, key: str) -> Any:
-    """Config files stack from the root down, so the nearest wins. One that does not parse gives its error."""
+    """Config files stack from the root down, so the nearest wins."""
     for owner in (folder, *ancestors(folder)):
-        if key in (text(project, path := join(owner, CODEX_CONFIG)) or ""):
-            config = _codex_config(project, path)
-            if isinstance(config, ParseError):
-                return config
+        if key in (text(project, join(owner, CODEX_CONFIG)) or ""):
+            config = _parsed(project, "codex", CODEX_CONFIG, owner)
+            if config is None:
+                return _UNREADABLE
             if key in config:
                 return config[key]
     return None
 
 
-@per_project
-def _codex_config(project: Project, path: str) -> dict[str, Any] | ParseError:
-    from driftgate.formats import toml
+def _parsed(project: Project, platform: str, place: str, folder: str = "") -> dict[str, Any] | None:
+    """The readers are costly to import, so callers first look for their key in the text."""
+    from driftgate import platforms
+    from driftgate.platforms.reading import files
 
-    with project.reading(path):
-        try:
-            return dict(toml.parse(text(project, path) or "").value)
-        except ParseError as error:
-            return error
-    return ParseError("it is past a limit")
+    form = next(form for form in platforms.facts(platform).files if form.path == place)
+    document = files.read(project, platform, join(folder, place), form).document
+    return document.value if document and isinstance(document.value, dict) else None
 
 
 def _names(value: object) -> list[str]:

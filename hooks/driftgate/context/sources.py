@@ -38,6 +38,21 @@ _RULE_FOLDERS = {
     ".devin/rules": ("windsurf", (".md",)),
 }
 _NOT_CLINE_RULES = ("skills/", "hooks/", "workflows/")
+TOOL_FOLDERS = {
+    ".agents": ("skills",),
+    ".claude": ("skills", "agents", "commands"),
+    ".cline": ("skills",),
+    ".clinerules": ("skills", "workflows"),
+    ".codex": ("skills", "agents"),
+    ".cursor": ("skills", "agents", "commands"),
+    ".devin": ("skills",),
+    ".gemini": ("skills", "agents", "commands"),
+    ".github": ("skills", "agents", "prompts"),
+    ".windsurf": ("skills", "workflows"),
+}
+"""Each tool's folder, with those in it that hold skills, subagents and commands."""
+_TRANSLATION_FOLDERS = ("docs", "doc", "i18n", "l10n", "locales", "translations")
+_LANGUAGES = frozenset("ar de es fa fr he hi id it ja ko nl pl pt ru sv th tr uk vi zh".split())  # noqa: SIM905
 
 
 class Source(NamedTuple):
@@ -66,7 +81,7 @@ def instruction_files(project: Project) -> tuple[Source, ...]:
 def instruction_names(project: Project) -> tuple[Source, ...]:
     """As `instruction_files`, with what is no file: a dangling link, or the folder `.clinerules`."""
     tools = dict(_INSTRUCTION_NAMES)
-    for tool, names in (("gemini", gemini_names(project) or ()), ("codex", codex_names(project))):
+    for tool, names in (("gemini", gemini_names(project)), ("codex", codex_names(project))):
         tools |= {name: tool for name in names if name not in tools}
     found: dict[str, Source] = {}
     for suffix, tool in tools.items():
@@ -103,6 +118,12 @@ def owners(project: Project, place: str) -> tuple[str, ...]:
 
 
 @per_project
+def tool_homes(project: Project) -> tuple[str, ...]:
+    """Every tool folder of the project's own, such as `web/.claude`."""
+    return tuple(sorted(join(folder, name) for name in TOOL_FOLDERS for folder in owners(project, name)))
+
+
+@per_project
 def dot_entries(project: Project) -> dict[str, tuple[str, ...]]:
     """For each name that starts with a dot, the folders that have it. One search serves every tool's folder."""
     found: dict[str, dict[str, None]] = {}
@@ -123,10 +144,20 @@ def _ending_in(project: Project, suffix: str) -> list[str]:
 
 @per_project
 def is_own(project: Project, folder: str) -> bool:
-    """False in fixtures and templates, and inside a skill, where an AGENTS.md is just one of its files."""
+    """False in fixtures, templates and translations, and inside a skill, whose AGENTS.md is just one of its files."""
     if not folder:
         return True
-    return not project.is_foreign(folder) and not any(
+    if project.is_foreign(folder) or _is_translation(folder):
+        return False
+    return not any(
         "skills" in above.split("/")[:-1] and project.snapshot.mode(join(above, "SKILL.md"))
         for above in (folder, *ancestors(folder))
     )
+
+
+def _is_translation(folder: str) -> bool:
+    """`docs/ja-JP`, where a project keeps its root files in another language."""
+    above, _, name = folder.rpartition("/")
+    language, _, region = name.replace("_", "-").partition("-")
+    is_locale = language in _LANGUAGES and (len(region) in (0, 2) or region.lower() in ("hans", "hant"))
+    return is_locale and above.rpartition("/")[2] in _TRANSLATION_FOLDERS

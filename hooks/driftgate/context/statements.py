@@ -13,6 +13,9 @@ from driftgate.project import Project, per_project
 _SPAN = "\0"  # stands for a code span; no text that is read holds it
 _SENTENCE = lazy_regex(r"(?:[^.;!?\u2014]|[.!?](?=[^\s*_]))+")
 _TOKEN = lazy_regex(r"\0|\.?\w+(?:[-'./+#]\w+)*/?|[,:\u274c\U0001f6ab]")
+_IMPORT_LINE = lazy_regex(r"(?m)^@\S+[ \r]*$")
+# A short line before a capital is not wrapped prose: it ends without a full stop.
+_SHORT_LINE = lazy_regex(r"(?m)^(.{0,50}[^\s,:][ \r]{0,3})\n(?=\*{0,2}[A-Z])")
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell")
 _LONGEST_SENTENCE = 400
 
@@ -95,6 +98,7 @@ def _sentences(markdown: Markdown, block: Block) -> Iterator[tuple[int, str, tup
             masked += [block.text[position:start], (_SPAN if span.kind == CODE else " ").ljust(end - start)]
             codes[start], position = "`" + " ".join(span.text.split()), end
     text = "".join([*masked, block.text[position:]]).replace("\u2019", "'")
+    text = _SHORT_LINE.sub(r"\1;", _IMPORT_LINE.sub(lambda line: ";" * len(line[0]), text))
     for sentence in _SENTENCE.finditer(text):
         tokens = list(_TOKEN.finditer(text, *sentence.span())) if len(sentence[0]) <= _LONGEST_SENTENCE else []
         if tokens and not text.startswith("?", sentence.end()):

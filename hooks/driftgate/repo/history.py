@@ -59,6 +59,18 @@ class History:
         """Whether a commit or the index removes this file, or a file in this folder."""
         return bool(_under(self._records, path)) or self._staged.removes(path)
 
+    def files_ending_in(self, path: str) -> list[str]:
+        """The files at any depth that a commit removes, and whose last parts are this path."""
+        return sorted(one for one in self._by_name.get(path.rpartition("/")[2], ()) if one.endswith(f"/{path}"))
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        files: dict[str, set[str]] = {}
+        for record in self._records:
+            path = record.rpartition("//")[0]
+            files.setdefault(path.rpartition("/")[2], set()).add(path)
+        return files
+
     def later_names(self, path: str) -> Iterator[str]:
         """The names that a removed file or folder was given, one rename after another."""
         for _ in range(_MAX_HOPS):

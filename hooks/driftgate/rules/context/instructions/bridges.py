@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from driftgate.context.bridges import Pair, bridges_in_scope, is_bridge, is_copy, pairs
+from driftgate.context.bridges import Pair, bridges_in_scope, is_bridge, is_copy, other_pairs, pairs
 from driftgate.context.lines import content_lines, keys, shared_lines, substantial_lines
 from driftgate.finding import INFO, WARN, Finding, Place
 from driftgate.project import Project
@@ -24,10 +24,10 @@ _CLASHES = {
 }
 
 
-def _bridges(project: Project) -> list[Pair]:
-    if not pairs(project):
+def _bridges(project: Project, candidates: tuple[Pair, ...]) -> list[Pair]:
+    if not candidates:
         raise NotApplicable
-    return bridges_in_scope(project)
+    return bridges_in_scope(project, candidates)
 
 
 @rule(WARN)
@@ -41,7 +41,7 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
 
     Remedy: import `AGENTS.md`, and keep in the bridge only what is for that tool.
     """
-    for pair in _bridges(project):
+    for pair in _bridges(project, pairs(project)):
         canonical, bridge = pair.canonical.path, pair.bridge.path
         sizes = Counter(line.section for line in substantial_lines(project, canonical))
         shared = shared_lines(project, canonical, bridge)
@@ -69,13 +69,13 @@ def bridge_contradicts(project: Project) -> Iterator[Finding]:
 
     They give different commands for one job, say always against never, or set two conventions or security rules. The
     test compares words, so it sees only plain cases, and it keeps quiet when the two speak of different folders or
-    languages. Only a clash of commands can be a regression.
+    languages. A general rule file that always applies is compared too. Only a clash of commands can be a regression.
 
     Example: `AGENTS.md` says "Run the tests with `pnpm test`", and `CLAUDE.md` says `npm test`.
 
     Remedy: decide which is right, and say it once, in `AGENTS.md`.
     """
-    for pair in _bridges(project):
+    for pair in _bridges(project, (*pairs(project), *other_pairs(project))):
         from driftgate.context.contradictions import clashes
 
         for canonical, bridge in clashes(project, pair.canonical, pair.bridge):
@@ -83,7 +83,7 @@ def bridge_contradicts(project: Project) -> Iterator[Finding]:
             yield Finding(
                 pair.bridge.path,
                 f"{ours} {_CLASHES[bridge.kind]}: {pair.canonical.name} has {theirs}",
-                "Decide which is right, and say it once, in AGENTS.md.",
+                f"Decide which is right, and say it once, in {pair.canonical.name}.",
                 bridge.statement.line,
                 related=(Place(pair.canonical.path, canonical.statement.line),),
                 subject=ours,

@@ -10,10 +10,10 @@ from driftgate.context.documents import text
 from driftgate.context.imports import Reached, import_folder, import_path, imports_of, reach
 from driftgate.context.inventory import touches_context
 from driftgate.context.lines import content_lines, keys
-from driftgate.context.links import TOOL_FOLDERS, flattened_target
+from driftgate.context.links import flattened_target
 from driftgate.context.load import claude_files, folder_names
-from driftgate.context.settings import GEMINI_SETTINGS, gemini_names
-from driftgate.context.sources import CLAUDE_NAMES, SHARED, Source, instruction_files, rule_files
+from driftgate.context.settings import GEMINI_SETTINGS, is_gemini_readable
+from driftgate.context.sources import CLAUDE_NAMES, SHARED, TOOL_FOLDERS, Source, instruction_files, rule_files
 from driftgate.context.tools import TITLES, tools_in_use
 from driftgate.finding import WARN, Finding, Place
 from driftgate.project import Project, per_project
@@ -22,7 +22,8 @@ from driftgate.rule import NotApplicable, rule
 from driftgate.rules.context.instructions.imports import is_broken
 from driftgate.wording import counted
 
-_ONE_TOOLS_FOLDERS = TOOL_FOLDERS - {".github", ".agents"}
+# An AGENTS.md there is for one tool alone, or is shipped to other projects.
+_NOT_FOR_ALL = {*TOOL_FOLDERS, "assets"} - {".github", ".agents"}
 _OWN_NAMES = {"claude": CLAUDE_NAMES, "codex": ("AGENTS.override.md",), "gemini": ("GEMINI.md",)}
 
 
@@ -41,7 +42,7 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
     shared_files = [
         source
         for source in instruction_files(project)
-        if source.tool == SHARED and _ONE_TOOLS_FOLDERS.isdisjoint(source.folder.split("/"))
+        if source.tool == SHARED and _NOT_FOR_ALL.isdisjoint(source.folder.split("/"))
     ]
     if not shared_files or not touches_context(project):
         raise NotApplicable
@@ -93,7 +94,7 @@ def _has_other_cause(project: Project, tool: str, shared: Source) -> bool:
     """Whether another rule already names what is wrong."""
     if tool == "codex":
         return False
-    if (tool == "gemini" and gemini_names(project) is None) or flattened_target(project, shared.path):
+    if (tool == "gemini" and not is_gemini_readable(project)) or flattened_target(project, shared.path):
         return True
     for name in (join(shared.folder, name) for name in _OWN_NAMES[tool]):
         if project.snapshot.is_link(name) and not project.snapshot.is_file(name):

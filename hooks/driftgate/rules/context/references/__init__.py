@@ -15,7 +15,7 @@ RULES = {
     "link-broken": "links",
     "command-stale": "commands",
     "rule-scope-orphan": "scopes",
-    "rule-scope-ignored": "scope_keys",
+    "rule-scope-ignored": "scopes",
 }
 
 _CODE_ENDINGS = (

@@ -35,6 +35,11 @@ _OUTPUT = lazy_regex(
     r"(?:e|es|ed|s|ing|ten)?\b(?:(?!\b(?:see|read|from|follow\w*|per|like|us(?:e|ing)|with|and|then)\b)[^_,:(]){0,40}"
     + _LIST
 )
+_PRODUCED = lazy_regex(
+    r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold)(?:e|es|ed|s|ing|ten)?\b"
+    rf"(?:(?: [\w'-]+){{0,5}} (?:to|as|at|into)| (?:an?|the)(?: new)?(?: file)?)?{_LIST}"
+)
+_FENCE = lazy_regex(r"(?m)^ {0,8}```+[ \t]*(\w*)")
 _EXAMPLE = lazy_regex(
     rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
     rf"|\bsuppose\b|例|(?:\blike|→|->){_LIST}"
@@ -61,8 +66,13 @@ class Wording(NamedTuple):
 
     @property
     def says_output(self) -> bool:
-        """As in: write the report to `x`."""
+        """As in: results are stored in `x`. It may not exist yet."""
         return bool(_OUTPUT.search(self.before))
+
+    @property
+    def says_produced(self) -> bool:
+        """As in: write the report to `x`. It comes back by itself, unlike the file in "write helpers in `x`"."""
+        return bool(_PRODUCED.search(self.before))
 
     @property
     def names_destination(self) -> bool:
@@ -84,6 +94,19 @@ def wording(markdown: Markdown, span: Span) -> Wording:
     start, end = span.start - block.start, span.end - block.start
     before, after = _plain(block.text[max(start - _REACH, 0) : start]), _plain(block.text[end : end + _REACH])
     return Wording(_SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0])
+
+
+def nested_samples(text: str) -> list[range]:
+    """Fenced Markdown that holds fences of the same length. Its first inner fence ends it, which nobody meant."""
+    samples, start, depth = [], 0, 0
+    for fence in _FENCE.finditer(text):
+        if depth:
+            depth += 1 if fence[1] else -1
+            if not depth:
+                samples.append(range(start, fence.end()))
+        elif fence[1] in ("markdown", "md"):
+            start, depth = fence.start(), 1
+    return samples
 
 
 def _plain(text: str) -> str:

@@ -8,14 +8,8 @@ from driftgate.errors import ParseError, Refused
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import join, parent
-from driftgate.rules.context.references.invocations import RECIPE, SCRIPT, TARGET
+from driftgate.rules.context.references.runners import SCRIPT, TARGET
 from driftgate.rules.context.references.targets import placed
-
-FILE_NAMES = {
-    SCRIPT: ("package.json",),
-    TARGET: ("GNUmakefile", "makefile", "Makefile"),
-    RECIPE: ("justfile", "Justfile", "JUSTFILE", ".justfile"),
-}
 
 _MAX_VALUE = 2000
 _MAKE_RULE = lazy_regex(r"(?m)^(?![\t#]| *(?:ifn?eq|\$[({](?:info|warning|error))\b)([^:=#\n]+):(?!:*=).*((?:\n\t.*)*)")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from driftgate.context import documents as scanned
 from driftgate.context.inventory import context_files
-from driftgate.context.sources import is_own
+from driftgate.context.sources import TOOL_FOLDERS, tool_homes
 from driftgate.finding import Place
 from driftgate.project import FOREIGN_FOLDERS, Project, per_project
 from driftgate.repo.snapshot import ancestors, parent
@@ -16,17 +16,6 @@ from driftgate.rule import NotApplicable
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown
 
-PROMPT_FOLDERS = {
-    ".agents": ("skills",),
-    ".claude": ("skills", "agents", "commands"),
-    ".cline": ("skills",),
-    ".clinerules": ("skills", "workflows"),
-    ".codex": ("skills", "agents"),
-    ".cursor": ("skills", "agents", "commands"),
-    ".gemini": ("skills", "agents", "commands"),
-    ".github": ("skills", "agents", "prompts"),
-    ".windsurf": ("skills", "workflows"),
-}
 _SPECIMEN_FOLDERS = FOREIGN_FOLDERS | {"assets", "evals", "tests"}
 
 
@@ -76,15 +65,20 @@ class Document(NamedTuple):
 
     def is_in_scope(self, project: Project) -> bool:
         scope = project.scope
-        return scope.is_everything or self.path in scope.paths or scope.has(*self.via)
+        return scope.is_everything or self.path in scope.paths or (bool(self.via) and scope.has(*self.via))
 
 
-def documents(project: Project) -> list[Document]:
-    """Raises NotApplicable without any."""
+def documents(project: Project, is_wide: bool) -> list[Document]:
+    """Those in scope or, if `is_wide`, all. Raises NotApplicable where the project has none."""
     found = _documents(project)
     if not found:
         raise NotApplicable
-    return found
+    return found if is_wide else _in_scope(project)
+
+
+@per_project
+def _in_scope(project: Project) -> list[Document]:
+    return [document for document in _documents(project) if document.is_in_scope(project)]
 
 
 @per_project
@@ -104,36 +98,28 @@ def _context_files(project: Project) -> Iterator[Document]:
 def _prompts(project: Project) -> Iterator[Document]:
     """Skills with their bundled Markdown, subagents and commands, by their names alone: no file is read."""
     snapshot = project.snapshot
-    for home in _tool_folders(project):
-        for kind in PROMPT_FOLDERS[home.rpartition("/")[2]]:
+    for home in tool_homes(project):
+        owner, _, tool_folder = home.rpartition("/")
+        for kind in () if owner.startswith(".") else TOOL_FOLDERS[tool_folder]:
             folder = f"{home}/{kind}"
-            for name in snapshot.walk(folder):
-                if kind != "skills" and name.endswith((".md", ".toml")):
-                    yield Document(snapshot.real(name), (name,), is_context=False)
-                elif name.endswith(".md") and (document := _skill_document(project, folder, name)):
-                    yield document
+            names = list(snapshot.walk(folder))
+            if kind == "skills":
+                yield from _skill_documents(project, folder, names)
+            else:
+                prompts = (name for name in names if name.endswith((".md", ".toml")))
+                yield from (Document(snapshot.real(name), (name,), is_context=False) for name in prompts)
 
 
-def _tool_folders(project: Project) -> list[str]:
-    snapshot = project.snapshot
-    homes = set(PROMPT_FOLDERS)
-    for path in snapshot.containing("/."):
-        owner, dot, rest = path.partition("/.")
-        if (name := "." + rest.partition("/")[0]) in PROMPT_FOLDERS and dot and owner[0] != ".":
-            homes.add(f"{owner}/{name}")
-    return sorted(home for home in homes if is_own(project, parent(home)))
-
-
-def _skill_document(project: Project, skills: str, name: str) -> Document | None:
-    snapshot = project.snapshot
-    parts = name[len(skills) + 1 :].split("/")
-    for depth in range(1, len(parts)):
-        entry = "/".join((skills, *parts[:depth], "SKILL.md"))
-        if snapshot.is_file(entry):
-            via = () if entry == name else (snapshot.real(entry),)
-            is_specimen = not _SPECIMEN_FOLDERS.isdisjoint(parts[depth:]) or "template" in parts[-1].lower()
-            return Document(snapshot.real(name), (name,), via, is_context=False, is_specimen=is_specimen)
-    return None
+def _skill_documents(project: Project, skills: str, names: list[str]) -> Iterator[Document]:
+    real = project.snapshot.real
+    entries = {name: real(name) for name in names if name.endswith("/SKILL.md")}
+    for name in (name for name in names if name.endswith(".md")):
+        parts = name[len(skills) + 1 :].split("/")
+        for depth in range(1, len(parts)):
+            if (entry := "/".join((skills, *parts[:depth], "SKILL.md"))) in entries:
+                is_specimen = not _SPECIMEN_FOLDERS.isdisjoint(parts[depth:]) or "template" in parts[-1].lower()
+                yield Document(real(name), (name,), () if entry == name else (entries[entry],), False, is_specimen)
+                break
 
 
 def text_of(project: Project, document: Document) -> str:

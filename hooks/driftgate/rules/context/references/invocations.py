@@ -7,9 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from driftgate.formats.pattern import lazy_regex
-
-SCRIPT, TARGET, RECIPE = "script", "Make target", "just recipe"
-RUNNER = lazy_regex(r"(?:npm|yarn|bun|make|just)[ \t]+[\w.-]")
+from driftgate.rules.context.references.runners import RECIPE, SCRIPT, TARGET
 
 _COMMAND = lazy_regex(r"(?:npm|yarn|bun|make|just) (?:\\\n|(?!(?:p?npm|yarn|bun|make|just) )[^`\n;&|#]){1,300}")
 _WORD = lazy_regex(r"""(?:"[^"\n]*"|'[^'\n]*'|\\\n|[^\s;&|()#`])(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()`])*|#.*|[;&|()`\n]""")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
 from posixpath import relpath
@@ -11,8 +12,9 @@ from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import parent
 from driftgate.rule import rule
-from driftgate.rules.context.references.cues import Wording, wording
+from driftgate.rules.context.references.cues import nested_samples, wording
 from driftgate.rules.context.references.documents import Document, markdown_of, text_of
+from driftgate.rules.context.references.mentions import named_path
 from driftgate.rules.context.references.targets import (
     ending_in,
     find,
@@ -47,10 +49,13 @@ def link_broken(project: Project) -> Iterator[Finding]:
         if not _may_have_broken_link(project, document):
             continue
         markdown = markdown_of(project, document)
+        samples = nested_samples(markdown.text)
         for link in markdown.links:
             if (path := _linked_path(link.text)) and _is_broken(project, document, path):
                 line, column = markdown.position(link.text_start)
-                if finding := _finding(project, document, path, wording(markdown, link)):
+                sample = bisect_right(samples, link.start, key=lambda stretch: stretch.start) - 1
+                is_example = (sample >= 0 and link.start in samples[sample]) or wording(markdown, link).gives_example
+                if finding := _finding(project, document, path, is_example):
                     yield finding._replace(line=line, column=column)
 
 
@@ -92,12 +97,12 @@ def _is_broken(project: Project, document: Document, path: str | None) -> bool:
     return is_provably_missing(project, bases, path, _former(project, document, path))
 
 
-def _finding(project: Project, document: Document, path: str, words: Wording) -> Finding | None:
+def _finding(project: Project, document: Document, path: str, is_example: bool) -> Finding | None:
     snapshot, bases = project.snapshot, _bases(document)
     former = _former(project, document, path)
     place = former or next(one for base in bases if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
-    is_stand_in = document.is_specimen or words.gives_example or not ("." in name or "/" in path)
+    is_stand_in = document.is_specimen or is_example or not ("." in name or "/" in path or named_path(path))
     if not former and (is_stand_in or name in stems(project, folder)):
         return None  # `[text](url)`, or a page of a site, which drops the extension
     message, remedy = f"The link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
@@ -116,9 +121,9 @@ def _finding(project: Project, document: Document, path: str, words: Wording) ->
 
 
 def _former(project: Project, document: Document, path: str) -> str | None:
-    if may_have_broken(project, document, path):
-        return find(project.parents[0], _bases(document.before(project)), path)
-    return once_led_to(project, _bases(document), path)
+    is_suspect = may_have_broken(project, document, path)
+    taken = find(project.parents[0], _bases(document.before(project)), path) if is_suspect else None
+    return taken or once_led_to(project, _bases(document), path)
 
 
 def _was_sound(document: Document, path: str, earlier: Project) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from driftgate.context.sources import TOOL_FOLDERS
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import parent
 from driftgate.rules.context.references.cues import Wording, wording
-from driftgate.rules.context.references.documents import PROMPT_FOLDERS, Document, markdown_of, text_of
+from driftgate.rules.context.references.documents import Document, markdown_of, text_of
 from driftgate.rules.context.references.mentions import is_bare, named_path, possible_paths
 from driftgate.rules.context.references.setting import is_about_this_repository, states_folder
 from driftgate.rules.context.references.targets import (
@@ -21,7 +22,14 @@ from driftgate.rules.context.references.targets import (
     stems,
 )
 from driftgate.rules.context.references.unknown_paths import expected_place
-from driftgate.rules.context.references.witness import concerned, may_have_broken, new_name, once_led_to, removed_words
+from driftgate.rules.context.references.witness import (
+    concerned,
+    history,
+    may_have_broken,
+    new_name,
+    once_led_to,
+    removed_words,
+)
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown, Span
@@ -49,15 +57,14 @@ class Missing(NamedTuple):
     expected: str | None = None
     """Where it would be, in a real folder."""
 
+    def was_sound(self, old: Document, earlier: Project) -> bool:
+        """Whether the document, as it was in an earlier project, named the path, and it led somewhere."""
+        return self.path in _named_paths(earlier, old) and _target(earlier, old, self.path) is not None
+
 
 @per_project
 def missing_paths(project: Project) -> list[Missing]:
     return [missing for document in concerned(project) for missing in _missing_in(project, document)]
-
-
-def was_sound(document: Document, path: str, earlier: Project) -> bool:
-    """Whether this document named the path in an earlier project, and it led somewhere."""
-    return path in _named_paths(earlier, document) and _target(earlier, document, path) is not None
 
 
 @per_project
@@ -91,7 +98,8 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
         return None
     bases = document.folders if path.startswith("../") else bases
     missing = Missing(document, path)
-    if former := _former(project, document, bases, path):
+    taken = _taken_by_change(project, document, path)
+    if former := taken or _in_history(project, document, bases, path):
         missing = missing._replace(former=former)
     elif (document.is_context or not is_bare(path)) and (respelled := in_other_case(project, bases, path)):
         missing = missing._replace(respelled=respelled)
@@ -102,7 +110,7 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
     if _lacks_extension(project, bases, missing) or _is_generic(project, missing):
         return None
     alike = ending_in(project, path)
-    if alike and (is_bare(path) or not former or (len(alike) > _MAX_ALIKE and not project.change)):
+    if alike and (is_bare(path) or not former or (len(alike) > _MAX_ALIKE and not taken)):
         return None
     return missing if is_provably_missing(project, bases, path, former) else None
 
@@ -110,7 +118,7 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
 def _is_generic(project: Project, missing: Missing) -> bool:
     """Whether the path names a convention, such as `scripts/` in a skill that is written for any repository."""
     document, path = missing.document, missing.path
-    if path.rstrip("/") in PROMPT_FOLDERS:
+    if path.rstrip("/") in TOOL_FOLDERS:
         return True
     if _is_bundled(missing) or is_about_this_repository(project, document):
         return False
@@ -123,12 +131,22 @@ def _is_bundled(missing: Missing) -> bool:
     )
 
 
-def _former(project: Project, document: Document, bases: list[str], path: str) -> str | None:
-    if may_have_broken(project, document, path):
-        earlier, old = project.parents[0], document.before(project)
-        by_last_parts = None if ending_in(project, path) else _target(earlier, old, path)
-        return find(earlier, old.bases, path) or by_last_parts
-    return once_led_to(project, bases, path)
+def _taken_by_change(project: Project, document: Document, path: str) -> str | None:
+    if not may_have_broken(project, document, path):
+        return None
+    earlier, old = project.parents[0], document.before(project)
+    return find(earlier, old.bases, path) or (None if ending_in(project, path) else _target(earlier, old, path))
+
+
+def _in_history(project: Project, document: Document, bases: list[str], path: str) -> str | None:
+    """As `_target`, among all that history has removed."""
+    if former := once_led_to(project, bases, path):
+        return former
+    past = history(project)
+    if past is None or not document.is_context or not _is_distinctive(path) or ending_in(project, path):
+        return None
+    alike = past.files_ending_in(path)
+    return alike[0] if len(alike) == 1 and not project.is_foreign(parent(alike[0])) else None
 
 
 def _target(project: Project, document: Document, path: str) -> str | None:
@@ -171,7 +189,7 @@ def _is_excused(project: Project, markdown: Markdown, span: Span, missing: Missi
         )
     if words.gives_example and _is_vague(project, missing, former):
         return True
-    may_be_absent = words.says_optional or (words.says_output and "." in path.rpartition("/")[2])
+    may_be_absent = words.says_optional or (words.says_produced and "." in path.rpartition("/")[2])
     if may_be_absent and not new_name(project, former):
         return True
     return any(_is_meant(project, missing, span, words, other) for other in ending_in(project, path))

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from driftgate.finding import INFO, WARN, Finding, Place
 from driftgate.project import Project
 from driftgate.rule import Skipped, rule
-from driftgate.rules.context.references.documents import documents
-from driftgate.rules.context.references.missing_paths import Missing, missing_paths, was_sound
 from driftgate.rules.context.references.targets import ending_in
-from driftgate.rules.context.references.witness import new_name, why_no_history
+from driftgate.rules.context.references.witness import concerned, new_name, why_no_history
 from driftgate.wording import quote, shell_word
+
+if TYPE_CHECKING:
+    from driftgate.rules.context.references.missing_paths import Missing
 
 
 @rule(WARN, regresses=True)
@@ -27,8 +29,7 @@ def path_stale(project: Project) -> Iterator[Finding]:
 
     Remedy: write the new path, or drop the mention.
     """
-    documents(project)
-    missing = missing_paths(project)
+    missing = _missing(project)
     for one in missing:
         if one.former:
             yield _stale(project, one, one.former)
@@ -51,14 +52,21 @@ def path_unknown(project: Project) -> Iterator[Finding]:
 
     Remedy: correct the path, or add the file.
     """
-    documents(project)
-    for one in missing_paths(project):
+    for one in _missing(project):
         if one.expected:
             is_unadded = project.snapshot.is_unadded(one.expected)
             remedy = (
                 f"Run `git add {shell_word(one.expected)}`." if is_unadded else "Correct the path, or add the file."
             )
             yield _finding(one, f"{quote(one.path)} is not in the repository, so the agent finds nothing", remedy)
+
+
+def _missing(project: Project) -> list[Missing]:
+    if not concerned(project):
+        return []
+    from driftgate.rules.context.references.missing_paths import missing_paths
+
+    return missing_paths(project)
 
 
 def _stale(project: Project, missing: Missing, former: str) -> Finding:
@@ -76,7 +84,7 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
     return finding._replace(
         related=(Place(former), *finding.related),
         covers=(former,),
-        was_sound=partial(was_sound, missing.document.before(project), missing.path),
+        was_sound=partial(missing.was_sound, missing.document.before(project)),
     )
 
 

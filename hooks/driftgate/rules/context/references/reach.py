@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import ancestors, join, parent
-from driftgate.rules.context.references.definitions import FILE_NAMES, definitions
+from driftgate.rules.context.references.definitions import definitions
 from driftgate.rules.context.references.documents import Document, text_of
-from driftgate.rules.context.references.invocations import SCRIPT, Invocation
+from driftgate.rules.context.references.invocations import Invocation
+from driftgate.rules.context.references.runners import FILE_NAMES, SCRIPT
 from driftgate.rules.context.references.targets import find
 
 

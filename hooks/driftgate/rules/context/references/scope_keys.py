@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from driftgate.context.documents import text
 from driftgate.context.rule_scopes import RuleScope, rule_scope
-from driftgate.context.sources import Source, rule_files
+from driftgate.context.sources import Source
 from driftgate.context.tools import TITLES
-from driftgate.finding import WARN, Finding, Place
+from driftgate.finding import Finding, Place
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
 
 _SCOPE_KEYS = ("paths", "path", "globs", "glob", "applyto")
 _SCOPE_LINE = lazy_regex(r"(?im)^[ \t]*(?:paths?|globs?|applyTo|alwaysApply|trigger)[ \t]*:")
@@ -19,28 +18,14 @@ _EVERYTHING = ("**", "**/*", "*", ["**"], ["**/*"], ["*"])
 _ALWAYS_ON = ("claude", "cline")
 
 
-@rule(WARN)
-def rule_scope_ignored(project: Project) -> Iterator[Finding]:
-    """The scope of a rule file has no effect.
-
-    The rule then loads in every conversation, or never by itself, and the tool says nothing. The causes are
-    another tool's key, frontmatter that the tool cannot parse, `paths` of the wrong type, and a Copilot
-    instructions file with neither `applyTo` nor a description.
-
-    Example: a file in `.claude/rules/` has `globs: db/*.sql`, which only Cursor reads.
-
-    Remedy: use the key and the form that the tool reads.
-    """
-    if not rule_files(project):
-        raise NotApplicable
-    for source in rule_files(project):
-        scope = rule_scope(project, source) if project.scope.has(source.name) else None
-        if scope and (fault := _fault(project, source, scope)):
-            cause, remedy, line = fault
-            effect = "loads it in every conversation" if source.tool in _ALWAYS_ON else "never applies it by file"
-            related = (Place(source.name),) if source.name != source.path else ()
-            message = f"{cause}, so {TITLES[source.tool]} {effect}"
-            yield Finding(source.path, message, remedy, line, related=related, subject=source.tool)
+def ignored_scope_in(project: Project, source: Source) -> Iterator[Finding]:
+    scope = rule_scope(project, source)
+    if scope and (fault := _fault(project, source, scope)):
+        cause, remedy, line = fault
+        effect = "loads it in every conversation" if source.tool in _ALWAYS_ON else "never applies it by file"
+        related = (Place(source.name),) if source.name != source.path else ()
+        message = f"{cause}, so {TITLES[source.tool]} {effect}"
+        yield Finding(source.path, message, remedy, line, related=related, subject=source.tool)
 
 
 def _fault(project: Project, source: Source, scope: RuleScope) -> tuple[str, str, int | None] | None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from driftgate.context.sources import TOOL_FOLDERS
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project
 from driftgate.repo.snapshot import parent
-from driftgate.rules.context.references.documents import PROMPT_FOLDERS
 from driftgate.rules.context.references.targets import ending_in, placed
 
 _PLACEHOLDER = lazy_regex(
@@ -39,11 +39,7 @@ def expected_place(project: Project, bases: list[str], path: str) -> str | None:
     named = parts[first:]
     if len(named) < 2 or _PLACEHOLDER.search(path) or not _NOT_CHECKED_IN.isdisjoint(named[1:]):
         return None
-    if (
-        len(named) == 2
-        and named[0].startswith(".")
-        and (named[0] != ".github" or named[1] in PROMPT_FOLDERS[".github"])
-    ):
+    if len(named) == 2 and named[0].startswith(".") and (named[0] != ".github" or named[1] in TOOL_FOLDERS[".github"]):
         return None  # a place that some tool offers, such as `.cursor/mcp.json`
     real_part = "/".join(parts[: first + 1])
     if not (path.endswith("/") or _EXTENSION.search(path)):

@@ -1,4 +1,4 @@
-"""Git as the witness that a missing path once existed: the pending change, or else history."""
+"""Git as the witness that a missing path once existed: the pending change, and outside a commit history."""
 
 from __future__ import annotations
 
@@ -24,15 +24,20 @@ def why_no_history(project: Project) -> str | None:
         return "this is not a git repository"
     if repository.is_shallow:
         return "the clone is shallow; `git fetch --unshallow` brings the history"
-    if project.change:
+    if _is_commit(project):
         return "a commit does not wait for a walk of history; run without --changed"
     return None if history(project) else "git cannot read all of the history, as in a clone without trees"
+
+
+def _is_commit(project: Project) -> bool:
+    """Whether somebody is waiting to commit. The parents of a push or of `--base` are given by their ids."""
+    return bool(project.change) and project.change.parents[:1] in ((), ("HEAD",))
 
 
 @per_project
 def history(project: Project) -> History | None:
     repository = project.repository
-    if project.change or repository.git is None or repository.is_shallow:
+    if _is_commit(project) or not project.snapshot.is_work_tree or repository.git is None or repository.is_shallow:
         return None
     from driftgate.repo.history import History
 
@@ -56,9 +61,10 @@ def once_led_to(project: Project, bases: list[str], path: str) -> str | None:
 @per_project
 def new_name(project: Project, path: str) -> str | None:
     """Where a removed file or folder is now."""
+    if (moved := _pending_moves(project).destination(path)) and project.snapshot.exists(moved):
+        return moved
     past = history(project)
-    names = past.later_names(path) if past else filter(None, [_pending_moves(project).destination(path)])
-    return next(filter(project.snapshot.exists, names), None)
+    return next(filter(project.snapshot.exists, past.later_names(path)), None) if past else None
 
 
 @per_project
@@ -101,6 +107,6 @@ def concerned(project: Project) -> list[Document]:
     words = removed_words(project)
     return [
         document
-        for document in documents(project)
-        if document.is_in_scope(project) or (words and any(map(text_of(project, document).__contains__, words)))
+        for document in documents(project, bool(words))
+        if document.is_in_scope(project) or any(map(text_of(project, document).__contains__, words))
     ]

@@ -1,0 +1,152 @@
+"""Finds the commands of a document that nothing defines, and what the pending change did to each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from driftgate.finding import Finding, Place
+from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import SUBMODULE, parent
+from driftgate.rules.context.references.cues import Wording, wording
+from driftgate.rules.context.references.definitions import Definitions, definitions
+from driftgate.rules.context.references.documents import Document, markdown_of, text_of
+from driftgate.rules.context.references.invocations import (
+    USUAL_SCRIPTS,
+    Invocation,
+    invocations,
+    possible_invocations,
+)
+from driftgate.rules.context.references.reach import files_in_reach
+from driftgate.rules.context.references.runners import FILE_NAMES, RUNNERS, SCRIPT, TARGET, changes_definitions
+from driftgate.rules.context.references.setting import is_about_this_repository
+from driftgate.rules.context.references.targets import find
+from driftgate.wording import nearest, quote
+
+if TYPE_CHECKING:
+    from driftgate.formats.markdown import Span
+
+_SHELLS = frozenset({"", "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "powershell", "pwsh", "cmd"})
+
+
+def stale_in(project: Project, document: Document) -> Iterator[Finding]:
+    # A first pass over the bare lines spares scanning most documents as Markdown.
+    guesses = possible_invocations(text_of(project, document))
+    if not any(_is_undefined(project, document, one) for one in guesses):
+        return
+    earlier = (project.parents[0], document.before(project)) if changes_definitions(project) else (project, document)
+    if not _runs_commands_here(*earlier):
+        return
+    markdown = markdown_of(project, document)
+    for one, span in _named(project, document):
+        if not _is_undefined(project, document, one):
+            continue
+        words = wording(markdown, span) if span else Wording("", "")
+        if not (words.says_gone or words.says_optional) and (finding := _finding(project, document, one, words)):
+            line, column = markdown.position(one.offset)
+            yield finding._replace(line=line, column=column)
+
+
+def _named(project: Project, document: Document) -> Iterator[tuple[Invocation, Span | None]]:
+    """Each invocation at its offset in the document, with its code span unless it is in a block."""
+    markdown = markdown_of(project, document)
+    blocks = (block for block in markdown.code_blocks if block.info.partition(" ")[0].lower() in _SHELLS)
+    pieces: list[tuple[str, int, Span | None]] = [(span.text, span.text_start, span) for span in markdown.code_spans]
+    for code, offset, span in (*pieces, *((block.text, block.start, None) for block in blocks)):
+        for one in invocations(code) if any(map(code.__contains__, RUNNERS)) else ():
+            yield one._replace(offset=offset + one.offset), span
+
+
+def _is_undefined(project: Project, document: Document, one: Invocation) -> bool:
+    if not (one.is_certain or one.name in _removed_scripts(project)):
+        return False
+    reach = files_in_reach(project, document, one)
+    if not reach and (reach is None or not changes_definitions(project)):
+        return False
+    if any(definitions(project, one.kind, path).may_define(one.name) for path in reach):
+        return False
+    if one.kind == TARGET and ("." in one.name or find(project, map(parent, reach), one.name + ".c")):
+        return False  # Make has rules of its own for files
+    return one.is_certain or not any(one.name in definitions(project, SCRIPT, path).dependencies for path in reach)
+
+
+@per_project
+def _removed_scripts(project: Project) -> set[str]:
+    """Those that the pending change removes. A script that runs a program of its own name leaves that program."""
+    removed = set()
+    for path in project.change.paths if project.change.parents else ():
+        if path.rpartition("/")[2] in FILE_NAMES[SCRIPT]:
+            before, now = (definitions(state, SCRIPT, path).bodies for state in (project.parents[0], project))
+            removed |= {name for name, body in before.items() if name not in now and name not in body.split()[:1]}
+    return removed
+
+
+def _finding(project: Project, document: Document, one: Invocation, words: Wording) -> Finding | None:
+    reach = files_in_reach(project, document, one) or []
+    old = document.before(project)
+    former = _definer(project.parents[0], old, one) if changes_definitions(project) else None
+    if not former and (not reach or not one.is_certain or words.gives_example or words.looks_elsewhere):
+        return None
+    if not former and _names_submodule(project, document):
+        return None  # the command may be the submodule's
+    files = (former or definitions(project, one.kind, reach[0])).files
+    message = f"The {one.kind} {quote(one.name)} is not defined, so this command fails"
+    remedy = f"Define it in `{files[0]}`, or drop the mention."
+    if former and (renamed := _new_name(project, one, former)):
+        message = f"The {one.kind} {quote(one.name)} is now called {quote(renamed)}, so this command fails"
+        remedy = f"Write {quote(renamed)}."
+    elif guess := nearest(one.name, definitions(project, one.kind, reach[0]).bodies if reach else (), 0.75):
+        remedy = f"Write {quote(guess)} if that is meant, or define it in `{files[0]}`."
+    return Finding(
+        document.path,
+        message,
+        remedy,
+        related=(Place(files[0]), *document.related),
+        covers=files[1:],
+        subject=f"{one.kind} {one.name}",
+        was_sound=partial(_was_sound, old, one) if former else None,
+    )
+
+
+def _runs_commands_here(project: Project, document: Document) -> bool:
+    """False for a skill, subagent or command that is written for any repository."""
+    if document.is_specimen:
+        return False
+    if is_about_this_repository(project, document):
+        return True
+    named = {one.name: one for one in possible_invocations(text_of(project, document)) if one.is_certain}
+    defined = {name for name, one in named.items() if _definer(project, document, one)}
+    return 2 * len(defined) > len(named) and not defined <= USUAL_SCRIPTS
+
+
+@per_project
+def _names_submodule(project: Project, document: Document) -> bool:
+    return any(path in text_of(project, document) for path in _submodules(project))
+
+
+@per_project
+def _submodules(project: Project) -> list[str]:
+    return [path for path in project.snapshot.paths if project.snapshot.mode(path) == SUBMODULE]
+
+
+def _definer(project: Project, document: Document, one: Invocation) -> Definitions | None:
+    candidates = (definitions(project, one.kind, path) for path in files_in_reach(project, document, one) or ())
+    return next((found for found in candidates if one.name in found.bodies), None)
+
+
+def _new_name(project: Project, one: Invocation, former: Definitions) -> str | None:
+    """The name that the pending change adds for the same body."""
+    body, path = former.bodies[one.name], former.files[0]
+    current = definitions(project, one.kind, project.change.removed.get(path) or path).bodies
+    return next((name for name in current if body and current[name] == body and name not in former.bodies), None)
+
+
+def _was_sound(document: Document, one: Invocation, earlier: Project) -> bool:
+    is_named = one._replace(offset=0) in _named_anywhere(earlier, document)
+    return is_named and _definer(earlier, document, one) is not None
+
+
+@per_project
+def _named_anywhere(project: Project, document: Document) -> set[Invocation]:
+    return {one._replace(offset=0) for one, _ in _named(project, document)}
