@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-TIME_LIMIT = 60.0
+_TIME_LIMIT = 120.0
 _NAMESPACE = "/proc/self/ns/net"
 
 
@@ -80,7 +80,7 @@ class Sandbox:
             return process.finish()
 
     @contextlib.contextmanager
-    def start(self, command: Sequence[str | Path], cwd: Path, limit: float = TIME_LIMIT) -> Iterator[Process]:
+    def start(self, command: Sequence[str | Path], cwd: Path) -> Iterator[Process]:
         log = self.home / "stderr.log"
         with (
             log.open("w") as stderr,
@@ -96,7 +96,7 @@ class Sandbox:
                 start_new_session=True,
             ) as child,
         ):
-            watchdog = threading.Timer(limit, _kill_group, [child.pid])
+            watchdog = threading.Timer(_TIME_LIMIT, _kill_group, [child.pid])
             watchdog.start()
             try:
                 yield Process(child, log)
