@@ -35,7 +35,7 @@ _EXPECTED: dict[str, dict[str, object]] = {
         "commands": ["loans:overdue"],
         "hooks": ["BeforeTool", "SessionStart"],
     },
-    "claude": {"agents": {"Head Archivist": _ARCHIVIST}, "hooks": ["PreToolUse", "SessionStart"]},
+    "claude": {"agents": {"head-archivist": _ARCHIVIST}, "hooks": ["PreToolUse", "SessionStart"]},
 }
 _CLAUDES_OWN = (".claude/skills", ".claude/agents", ".claude/commands", ".claude/settings.json", ".mcp.json")
 

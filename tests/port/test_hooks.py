@@ -27,6 +27,7 @@ def groups(repo, tool):
         ("claude", "PostToolUse", "Edit|Write|Read", "codex", ("PostToolUse", ["apply_patch"])),
         ("claude", "PreToolUse", "mcp__my-db__run", "codex", ("PreToolUse", ["mcp__my_db__run"])),
         ("claude", "PreToolUse", "mcp__my-db__.*", "gemini", ("BeforeTool", ["mcp_my-db_.*"])),
+        ("claude", "PreToolUse", "mcp__.*", "gemini", ("BeforeTool", ["^mcp_.*"])),
         ("claude", "SessionStart", "startup|clear|compact", "gemini", ("SessionStart", ["clear", "startup"])),
         ("claude", "UserPromptSubmit", None, "gemini", ("BeforeAgent", [None])),
         ("codex", "PreToolUse", "apply_patch", "claude", ("PreToolUse", ["Edit|Write"])),
@@ -116,3 +117,9 @@ def test_replacing_spares_the_other_handlers_of_a_group_and_its_own_keys(repo, p
         {"matcher": "glob", "hooks": [other]},
         {"matcher": "run_shell_command", "hooks": [{**own, "command": "./own/x.sh -v"}]},
     ]
+
+
+def test_another_script_keeps_its_arguments(repo, refused):
+    codex = settings("codex", command="own/x.sh --mode pre") | {"own/x.sh": Executable('#!/bin/sh\necho "$2"\n')}
+    repo.commit(SCRIPT | settings("claude") | codex)
+    assert "may need its own arguments" in refused("hook x --from claude")

@@ -4,6 +4,8 @@ import pytest
 import tomli
 import yaml
 
+from tests.support import Link
+
 GEMINI_AGENT = ".gemini/agents/scout.md"
 
 
@@ -112,3 +114,16 @@ def test_a_commands_skill_is_written_anew_only_on_request(shop, ported):
     assert shop.read(".agents/skills/why/SKILL.md").endswith(b"Old.\n")
     ported("command why --from claude --to codex", only_adds=False)
     assert shop.read(".agents/skills/why/SKILL.md").endswith(b"\nNew.\n")
+
+
+def test_replacing_tools_keeps_those_that_the_source_cannot_name(shop, ported):
+    gemini = agent("tools: [read_file, list_directory]\n")
+    shop.commit({".claude/agents/scout.md": agent("tools: Read, Bash\n"), GEMINI_AGENT: gemini})
+    assert "WIDER" in ported("agent scout --from claude --to gemini", only_adds=False).out
+    assert fields(shop, GEMINI_AGENT)["tools"] == ["read_file", "run_shell_command", "list_directory"]
+
+
+def test_a_skill_for_codex_never_hides_the_command_in_claude(repo, refused):
+    skills = {".claude/skills/scout/SKILL.md": agent(), ".agents/skills": Link("../.claude/skills")}
+    repo.commit({**skills, ".claude/commands/why.md": "Explain $ARGUMENTS.\n"})
+    assert "hide the command" in refused("command why --to codex")

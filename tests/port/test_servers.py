@@ -72,6 +72,7 @@ def test_refusals(repo, refused, files, target, said):
     ("server", "secret", "variable"),
     [
         ({"command": "db", "env": {"API_KEY": SECRET}}, SECRET, "API_KEY"),
+        ({"command": "db", "env": {"HEADERS": f'{{"Authorization": "Bearer {SECRET}"}}'}}, SECRET, "HEADERS"),
         ({"command": "db", "env": {"DB_PASSWORD": "swordy"}}, "swordy", "DB_PASSWORD"),
         ({"command": "db", "env": {"TOKEN": f"${{TOKEN:-{SECRET}}}"}}, SECRET, "TOKEN"),
         ({"type": "http", "url": URL, "headers": {"Authorization": f"Bearer {SECRET}"}}, SECRET, "DB_TOKEN"),

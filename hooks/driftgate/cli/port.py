@@ -19,6 +19,7 @@ from driftgate.port.request import Request
 from driftgate.port.step import REFUSED, Step, files_of
 from driftgate.project import Project
 from driftgate.repo.writer import WriteRefused
+from driftgate.rules.parity.agreement.findings import titles
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
         if not is_writing:
             _print(report.diff(changes, palette))
         _print(report.summary(steps, len(changes), palette, is_written=is_writing))
+        if changes and (new := [tool for tool in request.targets if not platforms.is_configured(project, tool)]):
+            print(f"`driftgate check` then says what else {titles(new)} will need, such as a way to your instructions.")
         if not steps and len({*platforms.in_play(project, "skill"), *request.targets}) < 2:
             print("No second tool is in play; name one with --to.")
     return int(request.name is not None and _is_refused(request, steps))

@@ -45,6 +45,12 @@ def translate(project: Project, agent: Agent, target: str) -> Generator[str, Non
     return tools
 
 
+def beyond(agent: Agent, source: str) -> list[str]:
+    """The agent's built-in tools that the source tool has no name for, and so says nothing about."""
+    own, theirs = platforms.facts(agent.platform).tools, platforms.facts(source)
+    return [name for name in agent.tools or () if name in own and not any(map(theirs.tool_for, own[name]))]
+
+
 def _own_name(project: Project, name: str, source: str, target: str) -> str | None:
     if name.startswith("mcp__"):
         server, _, tool = name.removeprefix("mcp__").partition("__")

@@ -63,7 +63,7 @@ def replace(project: Project, draft: Draft, sources: Sequence[Agent], copies: Se
     body = source.body if has_own_text and divergence(source.body, copy.body) else None
     powers = (source.may_write, source.may_run), (copy.may_write, copy.may_run)
     if None not in (*powers[0], *powers[1]) and powers[0] != powers[1]:
-        fields |= yield from _tools(project, source, copy.platform)
+        fields |= yield from _tools(project, source, copy.platform, agent_tools.beyond(copy, source.platform))
         fields |= {"disallowedTools": None} if "disallowedTools" in copy.fields else {}
         if any(new and not old for new, old in zip(*powers, strict=True)):
             yield "WIDER: like its source, it may now write files or run commands"
@@ -90,8 +90,11 @@ def _check(source: Agent, target: str) -> None:
     refuse_secrets(f"{source.description}\n{source.body}", source.path)
 
 
-def _tools(project: Project, source: Agent, target: str) -> Generator[str, None, dict[str, Any]]:
+def _tools(
+    project: Project, source: Agent, target: str, kept: Sequence[str] = ()
+) -> Generator[str, None, dict[str, Any]]:
     tools = yield from agent_tools.translate(project, source, target)
+    tools = tools and list(dict.fromkeys((*tools, *kept)))
     return {"tools": ", ".join(tools) if tools and target == "claude" else tools}
 
 

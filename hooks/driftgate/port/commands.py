@@ -28,7 +28,7 @@ def add(project: Project, draft: Draft, sources: Sequence[Command], target: str)
     fields = {"description": source.description} if source.description else {}
     carried = {"name", "description", "prompt"}
     if target == "codex":
-        folder = f"{skills.home(project, target)}/{slug(source.name)}"
+        folder = f"{_skills_home(project)}/{slug(source.name)}"
         if source.fields.get(skills.ON_REQUEST_KEY) is True:
             draft.create(f"{folder}/{skills.CODEX_SETTINGS}", skills.ONLY_ON_REQUEST)
         fields = {"name": slug(source.name), "description": source.description or _first_line(prompt)}
@@ -85,6 +85,13 @@ def _check(source: Command) -> None:
     if not source.body.strip():
         raise Unportable("its prompt is empty")
     refuse_secrets(f"{source.description}\n{source.body}", source.path)
+
+
+def _skills_home(project: Project) -> str:
+    home = skills.home(project, "codex")
+    if project.snapshot.real(home) == project.snapshot.real(platforms.facts("claude").skills.roots[0]):
+        raise Unportable(f"Claude Code reads {home} too, where a skill would hide the command; make it a skill instead")
+    return home
 
 
 def _file_name(source: Command) -> str:

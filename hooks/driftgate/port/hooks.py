@@ -48,25 +48,29 @@ def replace(project: Project, draft: Draft, sources: Sequence[Hook], copies: Seq
     first, target = copies[0], copies[0].platform
     if any(copy.path != first.path or len(copy.keys) != 5 for copy in copies):
         raise Unportable("its handlers there are not all in one list of groups; merge them first")
-    handlers = yield from _handlers(project, sources, target)
-    action = _action(project, sources[0], handlers[0], first)
+    sources = yield from _portable(sources, target)
+    action = yield from _new_action(project, sources[0], first)
+    wanted: list[str | None] = []
+    for source in sources:
+        wanted += yield from matchers.translate(project, source, target)
+    handlers = [_Handler(matcher, {}) for matcher in dict.fromkeys(wanted)]
     with editing(draft, first.path, [copy.keys[:3] for copy in copies]) as editor:
         # From the end, so that a removal moves none of those still to come.
         for copy, handler in reversed(list(zip_longest(copies, handlers))):
             own = {key: value for key, value in (copy or first).fields.items() if not (action and key == "args")}
-            _exchange(editor, first.event, copy, handler and _Handler(handler.matcher, own | action))
+            _exchange(editor, first.event, copy, handler and handler._replace(fields=own | action))
     if target == "codex":
         yield "each user has to approve it again in Codex"
 
 
-def _action(project: Project, source: Hook, handler: _Handler, copy: Hook) -> dict[str, Any]:
+def _new_action(project: Project, source: Hook, copy: Hook) -> Generator[str, None, dict[str, Any]]:
     """The keys that say what the copy is to run; none where only its matcher differs."""
     if behaviour(project, source).arguments == behaviour(project, copy).arguments:
         return {}
-    action: dict[str, Any] = {
-        key: handler.fields[key] for key in ("command", "server", "tool") if key in handler.fields
-    }
+    action = yield from _action(project, source, copy.platform)
     if source.script and copy.script:  # it keeps its own copy of the script
+        if not pages.is_same_text(*(project.snapshot.read(path) or b"" for path in (source.script, copy.script))):
+            raise Unportable(f"{copy.script} differs from {source.script}, and may need its own arguments")
         action["command"] = action["command"].replace(source.script, copy.script)
     return action
 
@@ -95,15 +99,17 @@ def _home(project: Project, target: str) -> str:
     return CONFIG if has_inline_hooks else platforms.facts(target).homes["hook"]
 
 
-def _handlers(project: Project, sources: Sequence[Hook], target: str) -> Generator[str, None, list[_Handler]]:
-    title, handlers = platforms.facts(target).title, []
-    needs = [unmet_need(hook, target) for hook in sources]
+def _portable(sources: Sequence[Hook], target: str) -> Generator[str, None, list[Hook]]:
+    title, needs = platforms.facts(target).title, [unmet_need(hook, target) for hook in sources]
     if all(needs):
         raise Unportable(f"{title} lacks {needs[0]}")
-    for hook, need in zip(sources, needs, strict=True):
-        if need:
-            yield f"one of its handlers is left out, as {title} lacks {need}"
-            continue
+    yield from (f"one of its handlers is left out, as {title} lacks {need}" for need in needs if need)
+    return [hook for hook, need in zip(sources, needs, strict=True) if not need]
+
+
+def _handlers(project: Project, sources: Sequence[Hook], target: str) -> Generator[str, None, list[_Handler]]:
+    handlers = []
+    for hook in (yield from _portable(sources, target)):
         fields = yield from _fields(project, hook, target)
         for matcher in (yield from matchers.translate(project, hook, target)):
             if _Handler(matcher, fields) not in handlers:
@@ -111,12 +117,14 @@ def _handlers(project: Project, sources: Sequence[Hook], target: str) -> Generat
     return handlers
 
 
-def _fields(project: Project, hook: Hook, target: str) -> Generator[str, None, dict[str, Any]]:
-    fields: dict[str, Any] = {"type": hook.handler}
+def _action(project: Project, hook: Hook, target: str) -> Generator[str, None, dict[str, Any]]:
     if hook.handler == "command":
-        fields["command"] = yield from hook_commands.translate(project, hook, target)
-    else:
-        fields |= {key: hook.fields[key] for key in ("server", "tool")}
+        return {"command": (yield from hook_commands.translate(project, hook, target))}
+    return {key: hook.fields[key] for key in ("server", "tool")}
+
+
+def _fields(project: Project, hook: Hook, target: str) -> Generator[str, None, dict[str, Any]]:
+    fields = {"type": hook.handler, **(yield from _action(project, hook, target))}
     if (seconds := (yield from _seconds(hook, target))) is not None:
         fields["timeout"] = seconds * platforms.facts(target).timeout_per_second
     if "gemini" not in (hook.platform, target):

@@ -58,5 +58,7 @@ def _mcp_name(project: Project, hook: Hook, name: str, target: str) -> str:
         written = re.search(re.escape(part).replace("_", "[-_]"), spellings)
         parts.append(written[0] if written else part)
     result = ("_" if target == "gemini" else "__").join(("mcp", *parts))
+    if target == "gemini" and not result[len("mcp_") :][:1].isalnum():
+        return f"^{result}"  # or it would match `read_mcp_resource`
     # Gemini CLI's matcher may be the start of a name, where a plain word is a whole name to Claude Code.
     return f"{result}.*" if target == "claude" and result.endswith("_") else result

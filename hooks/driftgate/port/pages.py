@@ -12,7 +12,7 @@ from driftgate.formats import frontmatter
 from driftgate.formats.frontmatter import Dialect
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM
-from driftgate.parity.meaning import neutral
+from driftgate.parity.meaning import divergence, neutral
 from driftgate.platforms.reading.agents import names
 from driftgate.port import Unportable
 from driftgate.port.editor import line_end
@@ -97,6 +97,13 @@ def merged(old: str, new: str, newline: str) -> str:
             is_whole = line.endswith("\n") or start + offset == len(theirs) - 1
             theirs[start + offset] = line if is_whole else line + newline
     return margin + "".join(theirs)
+
+
+def is_same_text(one: bytes, other: bytes) -> bool:
+    try:
+        return one == other or divergence(one.decode(), other.decode()) is None
+    except UnicodeDecodeError:
+        return False
 
 
 def lost_keys(keys: Iterable[str]) -> Iterator[str]:

@@ -22,7 +22,7 @@ _STRING_OR_KEY = lazy_regex(r""""((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|(?<![\w-])([\w
 
 def is_secret(name: str, value: str) -> bool:
     """For a variable or a header: under a credential's name, even a short or plain value counts."""
-    if is_literal_secret(name, value):
+    if is_literal_secret(name, value) or any(_is_labelled_secret(a, b, True) for a, b in _LABELLED.findall(value)):
         return True
     return is_literal_secret(name, _ANY_CREDENTIAL) and not _PLAINLY_NONE.fullmatch(value.strip())
 

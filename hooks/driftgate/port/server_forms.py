@@ -7,7 +7,6 @@ from typing import Any
 
 from driftgate.formats.pattern import lazy_regex
 from driftgate.model import Server
-from driftgate.platforms.gemini import BLOCKED_VARIABLES
 from driftgate.port import Unportable
 from driftgate.wording import quote
 
@@ -28,8 +27,6 @@ def entry(server: Server, target: str) -> Entry:
         fields = {"command": server.command, "args": list(server.arguments), "env": dict(server.environment)}
     else:
         fields = {"type": server.transport, "url": server.url, "headers": dict(server.headers)}
-    if target == "gemini" and (blocked := [name for name in server.environment if name.upper() in BLOCKED_VARIABLES]):
-        raise Unportable(f"Gemini CLI removes {quote(blocked[0])} from a server's `env`; set it in a script")
     return {key: value for key, value in fields.items() if value}
 
 

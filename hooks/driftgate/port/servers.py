@@ -9,6 +9,7 @@ from driftgate import platforms
 from driftgate.formats.pattern import lazy_regex
 from driftgate.model import Server
 from driftgate.parity.meaning import slug
+from driftgate.platforms.gemini import BLOCKED_VARIABLES
 from driftgate.platforms.reading import shapes
 from driftgate.platforms.reading.secrets import literal_secrets
 from driftgate.platforms.reading.servers import EDITOR_VARIABLE
@@ -78,6 +79,8 @@ def _portable(source: Server, target: str) -> Generator[str, None, Server]:
         yield f"it uses {transport.upper()} alone, where Gemini CLI tries HTTP and then SSE"
     if transport not in facts.transports or not (source.command or source.url):
         raise Unportable(f"{facts.title} lacks its transport")
+    if target == "gemini" and (blocked := [name for name in source.environment if name.upper() in BLOCKED_VARIABLES]):
+        raise Unportable(f"Gemini CLI removes {quote(blocked[0])} from a server's `env`; set it in a script")
     if places := literal_secrets(source._replace(environment={}, headers={}, fields={})):
         raise Unportable(f"{places[0]} holds a written-out credential, which is never copied; take it from a variable")
     refuse_secrets(" ".join((source.command, *source.arguments)), "its command", is_command=True)

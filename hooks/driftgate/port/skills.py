@@ -162,7 +162,7 @@ def _replace_bundle(project: Project, draft: Draft, source: Skill, copy: Skill) 
             draft.create(path, _without_secrets(_file(project, ours[name]), ours[name]))
             continue
         old, new = _file(project, path), _file(project, ours[name]) if name in ours else None
-        if new and _means_the_same(old.content, new.content):
+        if new and pages.is_same_text(old.content, new.content):
             new = new._replace(content=old.content)
         if new == old:
             continue
@@ -171,13 +171,6 @@ def _replace_bundle(project: Project, draft: Draft, source: Skill, copy: Skill) 
         draft.replace(path, new and _without_secrets(new, ours[name]))
         if new is None:
             yield f"{path} is removed; git still holds it"
-
-
-def _means_the_same(one: bytes, other: bytes) -> bool:
-    try:
-        return one == other or divergence(one.decode(), other.decode()) is None
-    except UnicodeDecodeError:
-        return False
 
 
 def _losses(project: Project, source: Skill, target: str, is_linked: bool) -> Iterator[str]:

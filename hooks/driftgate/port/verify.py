@@ -88,7 +88,9 @@ def _disagreement(step: Step, source: Item, row: Row | None) -> str | None:
         return "the tool's settings would keep it switched off (for Gemini CLI, see `mcp.allowed`)"
     if not row or not cell or cell.state not in (OK, COVERED):
         return "the tool would not load the translation as the same resource"
-    written = {copy_id(step.copy)} if step.copy else {*map(copy_id, row.items)} - {*map(copy_id, step.row.items)}
+    written = (
+        {copy_id(step.copy)} if step.copy else {copy_id(item) for item in row.items if item.platform == step.target}
+    )
     for pair in row.drifted:
         if pair.difference and copy_id(source) in pair.identity and not written.isdisjoint(pair.identity):
             return f"the translation would differ in {pair.difference.what}"
