@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from driftgate.errors import ParseError
 from driftgate.formats import yaml_dialects
 from driftgate.formats.pattern import lazy_regex
-from driftgate.formats.text import BOM
+from driftgate.formats.text import BOM, accident_at
 from driftgate.formats.yaml_values import Mapping
 
 _PADDED_FENCE = lazy_regex(r"(?m)^---[ \t]*\r?$\n?")
@@ -81,8 +81,16 @@ def _misplaced(content: str) -> ParseError | None:
     if rest.startswith("<!--"):
         rest, reason = rest.partition("-->")[2].lstrip(), "a comment comes before the opening `---`"
     elif content.startswith("-"):
-        reason = "its first line is not just `---`"
+        reason = accident_at(content, 3) or "its first line is not just `---`"
     return ParseError(reason, 1) if _KEY_AFTER_FENCE.match(rest) else None
+
+
+def _placed(error: ParseError, block: str) -> ParseError:
+    """The error with its line in the file. YAML trips over a conflict only some lines after the marker."""
+    marker = f"\n{block}".find("\n<<<<<<< ")
+    if marker >= 0 and (accident := accident_at(block, marker)):
+        return ParseError(accident, block.count("\n", 0, marker) + 2, 1)
+    return ParseError(error.reason, (error.line or 0) + 1, error.column)
 
 
 def parse(text: str, dialect: Dialect = STRICT) -> Frontmatter:
@@ -94,7 +102,6 @@ def parse(text: str, dialect: Dialect = STRICT) -> Frontmatter:
     try:
         mapping = load(block.replace("\r\n", "\n").removesuffix("\n") + "\n")
     except ParseError as error:
-        problem = ParseError(error.reason, (error.line or 0) + 1, error.column)
-        return Frontmatter({}, {}, {}, body, body_line, True, problem)
+        return Frontmatter({}, {}, {}, body, body_line, True, _placed(error, block))
     lines = {key: line + 1 for key, line in mapping.lines.items()}
     return Frontmatter(mapping.fields, lines, mapping.written, body, body_line, True)

@@ -8,7 +8,7 @@ import re
 from driftgate.errors import MAX_DEPTH, ParseError, too_deep
 from driftgate.formats.document import Document, Key, Node
 from driftgate.formats.pattern import lazy_regex
-from driftgate.formats.text import BOM, Positions
+from driftgate.formats.text import BOM, Positions, accident_at
 
 # Strings and comments may be left open, so that a failed match is never retried further on.
 _STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
@@ -56,7 +56,7 @@ def parse(text: str, *, comments: bool = False, bom: bool = False, trailing_comm
     except _NotANumber:
         offset = next(t.start() for t in _TOKEN.finditer(plain) if t[0].startswith(("NaN", "Infinity", "-Infinity")))
         raise ParseError("NaN and Infinity are not JSON", *Positions(plain).at(offset)) from None
-    return Document(text, value, _locate)
+    return Document(text, value, lambda _: _locate(plain))  # the same offsets, and the keys as they were read
 
 
 def _reject_constant(name: str) -> None:
@@ -96,8 +96,8 @@ def _explain(text: str, error: json.JSONDecodeError) -> ParseError:
         reason, offset = "it has a trailing comma", len(before) - 1
     elif text.startswith(("//", "/*", "#"), offset):
         reason = "it has a comment"
-    elif text.startswith(("<<<<<<<", "=======", ">>>>>>>"), offset):
-        reason = "it has a merge conflict marker"
+    elif accident := accident_at(text, offset):
+        reason = accident
     else:
         reason = next((ours for theirs, ours in _REASONS.items() if error.msg.startswith(theirs)), "it is not JSON")
     return ParseError(reason, *Positions(text).at(offset))
@@ -111,8 +111,6 @@ def _locate(text: str) -> Node:
     for token in _TOKEN.finditer(text):
         first = token[0][0]
         parent, is_object = open_nodes[-1]
-        if first == "/":
-            continue
         if first in "]}":
             parent.end = token.end()
             open_nodes.pop()

@@ -50,7 +50,7 @@ def runs_of_arguments(
     return reader.result()
 
 
-def _commands(tokens: Iterable[Word | str]) -> Iterator[tuple[list[Word], list[Word], str]]:
+def simple_commands(tokens: Iterable[Word | str]) -> Iterator[tuple[list[Word], list[Word], str]]:
     """Each simple command: its words, the targets of its redirections, and the operator that ends it."""
     words: list[Word] = []
     targets: list[Word] = []
@@ -90,7 +90,7 @@ class _Reader:
     def line(self, line: str, folder: _Place | None, nesting: int) -> None:
         outer: list[_Place | None] = []
         tried: Run | None = None
-        for words, targets, operator in _commands(shell_words.tokens(line)):
+        for words, targets, operator in simple_commands(shell_words.tokens(line)):
             known = len(self._runs)
             self._has_alternative = tried is not None and self._try_instead(tried, words, folder)
             words = self._assign(words, folder)

@@ -9,6 +9,14 @@ from driftgate.errors import Refused
 
 BOM = "\ufeff"
 
+_ACCIDENTS = {
+    ("<<<<<<<", "=======", ">>>>>>>", "|||||||"): "it has a merge conflict marker",
+    ("```",): "it has a Markdown code fence",
+    ("“", "”", "„", "‘", "’"): "it has a curly quote",
+    ("\u00a0", "\u202f"): "it has a no-break space",
+    ("\u200b", "\u2060", BOM): "it has an invisible character",
+}
+
 
 class NotUtf8(Refused):
     """Some tools drop such a file, which a reader can then say."""
@@ -26,6 +34,13 @@ def decode(content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise NotUtf8(f"is not UTF-8: line {line} has the byte 0x{content[error.start]:02x}", remedy) from None
+
+
+def accident_at(text: str, offset: int) -> str | None:
+    """What a merge, an editor or a paste has left where a parser stopped, which the parser's words would hide."""
+    if text.startswith("\r", offset) and not text.startswith("\r\n", offset):
+        return "a line ends in CR without LF"
+    return next((reason for signs, reason in _ACCIDENTS.items() if text.startswith(signs, offset)), None)
 
 
 class Positions:

@@ -9,7 +9,7 @@ from typing import Any
 from driftgate.errors import ParseError, too_deep
 from driftgate.formats.document import Document, Key, Node, check_depth
 from driftgate.formats.pattern import lazy_regex
-from driftgate.formats.text import BOM, Positions
+from driftgate.formats.text import BOM, Positions, accident_at
 
 _TOKEN = lazy_regex(
     r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}'
@@ -49,7 +49,7 @@ def parse(text: str) -> Document:
     except tomli.TOMLDecodeError as error:
         own_words = error.msg[0].lower() + error.msg[1:]
         reason = next((ours for theirs, ours in _REASONS.items() if error.msg.startswith(theirs)), own_words)
-        raise ParseError(reason, error.lineno, error.colno) from None
+        raise ParseError(accident_at(error.doc, error.pos) or reason, error.lineno, error.colno) from None
     except RecursionError:
         raise too_deep() from None
     except ValueError:
