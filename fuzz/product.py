@@ -1,0 +1,48 @@
+"""Runs the commands on damaged copies of the layouts in testdata/. Exit code 3 is a fault."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from fuzz.damage import damage
+from fuzz.faults import Tally
+from tests.support import Repo, layout
+
+_LAYOUTS = ("every-key", "every-key", "every-key", "three-tools", "claude-only", "tiers", "kerf")
+_COMMANDS = (
+    *("check --diff --format sarif", "check --changed -v", "parity", "score", "baseline --check"),
+    *(f"port --all --from {tool}" for tool in ("claude", "codex", "gemini")),
+)
+
+
+def exercise(folder: Path, seed: int) -> None:
+    """The damage is staged, or it is in the parent commit and the staged change repairs it."""
+    random = Random(seed)
+    files = layout(random.choice(_LAYOUTS))
+    repo = Repo(folder)
+    repo.git("config", "user.name", "Fuzz")
+    repo.git("config", "user.email", "fuzz@example.invalid")
+    states = [files, damage(files, random)]
+    before, after = states if seed % 4 else reversed(states)
+    repo.commit(before).write(dict.fromkeys(before)).stage(after)
+    contents = repo.contents()
+    for command in _COMMANDS:
+        repo.run(f"driftgate {command}")
+    assert repo.contents() == contents, "a read-only command wrote"
+
+
+def run(tally: Tally, seed: int) -> int:
+    for name in [name for name in os.environ if name.startswith("GIT_")]:
+        del os.environ[name]  # under a hook, these would lead git to the project's own repository
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, "repo")
+        while not tally.is_over:
+            with tally.attempt(f"--seed {seed}"):
+                exercise(folder, seed)
+            shutil.rmtree(folder)
+            seed += 1
+    return tally.close()
