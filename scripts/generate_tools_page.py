@@ -56,12 +56,21 @@ def locations(tools: Sequence[Facts], kinds: Iterable[Kind]) -> str:
 
 def syntax(form: FileForm) -> list[str]:
     if form.path.endswith(".toml"):
-        return ["TOML 1.1", "yes", "yes", "yes"]
-    return ["JSON", *(yes(name in form.leniency) for name in ("comments", "bom", "empty"))]
+        return ["TOML 1.1", "yes", "yes", "yes", "no"]
+    return ["JSON", *(yes(name in form.leniency) for name in ("comments", "bom", "empty", "utf-16"))]
 
 
 def files() -> str:
-    header = ["File", "Syntax", "Comments", "BOM", "May be empty", "A wrong shape can drop it", "Lost with it"]
+    header = [
+        "File",
+        "Syntax",
+        "Comments",
+        "BOM",
+        "May be empty",
+        "UTF-16",
+        "A wrong shape can drop it",
+        "Lost with it",
+    ]
     forms = (form for tool in COMPARED for form in tool.files)
     return table(header, ([code([form.path]), *syntax(form), yes(form.is_validated), form.holds] for form in forms))
 

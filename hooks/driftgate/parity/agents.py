@@ -10,7 +10,7 @@ from driftgate.model import Agent
 from driftgate.parity import prompts
 from driftgate.parity.meaning import slug
 from driftgate.parity.needs import unmet_need
-from driftgate.parity.row import Cell, Difference, Row, build, grouped, pairwise, place_of, vacancy
+from driftgate.parity.row import IN_A_PLUGIN, Cell, Difference, Row, build, grouped, pairwise, place_of, vacancy
 from driftgate.project import Project
 
 
@@ -22,7 +22,10 @@ def rows(project: Project) -> Iterator[Row]:
 
 
 def _absence(project: Project, platform: str, agents: Sequence[Agent]) -> Cell:
-    path = f"{platforms.facts(platform).home('agent')}/{slug(agents[0].name)}"
+    name = slug(agents[0].name)
+    if platforms.is_in_a_plugin(project, platform, f"agents/{name}.md"):
+        return IN_A_PLUGIN
+    path = f"{platforms.facts(platform).home('agent')}/{name}"
     return vacancy(project, path, unmet_need(agents[0], platform))
 
 
@@ -34,5 +37,5 @@ def _difference(project: Project, one: Agent, other: Agent) -> Difference | None
     for power, ours, theirs in powers:
         if None not in (ours, theirs) and ours != theirs:
             freer = platforms.facts((one if ours else other).platform).title
-            return Difference(f"their tools: it may {power} only in {freer}", place_of(one), place_of(other))
+            return Difference(f"its tools: it may {power} only in {freer}", place_of(one), place_of(other))
     return None

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import dropwhile
 from typing import NamedTuple
 
+from driftgate import platforms
 from driftgate.formats import shell_words
-from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS
+from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, is_inline_flag
 from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.shell import simple_commands
 from driftgate.model import Hook
-from driftgate.parity.meaning import neutral, slug
+from driftgate.parity.meaning import file_name, neutral, slug
 from driftgate.project import Project
 
 _PROJECT_ROOT = lazy_regex(
@@ -18,9 +20,10 @@ _PROJECT_ROOT = lazy_regex(
 _NAME = lazy_regex(r"[\w.-]+")
 _ASSIGNMENT = lazy_regex(r"\w+=")
 _WRAPPER = lazy_regex(r"(?i)run|exec|dispatch|launch|wrap")
+_CALLER_OPTION = lazy_regex(r"-\w|--(?:hook|event|tool|agent|platform|provider|client|host|source|runtime)[\w-]*")
 _RUNNERS = frozenset({"npm", "npx", "pnpm", "yarn", "bun", "bunx", "uvx", "make", "just", "cargo", "go", "git"})
 _VERBS = frozenset({"run", "exec", "dlx", "x"})
-_KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "while", "do", "done", "!", "{", "}", "exec", "export"})
+_KEYWORDS = frozenset({"fi", "done", "esac", "exec"})
 # What prepares, guards or answers for a hook's real work.
 _SCAFFOLDING = frozenset({"cd", "[", "[[", "test", "command", "which", "exit", "true", ":", "set", "echo", "printf"})
 
@@ -40,13 +43,16 @@ def behaviour(project: Project, hook: Hook) -> Behaviour:
         details = [str(hook.fields[key]) for key in ("url", "server", "tool", "prompt") if key in hook.fields]
         return Behaviour(hook.handler, hook.handler, tuple(neutral(" ".join(details)).split()), "")
     if hook.script:
-        label, words = _file_name(project.snapshot.real(hook.script)), list(hook.arguments)
+        label, words = file_name(project.snapshot.real(hook.script)), list(hook.arguments)
     else:
         label, words = _without_known_script(hook)
     if words and words[0].endswith(SCRIPT_SUFFIXES) and _WRAPPER.search(label):
-        label, words = _file_name(words[0]), words[1:]
+        label, words = file_name(words[0]), words[1:]
     stem = label.rpartition(".")[0] if label.endswith(SCRIPT_SUFFIXES) else label
-    return Behaviour(label, slug(neutral(stem)), tuple(_argument(hook, word) for word in words), " ".join(words))
+    events = _event_names(hook)
+    # Scripts that are named after their event, `pre_tool_use.py` and `before-tool.sh`, do one job.
+    program = "EVENT" if _squeezed(stem) in events else slug(neutral(stem))
+    return Behaviour(label, program, _arguments(words, events), " ".join(words))
 
 
 def _without_known_script(hook: Hook) -> tuple[str, list[str]]:
@@ -55,12 +61,12 @@ def _without_known_script(hook: Hook) -> tuple[str, list[str]]:
     # A script in a home directory, or one that the command searches for, is still known by its name.
     for words in commands:
         for index, word in enumerate(words):
-            if word.endswith(SCRIPT_SUFFIXES) and _file_name(word) != word and _NAME.fullmatch(_file_name(word)):
-                return _file_name(word), words[index + 1 :]
+            if word.endswith(SCRIPT_SUFFIXES) and file_name(word) != word and _NAME.fullmatch(file_name(word)):
+                return file_name(word), words[index + 1 :]
     commands = [words for words in commands if not _ASSIGNMENT.match(words[0])] or [["shell"]]
     work = [words for words in commands if words[0] not in _SCAFFOLDING] or commands
     program, *words = (word for words in work for word in words)
-    program = _file_name(program)
+    program = file_name(program)
     if program in _RUNNERS or program in LAUNCHERS:
         # `pnpm lint` and `pnpm test` are two hooks, not one with other arguments.
         operand = next((word for word in words if word not in _VERBS and not word.startswith("-")), "")
@@ -70,20 +76,16 @@ def _without_known_script(hook: Hook) -> tuple[str, list[str]]:
 
 
 def _commands(line: str, *, unwrap: bool = True) -> list[list[str]]:
-    """The words of each simple command, without keywords, leading assignments and redirections."""
+    """The words of each simple command, without its leading assignments."""
     commands: list[list[str]] = []
-    is_target = False
-    for is_operator, run in groupby(shell_words.tokens(_PROJECT_ROOT.sub(".", line)), lambda one: isinstance(one, str)):
-        words = [token if isinstance(token, str) else token.text for token in run]
-        if is_operator:
-            is_target = "<" in words[-1] or ">" in words[-1]
-        elif not is_target:
-            start = next((index for index, word in enumerate(words) if not _is_preamble(word)), len(words) - 1)
-            words = words[start:]
-            if unwrap and words[0] in SHELLS and words[1:2] in (["-c"], ["-lc"]) and words[2:]:
-                commands += _commands(words[2], unwrap=False)
-            elif words[0] not in _KEYWORDS:
-                commands.append(words)
+    for parts, _, _ in simple_commands(shell_words.tokens(_PROJECT_ROOT.sub(".", line))):
+        words = [word.text for word in parts]
+        # An assignment that stands alone stays: it may name the script.
+        words = list(dropwhile(_is_preamble, words)) or list(filter(_ASSIGNMENT.match, words))
+        if unwrap and words[2:] and words[0] in SHELLS and is_inline_flag(words[1]):
+            commands += _commands(words[2], unwrap=False)
+        elif words:
+            commands.append(words)
     return commands
 
 
@@ -91,12 +93,24 @@ def _is_preamble(word: str) -> bool:
     return word in _KEYWORDS or bool(_ASSIGNMENT.match(word))
 
 
-def _file_name(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2]
+def _event_names(hook: Hook) -> set[str]:
+    """Each tool's name for the hook's event, as `_squeezed` spells it."""
+    names = (platforms.facts(platform).event_for(hook.concept or "") for platform in platforms.NAMES)
+    return {_squeezed(name) for name in (hook.event, *names) if name}
 
 
-def _argument(hook: Hook, word: str) -> str:
-    option, equals, value = word.rpartition("=")
-    if slug(value).replace("-", "") in (hook.event.lower(), (hook.concept or hook.event).lower()):
-        return f"{option}{equals}EVENT"
-    return " ".join(neutral(_PROJECT_ROOT.sub(".", word).replace("./", "").replace('"', "")).split())
+def _squeezed(word: str) -> str:
+    return slug(word).replace("-", "")
+
+
+def _arguments(words: list[str], events: set[str]) -> tuple[str, ...]:
+    """Without those that only tell the script which tool or event calls it, such as `--hook Stop`."""
+    kept: list[str] = []
+    for word in words:
+        meaning = " ".join(neutral(_PROJECT_ROOT.sub(".", word).replace("./", "").replace('"', "")).split())
+        value = meaning.rpartition("=")[2]
+        if value != "TOOL" and _squeezed(value.lstrip("-")) not in events:
+            kept.append(meaning)
+        elif word[0] != "-" and kept and _CALLER_OPTION.fullmatch(kept[-1]):
+            kept.pop()
+    return tuple(kept)

@@ -10,7 +10,18 @@ from driftgate.model import Command
 from driftgate.parity import prompts
 from driftgate.parity.meaning import slug
 from driftgate.parity.needs import unmet_need
-from driftgate.parity.row import COVERED, NOT_APPLICABLE, Cell, Difference, Row, build, grouped, pairwise, vacancy
+from driftgate.parity.row import (
+    COVERED,
+    IN_A_PLUGIN,
+    NOT_APPLICABLE,
+    Cell,
+    Difference,
+    Row,
+    build,
+    grouped,
+    pairwise,
+    vacancy,
+)
 from driftgate.parity.skills import command_name, folder_name
 from driftgate.project import Project, per_project
 
@@ -29,6 +40,9 @@ def _absence(project: Project, platform: str, commands: Sequence[Command]) -> Ce
         return Cell(COVERED, "a skill")
     if not facts.home("command") and all(command.platform != "claude" for command in commands):
         return Cell(NOT_APPLICABLE)
+    file = "commands/" + commands[0].name.replace(":", "/")
+    if platforms.is_in_a_plugin(project, platform, f"{file}.md", f"{file}.toml", f"skills/{name}/SKILL.md"):
+        return IN_A_PLUGIN
     path = f"{facts.home('command') or facts.home('skill')}/{name}"
     return vacancy(project, path, unmet_need(commands[0], platform))
 

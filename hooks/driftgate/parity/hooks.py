@@ -16,17 +16,14 @@ from driftgate.wording import listed, quote
 
 
 def rows(project: Project) -> Iterator[Row]:
-    hooks = [
-        hook
-        for platform in platforms.in_play(project, "hook")
-        for hook in platforms.hooks(project, platform)
-        if ".local." not in hook.path  # one person's own
-    ]
+    hooks = [hook for platform in platforms.in_play(project, "hook") for hook in platforms.hooks(project, platform)]
 
     def family(hook: Hook) -> str:
         return f"{hook.concept or hook.event} {behaviour(project, hook).program}"
 
     groups = joined(grouped(hooks, lambda hook: f"{family(hook)} {behaviour(project, hook).arguments}"), family)
+    # One person's own hooks are expected of no other tool.
+    groups = [group for group in groups if not all(".local." in hook.path for hook in group.items)]
     sizes = Counter(family(group.items[0]) for group in groups)
     for group in groups:
         first = group.items[0]

@@ -19,13 +19,15 @@ _SWAPS = (
     (lazy_regex(r"(?i)\b(?:claude|agents|gemini)\.md\b"), "TOOL.md"),
     (lazy_regex(r"(?i)(?:claude(?:[-_]code)?|(?:codex|gemini)(?:[-_]cli)?)(?![a-z])"), "TOOL"),
     (lazy_regex(r"\.agents\b"), ".TOOL"),
+    (lazy_regex(r"\.mcp\.json\b"), ".TOOL/SETTINGS"),
     (lazy_regex(r"(?<=\.TOOL/)(?:settings\.json|config\.toml|hooks\.json)"), "SETTINGS"),
     (lazy_regex(r"(?<![\w$])\$(?=[a-z][a-z0-9-]*(?![\w=]))"), "/"),  # Codex calls a skill as $name
     (lazy_regex(r"@\{([^{}\s]{1,300})\}"), r"@\1"),
 )
 _PRODUCT_SUFFIX = lazy_regex(r"(?i)(?<=claude)\s{1,9}code\b|(?:(?<=codex)|(?<=gemini))\s{1,9}cli\b")
 _SHELL_OUTPUT = lazy_regex(r"!`([^`\n]{1,1000})`")
-_TOOL_NAME = lazy_regex(r"(?<![\w-])[a-z]+(?:_[a-z]+)+\b|(?<=`)[a-z]+(?=`)")
+_MCP_TOOL = lazy_regex(r"\bmcp_[\w-]+")
+_NAMES_IN_PROSE = dict.fromkeys(("shell", "exec_command"), ("Bash",))
 # What a generator puts at the top of its copy: a comment, or a heading or quote that says so.
 _GENERATED_NOTICE = lazy_regex(
     r"(?i)<!--[^>]*-->\s*$|[#>].{0,200}?(?:(?:generated|synced) (?:from|by)|auto-?generated)"
@@ -47,23 +49,40 @@ def slug(name: str) -> str:
     return _SLUG_BREAK.sub("-", name.lower()).strip("-") or name
 
 
+def file_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
 def neutral(text: str) -> str:
     """The text with the tools' own words swapped for common ones. Line breaks stay."""
     text = _PRODUCT_SUFFIX.sub(lambda suffix: "\n" * suffix[0].count("\n"), text)
     text = _SHELL_OUTPUT.sub(r"!{\1}", text)
     for pattern, replacement in _SWAPS:
         text = pattern.sub(replacement, text)
-    return _TOOL_NAME.sub(_common_tool_name, text)
-
-
-def _common_tool_name(match: re.Match[str]) -> str:
-    return _common_tool_names().get(match[0], match[0])
+    text = _MCP_TOOL.sub(lambda name: slug(name[0]), text)
+    return _tool_name().sub(lambda name: _tool_meanings()[name[0]][0], text)
 
 
 @cache
-def _common_tool_names() -> dict[str, str]:
-    tools = (platforms.facts(platform).tools for platform in platforms.NAMES)
-    return {name: meanings[0] for table in tools for name, meanings in table.items() if meanings}
+def _tool_meanings() -> dict[str, tuple[str, ...]]:
+    """Claude Code's names for each tool that has another."""
+    tables = (*(platforms.facts(platform).tools for platform in platforms.NAMES), _NAMES_IN_PROSE)
+    return {name: meanings for table in tables for name, meanings in table.items() if meanings and name not in meanings}
+
+
+@cache
+def _tool_name() -> re.Pattern[str]:
+    names = (name for name, meanings in _tool_meanings().items() if len(meanings) == 1)
+    return re.compile(rf"(?<![\w-])(?:{'|'.join(names)})\b")
+
+
+def _is_same_word(one: str, other: str) -> bool:
+    """A tool that does the work of two, as `apply_patch` does, stands for either."""
+    return one == other or any(
+        one.replace(name, meaning) == other.replace(name, meaning)
+        for name, meanings in _tool_meanings().items()
+        for meaning in meanings
+    )
 
 
 def divergence(one: str, other: str) -> Divergence | None:
@@ -72,7 +91,7 @@ def divergence(one: str, other: str) -> Divergence | None:
         return None
     ends = (one.rstrip().count("\n"), ""), (other.rstrip().count("\n"), "")
     for ours, theirs in zip_longest(_words(one), _words(other)):
-        if not ours or not theirs or ours[1] != theirs[1]:
+        if not ours or not theirs or not _is_same_word(ours[1], theirs[1]):
             summary = " against ".join(_excerpt(*side) for side in ((one, ours), (other, theirs)))
             return Divergence((ours or ends[0])[0], (theirs or ends[1])[0], summary)
     return None

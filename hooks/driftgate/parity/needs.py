@@ -17,15 +17,16 @@ _EVERYDAY = frozenset(
     }
 )
 _OWN_WORDS = {"claude": ("subagent_type", "CLAUDE_PLUGIN_ROOT", "TeamCreate", "claude-in-chrome")}
+_BLANKET_GRANT = 8
+"""A longer list of tools allows all that there is, and shows no need."""
 _COMPOUND = lazy_regex(r"[a-z][A-Z]|_")
 
 
 def unmet_need(prompt: Prompt, target: str) -> str | None:
     """Completes "the target lacks ..."; None where the prompt is portable."""
-    for word in _exclusive_words(prompt.platform, target):
-        if word in prompt.body:
-            return f"`{word}`"
-    return None
+    granted = str(prompt.fields.get("tools") or prompt.fields.get("allowed-tools") or "")
+    text = prompt.body if granted.count(",") >= _BLANKET_GRANT else f"{prompt.body} {granted}"
+    return next((f"`{word}`" for word in _exclusive_words(prompt.platform, target) if word in text), None)
 
 
 @cache

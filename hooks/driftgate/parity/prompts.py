@@ -36,12 +36,22 @@ def body_difference(project: Project, one: Prompt, other: Prompt, noun: str) -> 
     found = divergence(one.body, other.body)
     if found is None or _is_stub_for_text(project, one, other) or _is_stub_for_text(project, other, one):
         return None
+    untitled = _untitled(one), _untitled(other)
+    if untitled != (one.body, other.body) and divergence(*untitled) is None:
+        return None
     lengths = " against ".join(str(prompt.body.strip().count("\n") + 1) for prompt in (one, other))
     return Difference(
         f"the {noun} ({lengths} lines), first at {found.summary}",
         Place(one.path, one.body_line + found.one_line),
         Place(other.path, other.body_line + found.other_line),
     )
+
+
+def _untitled(prompt: Prompt) -> str:
+    """The body without a title that only repeats the name, which some generators add for one tool."""
+    title, _, rest = prompt.body.lstrip().partition("\n")
+    titles = (slug(f"{prompt.name} {noun}") for noun in ("", "skill", "agent", "command"))
+    return rest if title.startswith("# ") and slug(title) in titles else prompt.body
 
 
 def targets(project: Project, prompt: Prompt) -> set[str]:

@@ -21,7 +21,7 @@ MISSING = "MISSING"
 UNSUPPORTED = "UNSUPPORTED"
 """The tool lacks something that the resource needs."""
 COVERED = "COVERED"
-"""The tool has it as another kind: a command as a skill, or the reverse."""
+"""The tool has it as another kind, a command as a skill or the reverse, or in a plugin that the project holds."""
 GENERATED = "GENERATED"
 """Its place is ignored by git or lies outside the repository, so nothing can be said."""
 NOT_LOADED = "NOT_LOADED"
@@ -36,6 +36,9 @@ class Cell(NamedTuple):
     state: str
     reason: str = ""
     """What the tool lacks ("the event SubagentStop"), or what covers the resource ("a skill")."""
+
+
+IN_A_PLUGIN = Cell(COVERED, "a plugin")
 
 
 class Difference(NamedTuple):

@@ -11,7 +11,7 @@ from driftgate.credentials import is_secret_name
 from driftgate.formats.launchers import SCRIPT_SUFFIXES
 from driftgate.formats.pattern import lazy_regex
 from driftgate.model import Server
-from driftgate.parity.meaning import neutral, slug
+from driftgate.parity.meaning import file_name, neutral, slug
 from driftgate.parity.row import Cell, Difference, Row, build, grouped, joined, pairwise, place_of, vacancy
 from driftgate.project import Project
 from driftgate.wording import listed, quote
@@ -23,6 +23,7 @@ _HOST = lazy_regex(r"\w+://(?:[^/]*@)?([^/?#@]*)")
 # A package, a version or a flag. Anything else could be a credential, and is not repeated.
 _SHOWABLE = lazy_regex(r"@?(?:[a-z./@-]|\d{1,4}(?![a-z\d])){1,60}")
 _CONSENT_FLAGS = ("-y", "--yes")
+_CONTAINER_RUNNERS = ("docker", "podman")
 _SIGN_IN_KEYS = ("oauth", "oauth_resource", "scopes", "authProviderType", "headersHelper", "http_headers_helper")
 
 
@@ -76,9 +77,10 @@ def _differences(one: Server, other: Server) -> Iterator[str]:
             hosts = [quote(host[1]) if (host := _HOST.match(side.url)) else "another" for side in (one, other)]
             yield f"the URL's host: {hosts[0]} against {hosts[1]}" if hosts[0] != hosts[1] else "the URL"
         return
-    previous = ""
-    for index, words in enumerate(zip_longest(_words(one), _words(other), fillvalue="")):
-        if _meaning(words[0]) != _meaning(words[1]):
+    previous, ours = "", _words(one)
+    meaning = partial(_meaning, has_images=ours[0] in _CONTAINER_RUNNERS)
+    for index, words in enumerate(zip_longest(ours, _words(other), fillvalue="")):
+        if meaning(words[0]) != meaning(words[1]):
             is_showable = not is_secret_name(previous) and all(not word or _SHOWABLE.fullmatch(word) for word in words)
             values = " against ".join(quote(word) if word else "nothing" for word in words)
             yield ("the arguments" if index else "the command") + (f": {values}" if is_showable else "")
@@ -93,15 +95,17 @@ def _address(server: Server) -> str:
 
 
 def _words(server: Server) -> list[str]:
-    program = server.command.replace("\\", "/").rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
-    return [program, *(word for word in server.arguments if word not in _CONSENT_FLAGS)]
+    words = [server.command, *(word for word in server.arguments if word not in _CONSENT_FLAGS)]
+    if words[:2] == ["cmd", "/c"] and words[2:]:  # what some tools need on Windows to start `npx`
+        del words[:2]
+    return [file_name(words[0]).removesuffix(".exe").removesuffix(".cmd"), *words[1:]]
 
 
-def _meaning(word: str) -> str:
+def _meaning(word: str, *, has_images: bool) -> str:
     """A script is its file name, and any other path is just a path: each tool has its own way to the root."""
     option, equals, value = word.rpartition("=") if word.startswith("-") else ("", "", word)
     if value.endswith(SCRIPT_SUFFIXES) and "://" not in value:
-        value = value.replace("\\", "/").rpartition("/")[2]
-    elif _PATH.match(value) or ("/" in value and value[0] != "@" and ":" not in value):
+        value = file_name(value)
+    elif _PATH.match(value) or ("/" in value and value[0] != "@" and ":" not in value and not has_images):
         value = "PATH"
     return neutral(_DEFAULT.sub(r"\1}", option + equals + value))

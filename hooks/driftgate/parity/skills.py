@@ -12,13 +12,27 @@ from driftgate.model import Skill
 from driftgate.parity import prompts
 from driftgate.parity.meaning import divergence, slug
 from driftgate.parity.needs import unmet_need
-from driftgate.parity.row import COVERED, NOT_LOADED, Cell, Difference, Group, Row, build, joined, pairwise, vacancy
+from driftgate.parity.row import (
+    COVERED,
+    GENERATED,
+    IN_A_PLUGIN,
+    NOT_LOADED,
+    Cell,
+    Difference,
+    Group,
+    Row,
+    build,
+    joined,
+    pairwise,
+    vacancy,
+)
 from driftgate.project import Project, per_project
+from driftgate.rules.parity.loading.selection import below_root, skill_scope
 from driftgate.wording import quote
 
-# Not part of what a skill says: its own file, Codex's settings for it, and what keeps a folder in git.
+# Not part of what a skill says: its own file, Codex's settings for it, and what git, editors and updaters leave.
 _NOT_BUNDLED = ("SKILL.md", "agents/openai.yaml")
-_PLACEHOLDERS = (".gitkeep", ".DS_Store")
+_LITTER = (".gitkeep", ".DS_Store", ".bak", ".backup", ".orig", ".pyc", "~")
 _IMPORTED_COMMAND = "source-command-"
 
 
@@ -41,14 +55,12 @@ def folder_name(skill: Skill) -> str:
 def _groups(project: Project) -> list[Group[Skill]]:
     """Only the skills that the scope concerns are read, and the unmatched ones that could be their copies."""
     in_play = platforms.in_play(project, "skill")
-    roots = {root for platform in in_play for root in platforms.facts(platform).skills.roots}
     found: dict[str, list[tuple[str, str]]] = {}
     for platform in in_play:
         for folder in platforms.skill_folders(project, platform):
-            found.setdefault(folder.partition("/skills")[2], []).append((platform, folder))
-    scope = project.scope
-    is_all = scope.has(*roots, *(root.partition("/")[0] for root in roots))
-    wanted = {key for key in found if is_all or _is_concerned(project, [root + key for root in roots])}
+            found.setdefault(below_root(folder), []).append((platform, folder))
+    tests = [skill_scope(project, platform) for platform in in_play]
+    wanted = {key for key in found if any(is_touched(key) for is_touched in tests)}
     unmatched = {key for key, places in found.items() if len(dict(places)) < len(in_play)}
     if wanted & unmatched or any(path.endswith("SKILL.md") for path in project.change.removed):
         wanted |= unmatched
@@ -56,20 +68,24 @@ def _groups(project: Project) -> list[Group[Skill]]:
     return joined(joined(groups, lambda skill: slug(skill.name)), lambda skill: skill.path)
 
 
-def _is_concerned(project: Project, folders: list[str]) -> bool:
-    return project.scope.touches(*folders) or project.scope.has(*(f"{folder}/SKILL.md" for folder in folders))
-
-
 def _absence(project: Project, platform: str, skills: Sequence[Skill]) -> Cell:
     names = {command_name(name) for skill in skills for name in (skill.name, folder_name(skill))}
     if not names.isdisjoint(_command_names(project, platform)):
         return Cell(COVERED, "a command")
-    folder = f"{platforms.facts(platform).home('skill')}/{folder_name(skills[0])}"
-    snapshot = project.snapshot
-    if any(snapshot.is_link(path) and snapshot.is_missing(path) for path in (folder, folder.rpartition("/")[0])):
+    name, snapshot = folder_name(skills[0]), project.snapshot
+    if platforms.is_in_a_plugin(project, platform, f"skills/{name}/SKILL.md"):
+        return IN_A_PLUGIN
+    home, *others = platforms.facts(platform).skills.roots
+    # A link that dangles, or that has become a file, has a finding of its own.
+    links = (home, f"{home}/{name}")
+    if any(snapshot.is_file(path) or (snapshot.is_link(path) and snapshot.is_missing(path)) for path in links):
         return Cell(NOT_LOADED)
+    # Of a tool's two folders, the one that the project uses may be the second.
+    is_homeless = platforms.is_configured(project, platform) and not snapshot.exists(home)
+    roots = [home, *(root for root in others if is_homeless or snapshot.is_link(root))]
     needs = [unmet_need(skill, platform) for skill in skills]
-    return vacancy(project, f"{folder}/SKILL.md", needs[0] if all(needs) else None)
+    cells = [vacancy(project, f"{root}/{name}/SKILL.md", needs[0] if all(needs) else None) for root in roots]
+    return next((cell for cell in cells if cell.state == GENERATED), cells[0])
 
 
 @per_project
@@ -101,7 +117,7 @@ def _bundle_differences(project: Project, one: Skill, other: Skill) -> Iterator[
     for name in sorted({*ours, *theirs}):
         places = Place(ours.get(name, one.path)), Place(theirs.get(name, other.path))
         if name not in ours or name not in theirs:
-            yield Difference(f"their files: only {(one if name in ours else other).folder} has {quote(name)}", *places)
+            yield Difference(f"its files: only {(one if name in ours else other).folder} has {quote(name)}", *places)
         elif snapshot.is_executable(ours[name]) != snapshot.is_executable(theirs[name]):
             owner = one if snapshot.is_executable(ours[name]) else other
             yield Difference(f"the mode of {quote(name)}: it is executable only in {owner.folder}", *places)
@@ -115,7 +131,7 @@ def _bundle(project: Project, skill: Skill) -> dict[str, str]:
     return {
         name: project.snapshot.real(path)
         for name, path in names.items()
-        if name not in _NOT_BUNDLED and not name.endswith(_PLACEHOLDERS) and not project.is_excluded(path)
+        if name not in _NOT_BUNDLED and not name.endswith(_LITTER) and not project.is_excluded(path)
     }
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, cast
 
+from driftgate.errors import Refused
 from driftgate.model import Agent, Command, Hook, Kind, Server, Skill
 from driftgate.platforms.tables import Facts
 from driftgate.project import Project, per_project
@@ -65,6 +66,30 @@ def _has_shared_skills(project: Project) -> bool:
     from driftgate.platforms.reading.skills import skill_files
 
     return bool(skill_files(project, SHARED_SKILLS))
+
+
+@per_project
+def plugin_folders(project: Project, platform: str) -> tuple[str, ...]:
+    """The folders of the tool's plugins that the project holds, each with a final slash; the root is empty."""
+    manifest = facts(platform).plugin_manifest
+    paths = project.snapshot.named(manifest.rpartition("/")[2]) if manifest else ()
+    folders = (path.removesuffix(manifest) for path in paths if f"/{path}".endswith(f"/{manifest}"))
+    return tuple(folder for folder in folders if not project.is_foreign(folder.rstrip("/")))
+
+
+def is_in_a_plugin(project: Project, platform: str, *paths: str) -> bool:
+    """Whether one of those plugins has one of these files, which the tool then gets by installing it."""
+    return any(
+        project.snapshot.is_file(folder + path) for folder in plugin_folders(project, platform) for path in paths
+    )
+
+
+def glance(project: Project, path: str) -> str:
+    """A file's text for a quick search. What is wrong with the file is for its own reader to say."""
+    try:
+        return (project.snapshot.read(path) or b"").decode(errors="replace")
+    except Refused:
+        return ""
 
 
 def config_files(project: Project, platform: str, kind: Kind | None = None) -> tuple[ConfigFile, ...]:

@@ -22,7 +22,7 @@ class FileForm(NamedTuple):
     holds: str
     """What is lost with it."""
     leniency: tuple[str, ...] = ()
-    """Which of `comments`, `bom`, `trailing commas` and `empty` a JSON file may have or be."""
+    """Which of `comments`, `bom`, `trailing commas`, `empty`, `stray bytes` and `utf-16` it may have or be."""
     is_validated: bool = False
     """A wrong shape costs the whole file; the tool's `settings` module says which."""
 
@@ -62,6 +62,8 @@ class Facts(NamedTuple):
     homes: Mapping[Kind, str]
     files: tuple[FileForm, ...]
     skills: SkillFacts
+    plugin_manifest: str = ""
+    """The file that makes its folder a plugin or an extension."""
     ignored: Mapping[str, str] = {}
     """Where people put files that the tool never reads, and where each belongs."""
     events: Mapping[str, Event] = {}

@@ -6,7 +6,7 @@ from collections.abc import Generator
 
 from driftgate import platforms
 from driftgate.model import Agent
-from driftgate.platforms.claude.agents import _names as tool_names
+from driftgate.platforms.claude.agents import listed_names as tool_names
 from driftgate.platforms.reading.agents import names
 from driftgate.port import Unportable
 from driftgate.project import Project

@@ -6,6 +6,7 @@ SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 MCP_FILE = ".mcp.json"
 GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 
+_SETTINGS_LENIENCY = ("bom", "empty", "stray bytes", "utf-16")
 _TOOLS = words("""
     Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation EnterPlanMode
     EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor NotebookEdit
@@ -29,12 +30,13 @@ FACTS = Facts(
     homes={"agent": ".claude/agents", "command": ".claude/commands", "hook": SETTINGS[0], "mcp": MCP_FILE},
     files=(
         *(
-            FileForm(path, ("hook",), "every hook, permission and setting", ("bom", "empty"), is_validated=True)
+            FileForm(path, ("hook",), "every hook, permission and setting", _SETTINGS_LENIENCY, is_validated=True)
             for path in SETTINGS
         ),
-        FileForm(MCP_FILE, ("mcp",), "every MCP server", ("bom",), is_validated=True),
+        FileForm(MCP_FILE, ("mcp",), "every MCP server", ("bom", "stray bytes"), is_validated=True),
     ),
     skills=SkillFacts((".claude/skills",), "CLAUDE", range(1, 2), enters_dot_folders=True),
+    plugin_manifest=".claude-plugin/plugin.json",
     ignored={
         ".claude/commands/*.toml": ".claude/commands/*.md",
         ".claude/mcp.json": MCP_FILE,

@@ -33,10 +33,10 @@ def read(project: Project) -> Iterator[Agent]:
 
 
 def _agent(project: Project, path: str, page: Frontmatter) -> Agent:
-    tools = _names(page.fields.get("tools"))
+    tools = listed_names(page.fields.get("tools"))
     is_unlimited = page.fields.get("tools") is None or "*" in tools
     allowed = {name.partition("(")[0] for name in (FACTS.tools if is_unlimited else tools)}
-    allowed -= set(_names(page.fields.get("disallowedTools")))
+    allowed -= set(listed_names(page.fields.get("disallowedTools")))
     agent = Agent(
         FACTS.name,
         page.text("name") or agents.stem(path),
@@ -47,7 +47,7 @@ def _agent(project: Project, path: str, page: Frontmatter) -> Agent:
         tools=None if is_unlimited else tools,
         may_write=not allowed.isdisjoint(("Edit", "Write", "MultiEdit")),
         may_run="Bash" in allowed,
-        skills=_names(page.fields.get("skills")),
+        skills=listed_names(page.fields.get("skills")),
         fields=page.fields,
         is_loaded=page is not markdown.UNREAD,
         skills_line=page.lines.get("skills"),
@@ -57,7 +57,7 @@ def _agent(project: Project, path: str, page: Frontmatter) -> Agent:
     return _note_unknown_tools(project, _note_ignored_keys(agent, page), page) if agent.is_loaded else agent
 
 
-def _names(value: Any) -> tuple[str, ...]:
+def listed_names(value: Any) -> tuple[str, ...]:
     """A list or one string, with commas or spaces between the names; `Bash(git add, git rm)` is one name."""
     return tuple(name for item in shapes.texts(value) or (shapes.text(value),) for name in _NAME.findall(item))
 
@@ -101,11 +101,12 @@ def _note_unknown_tools(project: Project, agent: Agent, page: Frontmatter) -> Ag
     unknown = [name for name in names if name not in known and not name.startswith(FACTS.mcp_tool_prefix)]
     if not unknown:
         return agent
-    message = f"{FACTS.title} knows no tool {agents.names(unknown)}, so that entry gives the agent nothing"
+    them = "it" if len(unknown) == 1 else "them"
+    message = f"{FACTS.title} does not know {agents.named('tool', unknown)}, and loads this agent without {them}"
     meant = _meant_tool(unknown[0])
-    remedy = f"Write `{meant}` for {agents.names(unknown[:1])}." if meant else "Remove it from `tools`."
+    remedy = f"Write `{meant}` for {agents.names(unknown[:1])}." if meant else f"Remove {them} from `tools`."
     if not meant and unknown[0] not in FACTS.retired_tools:
-        remedy = "Remove it, or add it to `extra-tools` in driftgate's settings if it is new."
+        remedy = f"Remove {them}; a tool that is new goes under `extra-tools` in driftgate's settings."
     line = page.lines.get("tools")
     return agents.with_defect(agent, "agent-unknown-tool", message, remedy, line, agents.INVALID_TOOL)
 

@@ -1,4 +1,4 @@
-"""Claude Code's hooks: `hooks` in its settings."""
+"""Claude Code's hooks: `hooks` in its settings, and in the frontmatter of subagents and skills."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 from driftgate import platforms
 from driftgate.formats import shell
 from driftgate.formats.pattern import lazy_regex
-from driftgate.model import Hook, Run
+from driftgate.model import Agent, Hook, Run, Skill
 from driftgate.platforms.claude import FACTS, GUARD_EVENTS
 from driftgate.platforms.reading import hooks, matchers, shapes
 from driftgate.platforms.reading.files import ConfigFile
@@ -84,13 +84,14 @@ def read(project: Project) -> list[Hook]:
     return found
 
 
-def of_agents(project: Project) -> Iterator[Hook]:
-    """The hooks in subagents' frontmatter. They run only with their subagent, so they are not compared."""
-    for agent in platforms.agents(project, FACTS.name):
-        if agent.is_loaded:
-            file = ConfigFile(FACTS.name, agent.path, agent.path, None, is_loaded=True)
-            for entry in hooks.entries(agent.fields, _DIALECT):
-                yield hooks.build(project, _DIALECT, file, entry, _runs(entry, "CLAUDE_PLUGIN_ROOT"))
+def in_frontmatter(project: Project, owner: Agent | Skill) -> Iterator[Hook]:
+    """They run only while their subagent or skill does, so they are not compared."""
+    file = ConfigFile(FACTS.name, owner.path, owner.path, None, is_loaded=True)
+    for entry in hooks.entries(owner.fields if owner.is_loaded else {}, _DIALECT):
+        runs = _runs(entry, "CLAUDE_PLUGIN_ROOT")
+        if isinstance(owner, Skill):  # whether a path may start at the skill's folder is not established
+            runs = tuple(run for run in runs if not project.snapshot.exists(f"{owner.folder}/{run.path}"))
+        yield hooks.build(project, _DIALECT, file, entry, runs)
 
 
 def _runs(entry: Entry, *variables: str) -> tuple[Run, ...]:

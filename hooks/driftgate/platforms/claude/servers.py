@@ -18,7 +18,7 @@ _LOCAL = {"command": TEXT, "args": TEXTS, "env": TEXT_TABLE, "timeout": NUMBER}
 _REMOTE = {"url": TEXT, "headers": TEXT_TABLE, "timeout": NUMBER}
 _RESERVED = ("workspace", "computer-use")
 _SAID_TO_BE_RESERVED = ("claude-in-chrome", "Claude Preview", "Claude Browser")
-_BARE_VARIABLE = lazy_regex(r"(?<![\w$])\$[A-Z][A-Z0-9_]+\b")
+_BARE_VARIABLE = lazy_regex(r"(?<![\w$])\$[A-Z][A-Z0-9_]*\b")
 _UNSET_ROOT = lazy_regex(r"\$\{CLAUDE_PROJECT_DIR\}")
 _EXPANDED = ("command", "args", "env", "url", "headers")
 
@@ -29,13 +29,20 @@ def read(project: Project) -> Iterator[Server]:
         for path in SETTINGS
         for name in shapes.texts(files.at(project, FACTS.name, path).settings.get("disabledMcpjsonServers"))
     }
-    for entry in servers.entries(files.at(project, FACTS.name, MCP_FILE), "mcpServers"):
+    file = files.at(project, FACTS.name, MCP_FILE)
+    for entry in servers.entries(file, "mcpServers") if "mcpServers" in file.settings else _flat_entries(file):
         server = entry.server(_TRANSPORTS.get(shapes.text(entry.fields.get("type")), "stdio"))
         if fault := _fault(entry):
             is_doubtful = settings.is_for_copilot(project) or entry.name in _SAID_TO_BE_RESERVED
             yield entry.skipped(server, fault, is_sure=not is_doubtful)
         else:
             yield entry.ignoring(server._replace(is_enabled=entry.name not in disabled), _ignored(entry))
+
+
+def _flat_entries(file: files.ConfigFile) -> Iterator[Entry]:
+    """A plugin's servers."""
+    tables = ((name, shapes.table(value)) for name, value in file.settings.items())
+    return (Entry(file, (name,), fields) for name, fields in tables if fields.keys() & {"command", "url"})
 
 
 def _fault(entry: Entry) -> Fault | None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from driftgate.errors import ParseError
+from driftgate import platforms
+from driftgate.errors import ParseError, Refused
 from driftgate.formats.document import Document
 from driftgate.platforms.claude import FACTS, GUARD_EVENTS, MCP_FILE
 from driftgate.platforms.reading import files, shapes
@@ -41,10 +42,10 @@ _NULLABLE = dict.fromkeys(
 _OTHER_SIGNS = ("CLAUDE.md", ".claude")
 
 
-def fault(place: str, document: Document) -> Fault | None:
+def fault(project: Project, place: str, document: Document) -> Fault | None:
     settings = document.value
     if place == MCP_FILE:
-        if "mcpServers" not in settings:
+        if "mcpServers" not in settings and not is_a_plugins(project):
             return Fault("it has no `mcpServers`", 'Put the servers under `"mcpServers"`.')
         return shapes.wrong_type(settings, {"mcpServers": TABLE})
     for event in GUARD_EVENTS:
@@ -58,16 +59,20 @@ def fault(place: str, document: Document) -> Fault | None:
     return found
 
 
+def is_a_plugins(project: Project) -> bool:
+    """Whether `.mcp.json` is part of a plugin, where the servers may stand at its top."""
+    return any(project.snapshot.is_file(platforms.facts(name).plugin_manifest) for name in ("claude", "codex"))
+
+
 @per_project
 def is_for_copilot(project: Project) -> bool:
     """Whether `.mcp.json` has a form that only Copilot reads, in a project with no other sign of Claude Code."""
     if FACTS.name in (project.config.platforms or ()) or any(map(project.snapshot.exists, _OTHER_SIGNS)):
         return False
     try:
-        document = files.document(project, MCP_FILE, FACTS.files[-1])
-    except ParseError:
+        settings = shapes.table(files.parse(platforms.glance(project, MCP_FILE), FACTS.files[-1]).value)
+    except (ParseError, Refused):
         return False
-    settings = shapes.table(document and document.value)
     if "mcpServers" in settings:
         return any(
             shapes.table(entry).get("type") == "local" for entry in shapes.table(settings, "mcpServers").values()

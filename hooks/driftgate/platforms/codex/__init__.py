@@ -26,6 +26,7 @@ FACTS = Facts(
         follows_file_links=False,
         is_picky=True,
     ),
+    plugin_manifest=".codex-plugin/plugin.json",
     ignored={
         ".codex/agents/*.md": ".codex/agents/*.toml",
         ".codex/prompts/*.md": ".agents/skills/*/SKILL.md",

@@ -13,7 +13,7 @@ from driftgate.platforms.reading.shapes import Fault
 from driftgate.project import Project
 from driftgate.wording import quote
 
-_VARIABLE = lazy_regex(r"\$\{[A-Za-z_][^{}]*\}|(?<![\w$])\$[A-Z][A-Z0-9_]+\b|\{env:\w+\}")
+_VARIABLE = lazy_regex(r"\$\{[A-Za-z_][^{}]*\}|(?<![\w$])\$[A-Z][A-Z0-9_]*\b|\{env:\w+\}")
 _INSTEAD = {
     "env": "Pass the variable by name in `env_vars`.",
     "http_headers": "Name the variable in `bearer_token_env_var` or `env_http_headers`.",

@@ -20,6 +20,7 @@ from driftgate.platforms.reading.shapes import (
     Fault,
     Shape,
 )
+from driftgate.project import Project
 from driftgate.wording import quote
 
 SANDBOX_MODE = shapes.one_of("read-only", "workspace-write", "danger-full-access")
@@ -49,7 +50,7 @@ _NOT_WITH = {
 }
 
 
-def fault(place: str, document: Document) -> Fault | None:
+def fault(project: Project, place: str, document: Document) -> Fault | None:
     settings = document.value
     found = _hooks_file_fault(settings) if place == HOOKS_FILE else _config_fault(settings)
     if found is None and settings.get("hooks"):

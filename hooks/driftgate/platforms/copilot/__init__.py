@@ -2,7 +2,7 @@
 
 from driftgate.platforms.tables import Evidence, Facts, FileForm, SkillFacts, same_events
 
-_LENIENCY = ("comments", "bom", "empty")
+_LENIENCY = ("comments", "bom", "empty", "stray bytes", "utf-16")
 
 FACTS = Facts(
     name="copilot",

@@ -13,8 +13,9 @@ FACTS = Facts(
     ),
     markers=(SETTINGS, *(f".gemini/{name}" for name in words("agents commands skills hooks hooks.json mcp.json"))),
     homes={"agent": ".gemini/agents", "command": ".gemini/commands", "hook": SETTINGS, "mcp": SETTINGS},
-    files=(FileForm(SETTINGS, ("hook", "mcp"), "every hook, MCP server and setting", ("comments",)),),
+    files=(FileForm(SETTINGS, ("hook", "mcp"), "every hook, MCP server and setting", ("comments", "stray bytes")),),
     skills=SkillFacts((".agents/skills", ".gemini/skills"), "GEMINI_SKILL", range(2), required=("name", "description")),
+    plugin_manifest="gemini-extension.json",
     ignored={
         ".gemini/commands/*.md": ".gemini/commands/*.toml",
         ".gemini/agents/*.toml": ".gemini/agents/*.md",

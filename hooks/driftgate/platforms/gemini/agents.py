@@ -109,4 +109,4 @@ def _invalid_tools(project: Project, tools: Sequence[str], line: int | None) -> 
     is_sure = any(name in taken or name.startswith("mcp_") or not name.isidentifier() for name in invalid)
     meant = [f"`{own}` for `{name}`" for name in invalid if (own := FACTS.tool_for(name))]
     remedy = f"Write {listed(meant)}." if meant else "List only Gemini CLI's own tool names, or `mcp_SERVER_TOOL`."
-    yield Objection(f"it knows no tool {agents.names(invalid)}", remedy, line, agents.INVALID_TOOL, is_sure)
+    yield Objection(f"it does not know {agents.named('tool', invalid)}", remedy, line, agents.INVALID_TOOL, is_sure)

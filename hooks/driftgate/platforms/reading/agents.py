@@ -38,6 +38,11 @@ def names(items: Sequence[str]) -> str:
     return listed([*map(quote, items[:_MOST_NAMES]), *rest])
 
 
+def named(noun: str, items: Sequence[str]) -> str:
+    """`the key a`, `the keys a and b`."""
+    return f"the {noun}{'s' * (len(items) > 1)} {names(items)}"
+
+
 def is_agent(path: str, page: Frontmatter) -> bool:
     """A README, or a note whose frontmatter has none of a subagent's keys, is not one."""
     if page is markdown.UNREAD or page.problem:
@@ -69,7 +74,7 @@ def unknown_keys(platform: str, keys: Sequence[str], line: Callable[[str], int |
     foreign = [key for key in keys if key in others or key in _SKILL_KEYS]
     if culprits := foreign or keys:
         label = MEMORY_SCHEMA_MISMATCH if "memory" in keys else IGNORED_FRONTMATTER
-        reason = f"it does not know the {'key' if len(keys) == 1 else 'keys'} {names(keys)}"
+        reason = f"it does not know {named('key', keys)}"
         yield Objection(reason, f"Remove {names(keys)}.", line(culprits[0]), label, is_sure=bool(foreign))
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from driftgate import platforms
-from driftgate.errors import ParseError
+from driftgate.errors import ParseError, Refused
 from driftgate.finding import WARN, Finding
 from driftgate.formats.document import Document
+from driftgate.formats.text import NotUtf8, decode
 from driftgate.model import Defect, Kind
 from driftgate.platforms.reading.shapes import Fault
 from driftgate.platforms.tables import FileForm
@@ -61,21 +62,41 @@ def read(project: Project, platform: str, place: str, form: FileForm) -> ConfigF
     file = ConfigFile(platform, place, project.snapshot.real(place), None, is_loaded=False)
     if project.snapshot.resolve(place).kind == "loop":
         return _dropped(file, form, Fault("it is a symlink that leads back to itself", "Point it at a real file."))
+    if fault := _wrong_encoding(project, place, form):
+        return _dropped(file, form, fault)
     try:
-        file = file._replace(document=document(project, place, form))
+        with project.reading(place):
+            if (text := project.text(place)) is not None:
+                file = file._replace(document=parse(text, form))
     except ParseError as error:
         remedy = f"Make it valid {'TOML' if place.endswith('.toml') else 'JSON'} there."
         return _dropped(file, form, Fault(error.reason, _REMEDIES.get(error.reason, remedy)), error.line, error.column)
     if file.document is None:
         return file
     if not isinstance(file.document.value, dict):
+        if "*" in form.path:  # data that lies beside the tool's files
+            return file
         return _dropped(file, form, Fault("it is not a JSON object", "Put its settings in `{ }`."), 1)
     if form.is_validated:
         checks = platforms.reader(platform, "settings")
-        if fault := checks.fault(place, file.document):
+        if fault := checks.fault(project, place, file.document):
             is_doubtful = place == ".mcp.json" and checks.is_for_copilot(project)
             return _dropped(file, form, fault, file.line(*fault.keys), is_doubtful=is_doubtful)
     return file._replace(is_loaded=True)
+
+
+def _wrong_encoding(project: Project, place: str, form: FileForm) -> Fault | None:
+    """An encoding that the tool cannot read. One that only driftgate cannot read is left to `input-refused`."""
+    content = b""
+    try:
+        decode(content := project.snapshot.read(place) or b"")
+    except NotUtf8 as error:
+        is_wide = b"\0" in content or content.startswith((b"\xff\xfe", b"\xfe\xff"))
+        if ("utf-16" if is_wide else "stray bytes") not in form.leniency:
+            return Fault(f"it {error.reason}", error.remedy)
+    except Refused:
+        pass
+    return None
 
 
 _REMEDIES = {
@@ -86,25 +107,18 @@ _REMEDIES = {
 }
 
 
-@per_project
-def document(project: Project, place: str, form: FileForm) -> Document | None:
-    """None if the file is refused. Raises ParseError."""
-    text = project.text(place)
-    if text is not None:
-        with project.reading(place):
-            if place.endswith(".toml"):
-                from driftgate.formats import toml
+def parse(text: str, form: FileForm) -> Document:
+    """Raises ParseError or Refused."""
+    if form.path.endswith(".toml"):
+        from driftgate.formats import toml
 
-                return toml.parse(text)
-            from driftgate.formats import jsonc
+        return toml.parse(text)
+    from driftgate.formats import jsonc
 
-            allows = form.leniency.__contains__
-            if allows("empty") and not text.strip(" \t\r\n\ufeff"):
-                text = "{}"
-            return jsonc.parse(
-                text, comments=allows("comments"), bom=allows("bom"), trailing_commas=allows("trailing commas")
-            )
-    return None
+    allows = form.leniency.__contains__
+    if allows("empty") and not text.strip(" \t\r\n\ufeff"):
+        text = "{}"
+    return jsonc.parse(text, comments=allows("comments"), bom=allows("bom"), trailing_commas=allows("trailing commas"))
 
 
 def _dropped(

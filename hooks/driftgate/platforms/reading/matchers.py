@@ -12,7 +12,8 @@ from driftgate.formats.pattern import lazy_regex
 from driftgate.platforms.tables import Event, Facts
 from driftgate.wording import quote
 
-_PERMISSION_RULE = lazy_regex(r"(\w+)\((?!\?)[^|]*\)")
+_PERMISSION_RULE = lazy_regex(r"(\w+)\((?!\?)(?![\w|]*\|[\w|]*\)).*\)")
+_STRAY_MARK = lazy_regex(r"""\\.|\[[^\]]*\]?|[()]|(["'=&/])(?![?*{])""")
 _NOT_A_LIST = lazy_regex(r"\w*[, ][\w, ]*")
 _SYNTAX = lazy_regex(r"\\.|\[[^\]]*\]?|[()|]")
 _WHOLE_GROUP = lazy_regex(r"(\^?)\((?:\?:)?([^()]*)\)(\$?)")
@@ -63,6 +64,8 @@ def select(facts: Facts, syntax: Syntax, event: Event, matcher: str, extra_tools
     misses = []
     for option in options:
         hits = [name for name in known if name == option] if is_exact else _search(option, known)
+        if hits is None and not option.startswith("(?") and _holds_no_name(option):
+            hits = []
         if hits:
             selected.update(meaning for name in hits for meaning in facts.tools.get(name) or (name,))
         elif hits is not None and (miss := _miss(facts, event, option.strip("^$"), is_exact)):
@@ -151,6 +154,9 @@ def _miss(facts: Facts, event: Event, option: str, is_exact: bool) -> Dead | Non
             remedy = f"Match one of {', '.join(event.values)}, or drop the matcher."
             return Dead(f"this event has no value {quote(option)}", remedy, _is_tool_name(option))
         return None
+    if _holds_no_name(option):
+        reason = f"{quote(option)} is read as a regular expression, and a matcher sees only the tool's name"
+        return Dead(reason, "Match the name alone, and test the rest in the script.")
     if option.startswith("mcp_"):
         return _mcp_miss(facts, option, is_exact)
     if not option.isidentifier():
@@ -160,12 +166,24 @@ def _miss(facts: Facts, event: Event, option: str, is_exact: bool) -> Dead | Non
         owner = platforms.facts("claude")
     if owner is None:
         remedy = "Match one of its tools, or add the name to `extra-tools` in driftgate's settings if it is new."
+        if meant := next((name for name in facts.tools if name.lower() == option.lower()), None):
+            remedy = f"Match `{meant}`, in these capitals."
         is_known_dead = facts.name == "codex" and option in facts.retired_tools
         return Dead(f"it has no tool {quote(option)}", "Match `Bash`." if is_known_dead else remedy, is_known_dead)
     own = next(filter(None, map(facts.tool_for, owner.tools.get(option) or (option,))), None)
     remedy = f"Match `{own}`." if own else "Remove the hook: there is no such tool here."
     is_untested = facts.name == "codex" and option.startswith("Web")
     return Dead(f"`{option}` is {owner.title}'s name for a tool", remedy, not is_untested)
+
+
+def _holds_no_name(option: str) -> bool:
+    """Whether it demands, outside any group, a character that no tool's name has, as `tool == "Bash"` does."""
+    depth = 0
+    for mark in _STRAY_MARK.finditer(option):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[1] and depth == 0:
+            return True
+    return False
 
 
 def _mcp_miss(facts: Facts, option: str, is_exact: bool) -> Dead | None:

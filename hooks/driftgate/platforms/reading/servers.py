@@ -69,7 +69,7 @@ class Entry:
 
     def ignoring(self, server: Server, faults: Iterable[Fault]) -> Server:
         """Each fault's reason goes on from the tool's name."""
-        start = f"In the server {quote(self.name)}, {platforms.facts(server.platform).title}"
+        start = f"in the server {quote(self.name)}, {platforms.facts(server.platform).title}"
         defects = (self.defect("mcp-setting-ignored", f"{start} {fault.reason}", fault) for fault in faults)
         return server._replace(defects=(*server.defects, *defects))
 

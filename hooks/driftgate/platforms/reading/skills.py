@@ -25,6 +25,9 @@ class _Skip(NamedTuple):
     may_be_meant: bool = False
 
 
+_NO_FRONTMATTER = _Skip("it has no frontmatter", "Start it with `name:` and `description:` between two `---` lines.", 1)
+
+
 @per_project
 def skill_files(project: Project, root: str) -> dict[str, str]:
     """Each folder under `root` that is meant as a skill, with its file. A skill that is one file is its own folder."""
@@ -85,6 +88,8 @@ def read(project: Project, facts: Facts, folder: str) -> Skill:
     if page.problem:
         lost = _Skip(page.problem.reason, markdown.FRONTMATTER_REMEDY, page.problem.line)
         return _with_defect(skill, f"{facts.title} loads this skill without its frontmatter", lost, is_sure=False)
+    if skill.is_loaded and not page.fields:
+        return _with_defect(skill, f"{facts.title} loads this skill without metadata", _NO_FRONTMATTER, is_sure=False)
     if isinstance(page.fields.get("description"), (list, dict)):
         unread = _Skip("YAML does not read it as text", "Put it in quotes.", page.lines.get("description"))
         return _with_defect(skill, f"{facts.title} loads this skill without its description", unread, is_sure=False)
@@ -135,7 +140,7 @@ def _incomplete(rules: SkillFacts, page: Frontmatter) -> _Skip | None:
         remedy = "Save it as UTF-8 without a BOM." if is_bom else markdown.FRONTMATTER_REMEDY
         return _Skip(f"its frontmatter is lost, as {page.problem.reason}", remedy, page.problem.line)
     if not page.present:
-        return _Skip("it has no frontmatter", "Start it with `name:` and `description:` between two `---` lines.", 1)
+        return _NO_FRONTMATTER
     for key in rules.required:
         if key not in page.fields:
             return _Skip(f"it has no `{key}`", f"Add `{key}:` to its frontmatter.", 1)

@@ -6,6 +6,7 @@ from tests.support.agents import (
     CODEX_CONFIG,
     CODEX_HOOKS,
     GEMINI_SETTINGS,
+    codex_agent,
     hook,
     loading,
     page,
@@ -105,3 +106,44 @@ def test_right_content_in_the_wrong_place(repo, path, content):
 )
 def test_notes_and_files_in_use_are_not_ignored_files(repo, files):
     assert loading(repo.stage(files)).found == []
+
+
+@pytest.mark.parametrize(
+    ("path", "encoding", "found"),
+    [
+        (".mcp.json", "utf-16", "FAIL config-unreadable"),
+        (".mcp.json", "latin-1", "WARN input-refused"),
+        (".claude/settings.json", "utf-16", "WARN input-refused"),
+        (".gemini/settings.json", "utf-16", "FAIL config-unreadable"),
+        (".codex/hooks.json", "latin-1", "FAIL config-unreadable"),
+        (".cursor/mcp.json", "utf-16", "WARN input-refused"),
+    ],
+)
+def test_another_encoding_fails_only_where_the_tool_cannot_read_it(repo, path, encoding, found):
+    run = repo.stage({path: '{"description": "café"}'.encode(encoding), "a.sh": ""}).check("parity-check --changed")
+    assert run.found == [f"{found} {path}"]
+    assert "UTF-8" in run.findings[0]["message"]
+
+
+def test_a_plugin_may_list_its_servers_at_the_top(repo):
+    repo.stage({".mcp.json": '{"db": {"command": "./db"}}', ".claude/settings.json": "{}"})
+    assert loading(repo).found == ["FAIL config-unreadable .mcp.json"]
+    repo.stage({".claude-plugin/plugin.json": '{"name": "db"}'})
+    assert loading(repo).found == ["FAIL mcp-command-missing .mcp.json"]
+
+
+def test_a_list_beside_copilots_hooks_is_not_one_of_them(repo):
+    assert loading(repo.stage({".github/hooks/banned-words.json": '["a"]'})).found == []
+
+
+@pytest.mark.parametrize(
+    ("others", "remedy"),
+    [
+        ({}, "Rewrite it as .codex/agents/audit.toml."),
+        ({".claude/agents/audit.md": page()}, "Run `driftgate port agent audit --to codex --write`, and delete"),
+        ({".codex/agents/audit.toml": codex_agent()}, "Delete it: Codex reads .codex/agents/audit.toml."),
+    ],
+)
+def test_the_remedy_for_an_ignored_file_uses_what_is_there(repo, others, remedy):
+    repo.stage({".codex/agents/audit.md": page(), **others})
+    assert loading(repo).only("file-ignored")["remedy"].startswith(remedy)

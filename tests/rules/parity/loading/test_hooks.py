@@ -140,3 +140,46 @@ def test_timeout_units(repo, path, timeout, is_odd):
 def test_spoiling_a_sound_timeout_is_a_regression(repo, before, level):
     repo.commit({CLAUDE: before}).stage({CLAUDE: hook("SessionStart", timeout=30000)})
     assert loading(repo, "--changed").found == [f"{level} hook-timeout-unit {CLAUDE}"]
+
+
+@pytest.mark.parametrize(
+    ("matcher", "is_dead"),
+    [
+        ('tool == "Bash" && input.command matches "(push|pull)"', True),
+        ("Bash(git push*|git pull*)", True),
+        ("src/.*", True),
+        ('tool == "Edit" || tool == "Write"', False),  # the empty alternative selects everything
+        ("Task(Create|Update)", False),
+        ("Deploy(Web|Api)", False),
+        ('Bash|"?Edit', False),
+    ],
+)
+def test_a_matcher_sees_only_the_name_of_a_tool(repo, matcher, is_dead):
+    repo.stage({CLAUDE: hook("PreToolUse", matcher=matcher)})
+    assert loading(repo).found == [f"FAIL hook-never-fires {CLAUDE}"] * is_dead
+
+
+SKILL = ".claude/skills/audit/SKILL.md"
+
+
+def skill_with_hook(command, event="Stop"):
+    return page("hooks:", f"  {event}:", "    - hooks:", "        - type: command", f"          command: {command}")
+
+
+@pytest.mark.parametrize(
+    ("content", "found"),
+    [
+        (skill_with_hook("sh tools/gone.sh"), [f"FAIL hook-script-missing {SKILL}"]),
+        (skill_with_hook("echo hi", "AfterAgent"), [f"FAIL hook-never-fires {SKILL}"]),
+        (skill_with_hook("sh ./scripts/own.sh"), []),
+        (skill_with_hook("sh $CLAUDE_PLUGIN_ROOT/scripts/own.sh"), []),
+    ],
+)
+def test_the_hooks_of_a_skill_are_checked(repo, content, found):
+    repo.stage({SKILL: content, ".claude/skills/audit/scripts/own.sh": "exit 0\n"})
+    assert loading(repo, "--changed").found == found
+
+
+def test_deleting_the_script_of_a_skills_hook_is_caught(repo):
+    repo.commit({SKILL: skill_with_hook("sh tools/a.sh"), "tools/a.sh": "exit 0\n"}).stage({"tools/a.sh": None})
+    assert loading(repo, "--changed").found == [f"FAIL hook-script-missing {SKILL}"]

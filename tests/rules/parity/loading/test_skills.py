@@ -14,6 +14,7 @@ NAMELESS = "---\ndescription: Audits.\n---\n"
         (".claude/skills/team/audit/SKILL.md", page(), "FAIL"),
         (".claude/skills/audit.md", page(), "FAIL"),
         (".claude/skills/audit/SKILL.md", "<!-- generated -->\n" + page(), "WARN"),
+        (".claude/skills/audit/SKILL.md", "No frontmatter.\n", "WARN"),
         (".claude/commands/audit.md", '---\ndescription: "a" b\n---\n', "WARN"),
         (".codex/skills/audit/SKILL.md", "\ufeff" + page(), "FAIL"),
         (".gemini/skills/audit/SKILL.md", NAMELESS, "FAIL"),
@@ -62,7 +63,7 @@ def test_a_linked_root_or_group_is_followed_into_scope(repo, link):
 
 def test_what_is_not_meant_as_a_skill_is_left_alone(repo):
     files = {
-        ".claude/skills/plain/SKILL.md": "No key is required.\n",
+        ".claude/skills/plain/SKILL.md": NAMELESS,
         ".claude/skills/plain/templates/new/SKILL.md": "---\n{{name}}\n",
         ".claude/skills/README.md": page(name="README"),
         ".claude/skills/SKILL_TEMPLATE.md": page(name="your-skill"),

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from driftgate import parity, platforms
 from driftgate.finding import Finding, Place
 from driftgate.model import Item, Kind, Skill
+from driftgate.parity.meaning import slug
 from driftgate.parity.row import COVERED, MISSING, NOUNS, OK, Pair, Row, place_of
 from driftgate.project import Project
 from driftgate.repo.snapshot import parent
@@ -69,7 +70,19 @@ def lacking(row: Row, tools: Sequence[str]) -> Finding:
     remedy = f"Run `{_port(row, *(f'--to {tool}' for tool in tools))}`, or record the difference under [[allow]]."
     finding = about(row, place_of(row.items[0]), message, remedy, *homes)
     label = f"MISSING_FROM_{tools[0].upper()}" if len(tools) == 1 else f"{having[0].upper()}_ONLY"
-    return finding._replace(label=label, subject=" ".join(tools), was_sound=lambda old: _had(old, row, tools))
+    return finding._replace(
+        label=label,
+        subject=" ".join(tools),
+        covers=(*finding.covers, *_skill_places(row, tools)),
+        was_sound=lambda old: _had(old, row, tools),
+    )
+
+
+def _skill_places(row: Row, tools: Sequence[str]) -> Iterator[str]:
+    """Where a skill would fill the gap, so that deleting one there brings the finding into scope."""
+    if row.kind in ("skill", "command"):
+        names = {slug(row.name), *(item.folder.rpartition("/")[2] for item in row.items if isinstance(item, Skill))}
+        yield from (f"{root}/{name}" for tool in tools for root in platforms.facts(tool).skills.roots for name in names)
 
 
 def _had(old: Project, row: Row, tools: Sequence[str]) -> bool:

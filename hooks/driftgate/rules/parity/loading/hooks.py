@@ -7,11 +7,20 @@ from functools import partial
 
 from driftgate import platforms
 from driftgate.finding import FAIL, WARN, Finding
-from driftgate.model import Hook
+from driftgate.model import Agent, Hook, Skill
 from driftgate.project import Project, per_project
 from driftgate.rule import NotApplicable, rule
 from driftgate.rules.parity.loading import scripts
-from driftgate.rules.parity.loading.selection import agents_have, is_touched, may_name_scripts, reported, touched
+from driftgate.rules.parity.loading.selection import (
+    agents_have,
+    displaced,
+    is_touched,
+    judged,
+    may_name_scripts,
+    reported,
+    touched,
+    touched_skills,
+)
 
 _FEWEST_MILLISECONDS = 1000
 _TOO_MANY_SECONDS = 5000
@@ -22,29 +31,47 @@ def _hooks(project: Project, *, or_scripts: bool = False) -> Iterator[Hook]:
         yield from platforms.hooks(project, platform)
 
 
-def _with_agents_hooks(project: Project, *, or_scripts: bool = False) -> Iterator[Hook]:
-    in_agents = _agents_hooks(project)
-    yield from in_agents
+def _all_hooks(project: Project, *, or_scripts: bool = False) -> Iterator[Hook]:
+    in_frontmatter = _frontmatter_hooks(project)
+    yield from in_frontmatter
     try:
         yield from _hooks(project, or_scripts=or_scripts)
     except NotApplicable:
-        if not in_agents:
+        if not in_frontmatter:
             raise
 
 
 @per_project
-def _agents_hooks(project: Project) -> tuple[Hook, ...]:
+def _frontmatter_hooks(project: Project) -> tuple[Hook, ...]:
+    if "claude" not in judged(project):
+        return ()
     folder = platforms.facts("claude").homes["agent"]
     is_in_scope = is_touched(project, folder) or may_name_scripts(project, project.snapshot.walk(folder))
-    if not (is_in_scope and agents_have(project, "hooks")):
-        return ()
-    return tuple(platforms.reader("claude", "hooks").of_agents(project))
+    agents = platforms.agents(project, "claude") if is_in_scope and agents_have(project, "hooks") else ()
+    owners: list[Agent | Skill] = [*agents, *_skills(project)]
+    hooked = (owner for owner in owners if owner.fields.get("hooks"))
+    return tuple(hook for one in hooked for hook in platforms.reader("claude", "hooks").in_frontmatter(project, one))
+
+
+def _skills(project: Project) -> Iterator[Skill]:
+    """Those in scope; when the change takes a script or its mode away, any that has hooks."""
+    folders = touched_skills(project, "claude")
+    if displaced(project) and _holds_a_script(displaced(project)):
+        everywhere = platforms.skill_folders(project, "claude")
+        folders = [folder for folder in everywhere if "\nhooks:" in platforms.glance(project, f"{folder}/SKILL.md")]
+    return (platforms.skill_at(project, "claude", folder) for folder in folders)
+
+
+def _holds_a_script(paths: list[str]) -> bool:
+    from driftgate.formats.launchers import SCRIPT_SUFFIXES
+
+    return any(path.endswith(SCRIPT_SUFFIXES) for path in paths)
 
 
 def _once_a_script(project: Project, check: Callable[[Project, Hook], Iterator[Finding]]) -> Iterator[Finding]:
     """One script often serves many events."""
     first: dict[tuple[str, str], Finding] = {}
-    for hook in _with_agents_hooks(project, or_scripts=True):
+    for hook in _all_hooks(project, or_scripts=True):
         for finding in check(project, hook):
             first.setdefault((finding.path, finding.subject), finding)
     return iter(first.values())
@@ -76,7 +103,7 @@ def hook_never_fires(project: Project) -> Iterator[Finding]:
 
     Remedy: use the tool's own name, which the finding gives.
     """
-    return reported("hook-never-fires", _with_agents_hooks(project))
+    return reported("hook-never-fires", _all_hooks(project))
 
 
 @rule(FAIL)
@@ -84,7 +111,8 @@ def hook_script_missing(project: Project) -> Iterator[Finding]:
     """A hook runs a script that is not in the repository, or finds it through a variable that its tool does not set.
 
     The script may be run directly or through an interpreter. A command that first tests for the file is left alone, and
-    so is a path that git ignores or that cannot be known from the command's text. Cursor's and Copilot's hooks count.
+    so is a path that git ignores or that cannot be known from the command's text. Cursor's and Copilot's hooks count,
+    and so do those in the frontmatter of Claude Code's subagents and skills.
 
     Example: `"$CLAUDE_PROJECT_DIR"/scripts/guard.sh` in `.codex/hooks.json`; Codex has no such variable.
 
@@ -123,7 +151,7 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
             facts = platforms.facts(hook.platform)
             written = f"{hook.fields['timeout']:.10g}"
             unit, effect = (
-                ("seconds", "waits") if facts.timeout_per_second == 1 else ("milliseconds", "is killed after")
+                ("seconds", "may run for") if facts.timeout_per_second == 1 else ("milliseconds", "is killed after")
             )
             length = f"{written} ms" if facts.timeout_per_second > 1 else f"{hook.fields['timeout'] / 3600:,.1f} hours"
             yield Finding(

@@ -12,6 +12,7 @@ from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import LINK, ancestors
 from driftgate.rule import NotApplicable, rule
 from driftgate.rules.parity.loading.selection import is_touched, judged
+from driftgate.wording import shell_word
 
 _PATH = lazy_regex(r"[\w./-]+")
 _CURSOR_RULE_KEYS = ("alwaysApply", "globs", "description")
@@ -120,7 +121,7 @@ def _mentions(project: Project) -> dict[str, set[tuple[str, str]]]:
     mentions: dict[str, set[tuple[str, str]]] = {}
     for source in _config_paths(project):
         if source in _CONFIG_FILES or (source.endswith(_CONFIG_SUFFIXES) and "/skills/" not in source):
-            for word in _PATH.findall(project.text(source) or ""):
+            for word in _PATH.findall(platforms.glance(project, source)):
                 written = word.rstrip(".").removeprefix("./")
                 if written.endswith((".md", ".json", ".toml")):
                     mentions.setdefault(written.rpartition("/")[2], set()).add((source, written))
@@ -128,18 +129,37 @@ def _mentions(project: Project) -> dict[str, set[tuple[str, str]]]:
 
 
 def _misplaced_file(project: Project, facts: Facts, path: str, home: str) -> Finding:
-    start = f"{facts.title} looks for {home}, and never reads"
     if link := next(filter(project.snapshot.mode, ancestors(path)), None):
+        message = f"{facts.title} never reads the files that this link leads to: it looks for {home}"
         remedy = "Give it files of its own; `driftgate port --all` writes them."
-        return Finding(link, f"{start} the files that this link leads to", remedy, covers=(path,), subject=home)
-    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+        return Finding(link, message, remedy, covers=(path,), subject=home)
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    message = f"{facts.title} never reads this file: it looks for {home}"
+    return Finding(path, message, _remedy(project, facts, path, home), name=stem, subject=facts.name)
+
+
+def _remedy(project: Project, facts: Facts, path: str, home: str) -> str:
     if "*" not in home:
-        remedy = f"Move its content to {home}."
-    elif home.endswith(".mdc"):
-        remedy = f"Rename it to {stem}.mdc."
-    else:
-        remedy = f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {home.replace('*', stem)}."
-    return Finding(path, f"{start} this file", remedy, name=stem, subject=facts.name)
+        return f"Move its content to {home}."
+    inner, _, suffix = path.split("/", 2)[2].rpartition(".")
+    stem = inner.rpartition("/")[2]
+    if home.endswith(".mdc"):
+        return f"Rename it to {stem}.mdc."
+    kind = "agent" if "/agents/" in home else "command"
+    place = home.replace("*", inner if "/commands/" in home else stem)
+    if project.snapshot.is_file(place):
+        return f"Delete it: {facts.title} reads {place}."
+    if original := _originals(project, facts.name, kind).get(stem):
+        return f"Run `driftgate port {kind} {shell_word(original)} --to {facts.name} --write`, and delete this file."
+    return f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {place}."
+
+
+@per_project
+def _originals(project: Project, platform: str, kind: str) -> dict[str, str]:
+    """The names of the other tools' subagents or commands, by the stem of their file."""
+    read = platforms.agents if kind == "agent" else platforms.commands
+    items = (item for other in platforms.in_play(project) if other != platform for item in read(project, other))
+    return {item.path.rpartition("/")[2].rpartition(".")[0]: item.name for item in items if item.is_loaded}
 
 
 def _misplaced_key(project: Project, facts: Facts) -> Iterator[Finding]:

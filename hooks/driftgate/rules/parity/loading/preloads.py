@@ -97,9 +97,13 @@ def _by_name(project: Project, platform: str) -> dict[str, Skill | Command]:
 
 
 def _lacks(project: Project, platform: str, name: str) -> bool:
-    """Provably: not where its place is ignored by git, or is a link that leads out of sight."""
+    """Provably: not where its place is ignored by git or leads out of sight, or a plugin in the project has it."""
     places = (f"{root}/{name}/SKILL.md" for root in platforms.facts(platform).skills.roots)
-    return _find(project, platform, name) is None and all(map(project.snapshot.is_missing, places))
+    return (
+        _find(project, platform, name) is None
+        and all(map(project.snapshot.is_missing, places))
+        and not platforms.is_in_a_plugin(project, platform, f"skills/{name.rpartition(':')[2]}/SKILL.md")
+    )
 
 
 def _port(name: str, platform: str) -> str:

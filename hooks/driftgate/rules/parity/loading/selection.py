@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 from driftgate import platforms
 from driftgate.finding import Finding
 from driftgate.model import Defect, Kind
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import LINK, ancestors
+from driftgate.repo.snapshot import LINK, ancestors, parent
 from driftgate.rule import NotApplicable
 
 _MOST_NAMES = 100
@@ -59,24 +59,35 @@ def _touched_links(project: Project, folder: str) -> list[str]:
     return list(filter(project.scope.touches, links))
 
 
-def touched_skills(project: Project, platform: str) -> Iterable[str]:
-    """The tool's skill folders that are in scope, without resolving each of thousands."""
-    if project.scope.is_everything:
-        return platforms.skill_folders(project, platform)
+def touched_skills(project: Project, platform: str) -> list[str]:
+    """The tool's skill folders that are in scope."""
+    if not is_touched(project, *platforms.facts(platform).skills.roots):
+        return []
+    is_in_scope = skill_scope(project, platform)
+    return [folder for folder in platforms.skill_folders(project, platform) if is_in_scope(below_root(folder))]
+
+
+def below_root(folder: str) -> str:
+    """`/release` for `.claude/skills/release`: the same for the copies of a skill."""
+    return folder.partition("/skills")[2]
+
+
+@per_project
+def skill_scope(project: Project, platform: str) -> Callable[[str], bool]:
+    """Tells by `below_root` whether a skill, present or deleted, is in scope, without resolving each of thousands."""
+    roots = platforms.facts(platform).skills.roots
+    if project.scope.has(*roots, *map(parent, roots)):
+        return lambda key: True
     reached: set[str] = set()
     linked_groups: list[str] = []
-    for root in platforms.facts(platform).skills.roots:
+    for root in roots:
         real, links = project.snapshot.real(root), _touched_links(project, root)
-        linked_groups += [
-            f"{root}{link[len(real) :]}/" for link in links if not project.snapshot.is_file(f"{link}/SKILL.md")
-        ]
+        linked_groups += [f"{link[len(real) :]}/" for link in links if not project.snapshot.is_file(f"{link}/SKILL.md")]
         for path in (*project.scope.paths, *links):
             if path.startswith(f"{real}/"):
-                seen_as = root + path[len(real) :]
-                reached.update((seen_as, *ancestors(seen_as)))
+                reached.update(name[len(real) :] for name in (path, *ancestors(path)))
     groups = tuple(linked_groups)
-    folders = platforms.skill_folders(project, platform) if reached else ()
-    return [folder for folder in folders if folder in reached or folder.startswith(groups)]
+    return lambda key: key in reached or key.startswith(groups)
 
 
 @per_project
@@ -92,17 +103,22 @@ def may_name_scripts(project: Project, paths: Iterable[str]) -> bool:
     if not names:
         return False
     # A script may be reached through a link of another name.
-    if len(names) > _MOST_NAMES or any(
-        d.old and (d.old, d.old_mode) != (d.new, d.new_mode) for d in project.change.deltas
-    ):
+    if len(names) > _MOST_NAMES or displaced(project):
         return True
-    return any(name in text for text in map(project.text, paths) if text for name in names)
+    texts = (platforms.glance(project, path) for path in paths)
+    return any(name in text for text in texts for name in names)
+
+
+@per_project
+def displaced(project: Project) -> list[str]:
+    """The files that the pending change deletes, renames or gives another mode."""
+    return [one.old for one in project.change.deltas if one.old and (one.old, one.old_mode) != (one.new, one.new_mode)]
 
 
 def agents_have(project: Project, key: str) -> bool:
     """Whether a subagent of Claude Code may have this key, by a look at its text."""
     paths = project.snapshot.walk(platforms.facts("claude").homes["agent"]) if "claude" in judged(project) else ()
-    return any(f"\n{key}:" in (project.text(path) or "") for path in paths if path.endswith(".md"))
+    return any(f"\n{key}:" in platforms.glance(project, path) for path in paths if path.endswith(".md"))
 
 
 def reported(rule_id: str, items: Iterable[_Judged]) -> Iterator[Finding]:

@@ -113,7 +113,7 @@ def mcp_literal_secret(project: Project) -> Iterator[Finding]:
             how = "`env_vars` or `bearer_token_env_var`" if server.platform == "codex" else "a variable"
             yield Finding(
                 server.path,
-                f"The server {quote(server.name)} has a credential written out in {listed(places[:5])}",
+                f"the server {quote(server.name)} has a credential written out in {listed(places[:5])}",
                 f"Revoke it, and pass the new one through {how}.",
                 server.line,
                 name=server.name,

@@ -19,7 +19,8 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
 
     The tools differ. Codex skips a linked `SKILL.md` and one with a byte order mark, Gemini CLI one without a `name`,
     and all of them `skill.md`. Where only `.agents/skills` implies a tool, it is a FAIL if Codex and Gemini CLI both
-    skip the skill, and otherwise a WARN. So is Claude Code loading a skill or command without its frontmatter.
+    skip the skill, and otherwise a WARN. So is Claude Code loading a skill without metadata, or a command without its
+    frontmatter.
 
     Example: `.agents/skills/release/SKILL.md` has no `description`.
 
