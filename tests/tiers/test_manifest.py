@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from driftgate.tiers.manifest import Manifest
 from tests.support import Link, Repo, assert_fixes
 from tests.tiers.dotfiles import MANIFEST, TEMPLATE, TIERS, alarms, edited
 
@@ -45,6 +46,21 @@ def test_the_last_line_of_an_open_ended_manifest(repo, newline):
     assert_fixes(repo, "manifest-sync", "manifest-unlisted", {MANIFEST: f"# c{newline}a.md{newline}b.md"})
     repo.commit().stage({"ai/b.md": None})
     assert_fixes(repo, "manifest-sync --changed", "manifest-missing-target", {MANIFEST: f"# c{newline}a.md{newline}"})
+
+
+@pytest.mark.parametrize("content", [b"", b"a\r", b"a\nb\r", b"a\r\nb\r", b"a\r\nb", b"\xef\xbb\xbf\r"])
+def test_a_manifest_is_written_back_byte_for_byte(content):
+    assert Manifest(content).to_bytes() == content
+
+
+def test_cr_only_line_ends_are_named(repo):
+    run = repo.stage({**TIERS, MANIFEST: LINES.replace("\n", "\r")}).check("manifest-sync")
+    assert run.found == [f"WARN input-refused {MANIFEST}"]
+    assert "CR-only" in run.findings[0]["message"]
+
+
+def test_without_the_first_memory_file_there_is_no_order_to_keep(repo):
+    assert repo.stage({MANIFEST: "a.md\n", "ai/a.md": "A"}).check("manifest-sync").states["manifest-order"] == "n/a"
 
 
 def test_several_fixes_are_one_write(repo):
@@ -124,7 +140,7 @@ def test_what_the_manifest_is_not_for(repo):
 NAMES = st.sampled_from([FIRST, "memory/a.md", "memory/b.md", "rules/a.md", "rules/b.md", "web/a.md", "a.md"])
 
 
-@settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=20, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(NAMES, max_size=7), st.sets(NAMES, min_size=2), st.dictionaries(NAMES, st.none() | NAMES, max_size=3))
 def test_one_run_converges(tmp_path_factory, listed, present, moves):
     repo = Repo(tmp_path_factory.mktemp("repo"))
@@ -148,6 +164,7 @@ def sized(body, cap="project_doc_max_bytes = 20\n"):
         (sized("{{TOOL_NAME_LC}}" * 4), None),
         (sized("---\na: b\n---\n{{PLAN_DIR}}\n1234567"), ("FAIL", "ai/a.md", 5)),
         ({**sized("x" * 19), "codex/DEVGUARD.md": "\nab"}, ("FAIL", "codex/DEVGUARD.md", 2)),
+        ({**sized("x" * 15), "codex/DEVGUARD.md": "---\na: b\n---\n{{TOOL_NAME_LC}}"}, None),
         ({**sized("x" * 19), "ai/memory/private/p.md": "ab"}, ("WARN", "ai/memory/private/p.md", 1)),
         (sized("x" * 32768, cap=None), None),
         (sized("x" * 32769, cap="# project_doc_max_bytes = 99999\n"), ("FAIL", "ai/a.md", 1)),

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from driftgate.errors import Refused
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM
 from driftgate.project import Project, per_project
@@ -75,7 +76,8 @@ class Manifest:
     def to_bytes(self) -> bytes:
         text = "".join(f"{line}\n" for line in self._lines)
         if self._is_open_ended:
-            text = text[:-1].removesuffix("\r")
+            ends_in_own_return = self.content.endswith(b"\r") and not self._return
+            text = text[:-1] if ends_in_own_return else text[:-1].removesuffix("\r")
         return (BOM_UTF8 if self.content.startswith(BOM_UTF8) else b"") + text.encode()
 
     def _indexes(self, name: str) -> list[int]:
@@ -111,7 +113,13 @@ def rewriter(edit: Callable[[Manifest], None]) -> Callable[[bytes], bytes]:
 def manifest_of(project: Project, layout: Layout) -> Manifest | None:
     """For reading only: an edit works on its own copy."""
     text = project.text(layout.manifest)
-    return None if text is None else Manifest(text.encode())
+    if text is not None:
+        with project.reading(layout.manifest):
+            lines = text.rstrip()
+            if "\r" in lines and "\n" not in lines:
+                raise Refused("has CR-only line ends, so a script reads it as one line", "Save it with LF line ends.")
+            return Manifest(text.encode())
+    return None
 
 
 def target_of(layout: Layout, name: str) -> str:

@@ -7,8 +7,9 @@ from functools import partial
 
 from driftgate.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import rule
+from driftgate.rule import NotApplicable, rule
 from driftgate.rules.manifest.common import fix, is_commented_out, manifests
+from driftgate.tiers import layouts
 from driftgate.tiers.files import first_memory
 from driftgate.tiers.manifest import Manifest, target_of
 from driftgate.wording import quote
@@ -26,6 +27,8 @@ def manifest_order(project: Project) -> Iterator[Finding]:
     Remedy: run `manifest-sync`.
     """
     name = first_memory(project)
+    if not any(project.snapshot.is_file(target_of(layout, name)) for layout in layouts(project)):
+        raise NotApplicable
     for layout, manifest in manifests(project):
         first, target = manifest.first_memory_entry(), target_of(layout, name)
         if first is None or first.name == name or not project.snapshot.is_file(target):

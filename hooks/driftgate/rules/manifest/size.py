@@ -19,7 +19,7 @@ from driftgate.tiers.tokens import expand
 class _Part(NamedTuple):
     path: str
     body: bytes
-    first_line: int = 1
+    first_line: int
     is_private: bool = False
     listed_at: int | None = None
 
@@ -28,9 +28,9 @@ class _Part(NamedTuple):
 def manifest_oversize(project: Project) -> Iterator[Finding]:
     """The AGENTS.md that the manifest builds would pass the size at which Codex stops reading.
 
-    The size is that of the listed files without their frontmatter and with their tokens expanded, then
-    `codex/DEVGUARD.md`. The cap is `project_doc_max_bytes` in `codex/config.toml.template`, or 32768. Headers that
-    the bootstrap script adds are not counted. It is a WARN where only private files take the text over the cap.
+    The size is that of the listed files and then `codex/DEVGUARD.md`, without their frontmatter and with their tokens
+    expanded. The cap is `project_doc_max_bytes` in `codex/config.toml.template`, or 32768. Headers that the
+    bootstrap script adds are not counted. It is a WARN where only private files take the text over the cap.
 
     Example: the listed files come to 40,000 bytes, and the template sets no cap.
 
@@ -60,16 +60,19 @@ def manifest_oversize(project: Project) -> Iterator[Finding]:
 
 
 def _parts(project: Project, layout: Layout, manifest: Manifest) -> Iterator[_Part]:
-    from driftgate.formats.markdown import Markdown
-
     for name, line in manifest.entries:
         file = tier_file(project, layout, SHARED, name)
-        text = text_of(project, file) or ""
-        document = Markdown(text)
-        skipped = document.text[: document.body_start].count("\n")
-        body = expand(text.split("\n", skipped)[-1], project.config.tiers, "codex")
-        yield _Part(file.path, body.encode(), skipped + 1, file.is_private, line)
-    yield _Part(project.snapshot.real(layout.addendum), (project.text(layout.addendum) or "").encode())
+        yield _Part(file.path, *_body(project, text_of(project, file)), file.is_private, line)
+    yield _Part(project.snapshot.real(layout.addendum), *_body(project, project.text(layout.addendum)))
+
+
+def _body(project: Project, text: str | None) -> tuple[bytes, int]:
+    """What Codex gets of a file, and the line at which that starts."""
+    from driftgate.formats.markdown import Markdown
+
+    document = Markdown(text or "")
+    skipped = document.text[: document.body_start].count("\n")
+    return expand((text or "").split("\n", skipped)[-1], project.config.tiers, "codex").encode(), skipped + 1
 
 
 def _size(parts: list[_Part]) -> int:
