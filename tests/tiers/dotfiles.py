@@ -22,4 +22,4 @@ def skill(name, body="Do it.\n"):
 
 
 def alarms(repo, command, files):
-    return repo.commit({**TIERS, **files}).check(command).alarms
+    return repo.stage({**TIERS, **files}).check(command).alarms

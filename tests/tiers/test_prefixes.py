@@ -86,6 +86,11 @@ def test_either_side_of_a_clash_answers_for_it(repo):
         ("Then run `/context`.\n", 1),
         ("Type /rewind to undo.\n", 1),
         ("A Claude Code hook formats files.\n", 1),
+        ("Claude Code's `PreToolUse` hook guards this.\n", 1),
+        ("Stay in the read-only sandbox.\n", 1),
+        ("Run /compact, and add a PreToolUse hook.\n", None),
+        ("---\nallowed-tools: Read, AskUserQuestion\n---\nAsk.\n", None),
+        ("---\nallowed-tools:\n  - EnterPlanMode\n---\nCall EnterPlanMode.\n", 5),
         ("Browse with claude-in-chrome.\n", 1),
         ("Add it to `permissions.allow`.\n", 1),
         ("Look in {{TOOL_HOME}}/projects/.\n", 1),
@@ -101,8 +106,16 @@ def test_either_side_of_a_clash_answers_for_it(repo):
     ],
 )
 def test_a_shared_file_that_depends_on_one_tool(repo, text, line):
-    findings = repo.commit({**TIERS, RULE: text}).check("prefix-check").findings
+    findings = repo.stage({**TIERS, RULE: text}).check("prefix-check").findings
     assert [(one["rule"], one["line"]) for one in findings] == ([("tier-tool-only", line)] if line else [])
+
+
+@pytest.mark.parametrize(
+    ("twin", "flagged"), [("codex/hooks/ship.md", True), ("codex/skills/codex-ship/SKILL.md", False)]
+)
+def test_a_command_of_one_tier_is_that_tools_own(repo, twin, flagged):
+    files = {RULE: "Finish with `/ship`.\n", "claude/commands/ship.md": "Push.\n", twin: skill("ship")}
+    assert alarms(repo, "prefix-check", files) == [f"WARN tier-tool-only {RULE}"] * flagged
 
 
 def test_the_exempt_files_may_depend_on_one_tool(repo):
@@ -113,7 +126,9 @@ def test_the_exempt_files_may_depend_on_one_tool(repo):
 def test_a_skill_is_portable_only_if_all_its_files_are(repo):
     files = {f"codex/skills/codex-{name}/SKILL.md": skill(name) for name in "ab"}
     files |= {"codex/skills/codex-b/run.sh": "codex exec go\n", "claude/memory/claude-a.md": "Tabs.\n"}
-    assert repo.commit({**TIERS, **files}).check("prefix-check").found == [
+    texts = ("Claude Code 2 drops long lines.", "Subagents do not get CLAUDE.md.", "Ask through `codex exec`.")
+    files |= {f"claude/rules/claude-{index}.md": text for index, text in enumerate(texts)}
+    assert repo.stage({**TIERS, **files}).check("prefix-check").found == [
         "INFO tier-portable claude/memory/claude-a.md",
         "INFO tier-portable codex/skills/codex-a/SKILL.md",
     ]

@@ -66,7 +66,7 @@ def test_binary_files_are_passed_over_and_unreadable_prose_is_named(repo):
     ],
 )
 def test_a_literal_home_is_silent_beside_the_other(repo, text, lines):
-    findings = repo.commit({**TIERS, RULE: text}).check("token-check").findings
+    findings = repo.stage({**TIERS, RULE: text}).check("token-check").findings
     assert [(one["rule"], one["line"]) for one in findings] == [("token-literal-home", line) for line in lines]
 
 
@@ -98,6 +98,8 @@ def test_which_files_may_name_a_home(repo, files, flagged):
         ('P="docs/plans"\nsed "s|{{PLAN_DIR}}|${P}|g"', True),
         (r"sed 's/{{PLAN_DIR}}/\.agents\/plans/;s|{{STATE_DIR}}|.agents/state/|'", False),
         ("P=.agents/plans\nsed 's|{{PLAN_DIR}}|'\"$P\"'|g'", False),
+        ('sed "s|{{PLAN_DIR}}|$HOME/.codex/plans|g"', True),
+        ('sed "s|{{PLAN_DIR}}|$AGENTS/plans|;s|{{STATE_DIR}}|${TOP}/.agents/state|"', False),
         ('sed "s|{{PLAN_DIR}}|$1|g"', False),
         ("# was: s|{{PLAN_DIR}}|.codex/plans|", False),
     ],
@@ -120,8 +122,12 @@ def test_the_settings_add_tokens_and_cannot_move_the_shared_folders(repo):
         ({RULE: "Do not guess. Write to `.agents/skills/plans/a.md`.\n"}, ["FAIL", RULE]),
         ({RULE: "mkdir .agents/skills/{cache,tasks}\n"}, ["FAIL", RULE]),
         ({".agents/skills/state/a.txt": "a"}, ["FAIL", ".agents/skills/state"]),
-        ({".agents/skills/state/a.txt": "a", ".agents/.gitignore": "state\n"}, ["WARN", ".agents/skills/state"]),
+        ({".agents/skills/state/a.txt": "a", ".agents/.gitignore": "state\n"}, ["FAIL", ".agents/skills/state"]),
         ({RULE: "If it does not exist, create .agents/skills/state.\n"}, ["FAIL", RULE]),
+        ({RULE: "Never skip this: write .agents/skills/tasks/a.md.\n"}, ["FAIL", RULE]),
+        ({RULE: "Rather than /tmp, use .agents/skills/state.\n"}, ["FAIL", RULE]),
+        ({RULE: "Never read, write or create .agents/skills/state.\n"}, None),
+        ({RULE: "Do not write here: `.agents/skills/state`.\n"}, None),
         ({RULE: "`.agents/skills/state/` is the wrong place.\n"}, None),
         ({RULE: "Never write to `.agents/skills/plans`.\n"}, None),
         ({RULE: "See .agents/skills/state-machine/ and .agents/state/.\n"}, None),

@@ -7,7 +7,7 @@ import re
 HOME = r"""(?:~|\$HOME|\$\{HOME\})["']?/"""
 
 _WORD = (r"\b", r"\b")
-_SLASH_COMMAND = (r"(?<![^\s`(])", r"(?![\w/-])")
+_SLASH_COMMAND = (r"(?<![^\s`(])", r"(?![\w/-]|\.\w)")
 _AFTER_A_VERB = (r"(?:(?<=\b[Rr]un )|(?<=\b[Uu]se )|(?<=\b[Tt]ype ))`?", r"(?![\w/-]|\.\w)")
 _IN_HOME = (HOME, r"\b")
 
@@ -17,14 +17,18 @@ _FEATURES = {
         (_WORD, "subagent_type|EnterPlanMode|ExitPlanMode|EnterWorktree|ExitWorktree|TodoWrite|AskUserQuestion"),
         (_WORD, "claude -p|claude --print|claude mcp|claude plugin|claude-in-chrome|Claude in Chrome"),
         (_WORD, "CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_ENV_FILE|PostToolUseFailure|PostToolBatch"),
-        (_WORD, "InstructionsLoaded|TeammateIdle|WorktreeCreate|WorktreeRemove"),
+        (_WORD, "InstructionsLoaded|TeammateIdle|WorktreeCreate|WorktreeRemove|StopFailure"),
         (_WORD, "permissions.allow|permissions.deny|permissions.ask|permissions.defaultMode|bypassPermissions"),
         (("", r': *\{\s{0,40}"(?:allow|deny|ask)"'), '"permissions"'),
         (("", r"`? permissions\b"), "settings.json|settings.local.json"),
         ((r"\bpermissions`? in `?", ""), "settings.json|settings.local.json"),
-        ((r"\bClaude(?: Code)?(?:'s)?", r"s?\b"), " hook| extension| plugin| slash command"),
+        ((r"\bClaude(?: Code)?(?:'s)?(?: `?[A-Z]\w{0,30}`?)?", r"s?\b"), " hook| extension| plugin| slash command"),
         (_SLASH_COMMAND, "/add-dir|/install-github-app|/output-style|/pr-comments|/rewind|/security-review"),
-        (_AFTER_A_VERB, "/agents|/config|/context|/cost|/doctor|/memory|/plugin"),  # each could be a route or folder
+        (_SLASH_COMMAND, "/terminal-setup|/reload-plugins|/simplify"),
+        (
+            _AFTER_A_VERB,
+            "/agents|/config|/context|/cost|/doctor|/loop|/memory|/plugin",
+        ),  # each could be a route or folder
         (("", r"\b"), ".claude/hooks|.claude/settings.json|.claude/settings.local.json"),
         (_IN_HOME, ".claude/agents|.claude/commands|.claude/plugins|.claude/plans|.claude/statusline"),
         (
@@ -34,19 +38,26 @@ _FEATURES = {
     ),
     "codex": (
         (_WORD, "codex exec|codex mcp|codex resume|sandbox_mode|approval_policy|workspace-write|danger-full-access"),
-        (("", ""), "--sandbox read-only|--sandbox=read-only|[mcp_servers.|[mcp_servers]"),
+        (_WORD, "spawn_agent|multi_agent_v1"),
+        (
+            ("", ""),
+            "--sandbox read-only|--sandbox=read-only|read-only sandbox|`read-only` sandbox|[mcp_servers.|[mcp_servers]",
+        ),
         (_IN_HOME, ".agents/skills"),
     ),
     "gemini": ((_WORD, "run_shell_command|save_memory|google_web_search|GEMINI_PROJECT_DIR|gemini -p"),),
 }
 
 
-def find_feature(tool: str, text: str) -> re.Match[str] | None:
-    """The first thing in the text that only this tool has. Most texts need no pattern to be compiled."""
+def find_feature(tool: str, text: str, commands: str = "") -> re.Match[str] | None:
+    """The first thing in the text that only this tool has; `commands` are further slash commands, split at `|`.
+
+    Most texts need no pattern to be compiled.
+    """
     matches = (
         re.search(before + re.escape(literal) + after, text)
-        for (before, after), literals in _FEATURES[tool]
+        for (before, after), literals in (*_FEATURES[tool], (_SLASH_COMMAND, commands))
         for literal in literals.split("|")
-        if literal in text
+        if literal and literal in text
     )
     return min(filter(None, matches), key=re.Match.start, default=None)

@@ -23,6 +23,7 @@ from driftgate.wording import nearest, quote
 _SUBSTITUTION = lazy_regex(
     r"(?<!\w)s([|/#@,:;!%~])(?:\\{0,2}\{){2}(PLAN_DIR|STATE_DIR)(?:\\{0,2}\}){2}\1((?:\\.|(?!\1)[^\\\n]){0,300})\1"
 )
+_LAST_VARIABLE = lazy_regex(r"\$(?:\{\w+\}|\w+)((?:/[\w.-]+)+)/?$")
 _TEST_SCRIPT = lazy_regex(r"(?:^|[/._-])(?:tests?|spec|fixtures)[/._-]|\.bats$")
 
 
@@ -108,9 +109,17 @@ def _in_script(file: TierFile, text: str) -> Iterator[Finding]:
     constants, positions = Constants(code), Positions(text)
     for found in _SUBSTITUTION.finditer(code):
         value = constants.value(found[3]) if found[3] else ""
+        if value is None and _ends_otherwise(found[3], FIXED_VALUES[found[2]]):
+            value = found[3]
         if value is not None and (wrong := _wrong_value(file.path, found[2], value)):
             line, column = positions.at(found.start(3))
             yield wrong._replace(line=line, column=column, related=file.related)
+
+
+def _ends_otherwise(word: str, shared: str) -> bool:
+    """Whether what follows the last variable rules the shared value out, as in `$HOME/.codex/plans`."""
+    tail = _LAST_VARIABLE.search(word)
+    return tail is not None and not (f"/{shared}".endswith(tail[1]) or tail[1].endswith(f"/{shared}"))
 
 
 def _wrong_value(path: str, name: str, value: str) -> Finding | None:

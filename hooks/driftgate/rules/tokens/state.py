@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from driftgate.finding import FAIL, WARN, Finding, Place
+from driftgate.finding import FAIL, Finding, Place
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import Positions
 from driftgate.project import Project
@@ -18,7 +18,11 @@ from driftgate.tiers.scripts import without_comments
 _SKILLS = ".agents/skills"
 _SIBLINGS = ("plans", "state", "tasks")
 _MISPLACED = lazy_regex(r"\.agents/skills/(?:\{(?:[\w-]{1,40},){0,9})?(plans|state|tasks)(?![\w-]|/SKILL\.md)")
-_CLAUSE_END = lazy_regex(r"[.;!?]\s|\n\s*[-*+#|\n]|, (?:but|and|so) |\b(?i:if|when|unless)\b[^,.]*,")
+_CLAUSE_END = lazy_regex(
+    r"[.;!?]\s|\n\s*[-*+#|\n]|, (?:but|and|so) |\b(?i:if|when|unless)\b[^,.]*,"
+    # A new command, as in "Not in /tmp: write to ...", and no mere item of "Never read, write or create ...".
+    r"|[,:—-] (?=(?:always |instead |just )?(?:create|keep|place|put|save|store|use|write) (?!n?or |and ))"
+)
 _WARNING = lazy_regex(r"(?i)\b(?:never|not(?! forget)|no longer|avoid|wrong|instead of|rather than)\b|n't\b(?! forget)")
 _VERDICT = lazy_regex(r"\S{0,80} (?:is|are|would be) (?:(?:the )?wrong|not|never)\b")
 _LOOK_BACK = 160
@@ -29,8 +33,8 @@ def token_state_in_skills(project: Project) -> Iterator[Finding]:
     """`plans`, `state` or `tasks` is placed inside `.agents/skills/`, in a shared text or on disk.
 
     Those folders are siblings of `skills`: inside it, tools scan them as skills, and nothing that looks for plans
-    finds them. A real skill of that name is fine, and so is a sentence that warns against the place. What only this
-    machine has is a WARN.
+    finds them. A real skill of that name is fine, and so is a sentence that warns against the place. In a private
+    folder's text it is a WARN.
 
     Example: "Save your progress in `.agents/skills/state/`".
 
@@ -80,8 +84,7 @@ def _on_disk(project: Project, layout: Layout, name: str) -> Iterator[Finding]:
         inside = snapshot.below(snapshot.real(folder))
         if snapshot.exists(folder) or os.path.lexists(project.repository.on_disk(folder)):
             related = tuple(map(Place, (*inside[:1], layout.manifest)))
-            found = misplaced._replace(path=folder, related=related, covers=(folder,))
-            yield found if snapshot.exists(folder) else found._replace(level=WARN)
+            yield misplaced._replace(path=folder, related=related, covers=(folder,))
     place = home and os.path.join(home, _SKILLS, name)
     if place and os.path.exists(place) and not os.path.isfile(os.path.join(place, "SKILL.md")):
         yield misplaced
