@@ -32,6 +32,7 @@ def test_sound_adapters_pass(repo):
     ("files", "fault"),
     [
         (alone("  *) text", "  *legacy*) guard= ;;\n  *) text"), "no continuation guard for `legacy_unmapped`"),
+        (starting_with("""node "$AI_CONFIG_ROOT/ai/lib/worktree.mjs" | grep -q 'ok"}' && exit 4"""), "without a plan"),
         (alone(" guard= ;;", " ;;"), "guard for `ok` with plan `draft` and `ok` with plan `active`"),
         (alone("launcher-only", "off"), "does not say"),
         (alone("launcher-only.'", 'launcher-only \'$(node -p "($state).base_sha")'), "another task's `base_sha`"),
@@ -46,6 +47,21 @@ def test_each_wrong_answer_is_one_finding(repo, files, fault):
     run = repo.commit(files).check(RUN)
     assert run.found == [f"FAIL deploy-adapter-payload {CODEX}"]
     assert fault in run.findings[0]["message"]
+
+
+@needs_node
+def test_an_adapter_may_expect_recovery_to_be_an_object(repo):
+    repo.stage(starting_with("""node "$AI_CONFIG_ROOT/ai/lib/worktree.mjs" | grep -q 'y": "M.*legacy' && exit 5"""))
+    assert repo.check(RUN).states["deploy-adapter-payload"] == "PASS"
+
+
+@needs_node
+def test_an_adapter_that_needs_jq_is_skipped_without_it(repo, tmp_path, monkeypatch):
+    repo.stage(starting_with("command -v jq >/dev/null || exit 0"))
+    for program in ("git", "node"):
+        (tmp_path / program).symlink_to(shutil.which(program))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "skipped deploy-adapter-payload (jq is not installed)" in repo.run(f"{RUN} -v").out
 
 
 @needs_node

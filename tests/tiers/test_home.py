@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
+from contextlib import contextmanager
 
 import pytest
 
@@ -13,6 +15,7 @@ from tests.tiers.dotfiles import SETTINGS, TEMPLATE, TIERS, edited, skill
 AGENTS, CONFIG, INDEX = ".codex/AGENTS.md", ".codex/config.toml", ".claude/MEMORY.md"
 DEPLOYED_SETTINGS = ".claude/settings.json"
 HEADER, ADDENDUM = "<!-- AUTO-GENERATED -->\n", "<!-- codex/DEVGUARD.md -->\n"
+NOBODY = 65534
 VENDOR = ".local/share/ai-vendor"
 VENDORED = {f"{VENDOR}/kit/pdf/SKILL.md": skill("pdf"), ".agents/skills/pdf": Link(f"../../{VENDOR}/kit/pdf")}
 
@@ -62,6 +65,7 @@ def test_a_fresh_deployment_is_clean(repo, home):
             "WARN deploy-mcp-incomplete",
             "`b`",
         ),
+        ({DEPLOYED_SETTINGS: '{"hunter2": hunter2}'}, f"FAIL deploy-config-invalid ~/{DEPLOYED_SETTINGS}", "Claude"),
         ({".claude/memory/private/hosts.md": None}, f"FAIL deploy-memory-missing ~/{INDEX}", "does not exist"),
         ({".claude/memory/editor.md": Link("gone")}, f"FAIL deploy-memory-missing ~/{INDEX}", "broken link"),
         ({".claude/memory/private/a.md": "hunter2"}, "WARN deploy-memory-unindexed", "nowhere in the tiers"),
@@ -115,12 +119,25 @@ def test_the_vendor_root_can_be_moved(repo, home, monkeypatch):
     assert audit(repo.commit({"ai/scripts/vendor.manifest": "skill pdf v2\n"}), home).found == []
 
 
-def test_a_copied_hooks_folder_may_hold_more_than_the_tier_and_not_less(repo, home):
+def test_a_copied_hooks_folder_is_compared_with_the_tier(repo, home):
     hooks = [{"command": f"{home.root}/.claude/hooks/{name}.sh"} for name in ("theirs", "chime")]
     home.write({".claude/hooks": None, ".claude/hooks/theirs.sh": "", DEPLOYED_SETTINGS: json.dumps({"hooks": hooks})})
     run = audit(repo, home)
-    assert run.found == [f"WARN deploy-hook-dangling ~/{DEPLOYED_SETTINGS}"]
-    assert "chime.sh" in run.findings[0]["message"]
+    assert run.found == [f"{level} deploy-hook-dangling ~/{DEPLOYED_SETTINGS}" for level in ("FAIL", "WARN")]
+    assert "Move the script" in run.findings[0]["remedy"]
+    assert "chime.sh`, which is not deployed" in run.findings[1]["message"]
+
+
+def test_the_tiers_own_settings_must_name_real_mods(repo, home):
+    home.write({DEPLOYED_SETTINGS: "{}"})
+    repo.commit(edited(SETTINGS, "mods/clock", "mods/gone:@HOME@/.claude/mods/clock"))
+    assert audit(repo, home, "--changed").found == [f"FAIL deploy-mods {SETTINGS}"]
+
+
+def test_linked_settings_that_do_not_parse_are_one_finding(repo, home):
+    home.write({DEPLOYED_SETTINGS: Link(str(repo.commit({SETTINGS: "{"}).root / SETTINGS))})
+    assert audit(repo, home).found == [f"FAIL deploy-config-invalid {SETTINGS}"]
+    assert audit(repo, home, "--changed").found == [f"FAIL deploy-config-invalid ~/{DEPLOYED_SETTINGS}"]
 
 
 def test_a_tool_that_is_not_deployed_is_not_applicable(repo, home):
@@ -135,12 +152,30 @@ def test_a_linked_worktree_accepts_links_to_the_main_checkout(repo, home):
     assert audit(Repo(repo.root.parent / "second", git=False), home).found == []
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may read anything")
-def test_a_closed_folder_is_named_and_its_files_are_not_called_missing(repo, home):
-    (home.root / ".claude/memory").chmod(0)
-    run = repo.check(f"deploy-check --home {home.root}")
-    (home.root / ".claude/memory").chmod(0o700)
-    assert run.found == ["WARN input-refused ~/.claude/memory"]
+@contextmanager
+def bound_by_permissions():
+    """Root may read anything, so it stands back for a while."""
+    if os.geteuid() != 0:
+        yield
+        return
+    os.setresuid(NOBODY, NOBODY, 0)
+    try:
+        yield
+    finally:
+        os.setresuid(0, 0, 0)
+
+
+def test_a_closed_folder_is_named_and_its_files_are_not_called_missing(monkeypatch):
+    with tempfile.TemporaryDirectory() as top:  # not tmp_path, which is closed to other users
+        os.chmod(top, 0o755)
+        repo = Repo(f"{top}/repo", git=False).write({"ai/AGENTS.manifest": ""})
+        home = Repo(f"{top}/home", git=False).write({INDEX: f"{HEADER}- [a](memory/a.md)\n", ".claude/memory/a.md": ""})
+        monkeypatch.chdir(top)
+        assert audit(repo, home).found == []  # which also imports all that the run needs
+        (home.root / ".claude/memory").chmod(0)
+        with bound_by_permissions():
+            run = repo.check(f"deploy-check --home {home.root}")
+        assert run.found == ["WARN input-refused ~/.claude/memory"]
 
 
 def test_no_home_is_read_unasked(repo, home, monkeypatch):

@@ -51,8 +51,25 @@ def test_a_template_is_read_despite_its_placeholders(repo):
 
 
 def test_one_file_that_does_not_parse_does_not_hide_the_other(repo):
-    run = repo.commit({**TIERS, SETTINGS: "{", **edited(TEMPLATE, "= 30", "= 3")}).check("deploy-check")
-    assert (run.found, run.states["deploy-hook-dangling"]) == ([f"FAIL deploy-inject-hook {TEMPLATE}"], "skipped")
+    run = repo.stage({**TIERS, SETTINGS: "{", **edited(TEMPLATE, "= 30", "= 3")}).check("deploy-check")
+    assert run.found == [f"FAIL deploy-config-invalid {SETTINGS}", f"FAIL deploy-inject-hook {TEMPLATE}"]
+    assert run.states["deploy-hook-dangling"] == "skipped"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "level"),
+    [
+        (SETTINGS, '{"env": {"API_KEY": "$A",}}', "FAIL"),
+        (TEMPLATE, 'model = "a"\n[hooks\n', "FAIL"),
+        (SETTINGS, '{"timeout": {{ .timeout }}}', "WARN"),
+        (TEMPLATE, "model = MODEL_NAME\n", "WARN"),
+        (TEMPLATE, "{{ if .work }}\na = 1\n{{ else }}\na = 2\n{{ end }}\n", "WARN"),
+        (SETTINGS, "\n", None),
+    ],
+)
+def test_settings_that_do_not_parse_fail_unless_a_placeholder_may_be_why(repo, path, text, level):
+    found = alarms(repo, "driftgate check", {path: text})
+    assert found == ([f"{level} deploy-config-invalid {path}"] if level else [])
 
 
 HOOKS_JSON = {"hooks": {"UserPromptSubmit": [{"hooks": [{"command": f"~/.config/{ADAPTER}", "timeout": 30}]}]}}
@@ -86,6 +103,12 @@ def test_the_inject_hook_and_its_bound(repo, files, flagged):
     ("old", "new", "fault"),
     [
         (".session_id')", ".id') # session_id", "does not read `session_id`"),
+        (".session_id')", ".id'); session_id=$sid; echo $session_id", "does not read `session_id`"),
+        ("--tool codex)", "--tool claude)\nhint='node engine resolve-session --tool codex'", "--tool claude"),
+        (" --tool codex)", ")\nhint='node engine resolve-session --tool codex'", "without `--tool`"),
+        ("guard='", 'old="$(node "$engine" ensure-current --root .)"\nguard=\'', "`ensure-current`"),
+        (" --tool codex)", ' "$@")\nset -- --tool codex', None),
+        ("guard='", 'echo "from $PPID" >> "$log"\nguard=\'', None),
         ("ensure-session", "status", "does not call `ensure-session`"),
         (" --tool codex", "", "without `--tool`"),
         ("--tool codex", "--tool=claude", "--tool claude"),
@@ -105,7 +128,7 @@ def test_the_inject_hook_and_its_bound(repo, files, flagged):
     ],
 )
 def test_the_adapters_contract(repo, old, new, fault):
-    findings = repo.commit({**TIERS, **edited(ADAPTER, old, new)}).check("deploy-check").findings
+    findings = repo.stage({**TIERS, **edited(ADAPTER, old, new)}).check("deploy-check").findings
     assert [(one["rule"], fault and fault in one["message"]) for one in findings] == (
         [("deploy-adapter-contract", True)] if fault else []
     )

@@ -50,7 +50,7 @@ class Scratch:
         for name, content in (("HEAD", b"ref: refs/heads/main\n"), ("objects/.keep", b""), ("refs/.keep", b"")):
             _write(os.path.join(self._project, ".git", name), content)
 
-    def ask(self, adapter: str, engine_says: Mapping[str, str]) -> Reply:
+    def ask(self, adapter: str, engine_says: Mapping[str, object]) -> Reply:
         _write(os.path.join(self._config, _ENGINE), f"console.log({json.dumps(json.dumps(engine_says))});\n".encode())
         # Through a shell, as the tools start it, so that a script without a `#!` line runs too.
         return self.run("/bin/sh", "-c", '"$0"', os.path.join(self._config, adapter))
@@ -81,13 +81,13 @@ class Scratch:
 
 
 @contextmanager
-def scratch(files: Mapping[str, bytes]) -> Iterator[Scratch]:
+def scratch(files: Mapping[str, bytes], programs: tuple[str, ...]) -> Iterator[Scratch]:
     """`files` are named from the tiers' root. Raises Skipped where this machine cannot run an adapter."""
     if os.name != "posix":
         raise Skipped("adapters run only on POSIX systems")
-    node = shutil.which("node")
-    if node is None:
-        raise Skipped("node is not installed")
+    for program in programs:
+        if shutil.which(program) is None:
+            raise Skipped(f"{program} is not installed")
     try:
         with tempfile.TemporaryDirectory(prefix="driftgate-", ignore_cleanup_errors=True) as folder:
             place = Scratch(os.path.realpath(folder), files)

@@ -6,17 +6,16 @@ import os
 from contextlib import suppress
 from functools import cached_property
 
-from driftgate.errors import ParseError, Refused
-from driftgate.formats import toml
+from driftgate.errors import Refused
 from driftgate.formats.document import Document
 from driftgate.formats.text import decode
 from driftgate.project import Project, per_project
 from driftgate.repo import disk
 from driftgate.rule import NotApplicable, Skipped
 from driftgate.tiers import layouts
-from driftgate.tiers.wiring import parse_json
+from driftgate.tiers.syntax import parse_settings
 
-CODEX_CONFIG = ".codex/config.toml"
+SETTINGS = {"claude": ".claude/settings.json", "codex": ".codex/config.toml", "gemini": ".gemini/settings.json"}
 
 
 class Home:
@@ -51,27 +50,22 @@ class Home:
             return None if content is None else decode(content)
         raise Skipped(f"{shown(name)} is not readable")
 
-    def json(self, name: str) -> Document | None:
+    def settings(self, tool: str) -> Document | None:
+        """None where there is no file. Raises Skipped where it cannot be understood."""
+        name = SETTINGS[tool]
         if (text := self.text(name)) is None:
             return None
         with self._project.reading(shown(name)):
-            return parse_json(shown(name), text)
+            return parse_settings(shown(name), text)
         raise Skipped(f"{shown(name)} is not readable")
+
+    def links_settings(self, tool: str) -> bool:
+        """Whether the deployed settings are the tier's own file, which is judged there."""
+        return self.real(SETTINGS[tool]) in self.sources(tool, "settings.json")
 
     def children(self, name: str) -> list[str]:
         self._check_folders(f"{name}/")
         return disk.children(self.place(name))
-
-    @cached_property
-    def codex_config(self) -> Document | ParseError | None:
-        if (text := self.text(CODEX_CONFIG)) is None:
-            return None
-        with self._project.reading(shown(CODEX_CONFIG)):
-            try:
-                return toml.parse(text)
-            except ParseError as error:
-                return error
-        raise Skipped(f"{shown(CODEX_CONFIG)} is not readable")
 
     def sources(self, *parts: str) -> list[str]:
         """Where a path of the tiers really is. From a linked worktree, the home leads to the main checkout."""

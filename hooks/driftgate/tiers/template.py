@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from driftgate.errors import ParseError
-from driftgate.formats import toml
 from driftgate.formats.document import Document
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.rule import Skipped
 from driftgate.tiers import Layout
+from driftgate.tiers.syntax import parse_settings
 
 DEFAULT_CAP = 32768
 CAP_KEY = "project_doc_max_bytes"
@@ -23,6 +22,8 @@ _WHOLE_LINE = lazy_regex(rf"(?m)^[ \t]*(?:{_PLACEHOLDER})[ \t]*(?=\r?$)")
 _STRING_OR_PLACEHOLDER = lazy_regex(
     rf'''"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\n]*'?|#.*|({_BARE_WORD})'''
 )
+_QUOTED = lazy_regex(r'"[^"\n]*"')
+_MAYBE_PLACEHOLDER = lazy_regex(r"\{\{|[$%@<]|[A-Z_]{3}")
 
 
 class Template(NamedTuple):
@@ -36,15 +37,18 @@ def template_of(project: Project, layout: Layout) -> Template | None:
     """None where there is no template. Raises Skipped where it cannot be understood."""
     if not project.snapshot.is_file(layout.template):
         return None
-    text, fault = project.text(layout.template), "is not readable"
-    if text is not None:
+    if (text := project.text(layout.template)) is not None:
         with project.reading(layout.template):
             filled, whole_lines = _WHOLE_LINE.subn("", text)
-            try:
-                return Template(toml.parse(_STRING_OR_PLACEHOLDER.sub(_stand_in, filled)), not whole_lines)
-            except ParseError as error:
-                fault = f"is not TOML at line {error.line}: {error.reason}"
-    raise Skipped(f"{layout.template} {fault}")
+            document = parse_settings(layout.template, _STRING_OR_PLACEHOLDER.sub(_stand_in, filled))
+            return Template(document, not whole_lines)
+    raise Skipped(f"{layout.template} is not readable")
+
+
+def may_be_filled_in(text: str, line: int | None) -> bool:
+    """Whether a bootstrap script could turn a file with a fault at this line into one that parses."""
+    faulty = "".join(text.split("\n")[line - 1 : line]) if line else text
+    return bool(_WHOLE_LINE.search(text) or _MAYBE_PLACEHOLDER.search(_QUOTED.sub("", faulty)))
 
 
 def _stand_in(found: re.Match[str]) -> str:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from driftgate.errors import ParseError
-from driftgate.formats import jsonc
 from driftgate.formats.document import Document, Key
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project
 from driftgate.rule import Skipped
 from driftgate.tiers import Layout
 from driftgate.tiers.scripts import without_comments
+from driftgate.tiers.syntax import parse_settings
 from driftgate.tiers.template import template_of
 
 ADAPTER = "hooks/inject-context.sh"
@@ -97,15 +96,8 @@ def read_settings(project: Project, layout: Layout, tool: str, path: str) -> Set
         return None
     if (text := project.text(path)) is not None:
         with project.reading(path):
-            return Settings(real, tool, parse_json(path, text))
+            return Settings(real, tool, parse_settings(path, text))
     raise Skipped(f"{path} is not readable")
-
-
-def parse_json(path: str, text: str) -> Document:
-    try:
-        return jsonc.parse(text, comments=True, bom=True)
-    except ParseError as error:
-        raise Skipped(f"{path} is not JSON at line {error.line}: {error.reason}") from None
 
 
 def _commands(value: Any, keys: tuple[Key, ...]) -> Iterator[Command]:

@@ -10,7 +10,7 @@ RULES = {
     "deploy-header": "generated",
     "deploy-addendum": "generated",
     "deploy-oversize": "generated",
-    "deploy-config-invalid": "codex",
+    "deploy-config-invalid": "syntax",
     "deploy-mcp-incomplete": "codex",
     "deploy-memory-missing": "memory",
     "deploy-memory-unindexed": "memory",

@@ -5,38 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.errors import ParseError
-from driftgate.finding import FAIL, WARN, Finding
+from driftgate.finding import WARN, Finding
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import Positions
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, Skipped, rule
+from driftgate.rule import NotApplicable, rule
 from driftgate.rules.deploy.common import each
-from driftgate.tiers.home import CODEX_CONFIG, Home, home_of, shown
+from driftgate.tiers.home import SETTINGS, Home, home_of, shown
 from driftgate.wording import quote
 
 _LEGACY = ".agents/.codex"
 _OPEN_PLAN = lazy_regex(r"""(?m)^\ufeff?status:[ \t]*["']?(draft|active)["']?[ \t]*(?:#.*|\r)?$""")
-
-
-@rule(FAIL)
-def deploy_config_invalid(project: Project) -> Iterator[Finding]:
-    """`~/.codex/config.toml` does not parse. Only with `--home`.
-
-    Codex does not start with it. The finding gives the place and the kind of fault, and none of the file's text.
-
-    Example: a placeholder of the template was left unfilled.
-
-    Remedy: correct that line.
-    """
-    config = home_of(project).codex_config
-    if config is None:
-        raise NotApplicable
-    if isinstance(config, ParseError):
-        message = f"Codex does not start with this file: {config.reason}"
-        yield Finding(
-            shown(CODEX_CONFIG), message, "Correct the TOML here.", config.line, config.column, subject="file"
-        )
 
 
 @rule(WARN)
@@ -49,9 +28,7 @@ def deploy_mcp_incomplete(project: Project) -> Iterator[Finding]:
 
     Remedy: give the server a `command` or a `url`, or remove its tables.
     """
-    config = home_of(project).codex_config
-    if isinstance(config, ParseError):
-        raise Skipped(f"{shown(CODEX_CONFIG)} does not parse")
+    config = home_of(project).settings("codex")
     servers = config and config.value.get("mcp_servers")
     if config is None or not isinstance(servers, dict):
         raise NotApplicable
@@ -59,7 +36,7 @@ def deploy_mcp_incomplete(project: Project) -> Iterator[Finding]:
         if not (isinstance(server, dict) and (server.get("command") or server.get("url"))):
             message = f"Codex will refuse the server {quote(name)}: it has neither `command` nor `url`"
             line = config.line("mcp_servers", name)
-            yield Finding(shown(CODEX_CONFIG), message, "Give it one of them, or remove it.", line, name=name)
+            yield Finding(shown(SETTINGS["codex"]), message, "Give it one of them, or remove it.", line, name=name)
 
 
 @rule(WARN)

@@ -8,7 +8,7 @@ from driftgate.finding import Finding
 from driftgate.project import Project
 from driftgate.rule import NotApplicable, Skipped
 from driftgate.tiers import Layout, layouts
-from driftgate.tiers.wiring import ADAPTER
+from driftgate.tiers.wiring import ADAPTER, settings_paths
 
 REDEPLOY = "Run the bootstrap script again"
 
@@ -20,6 +20,13 @@ def adapters(project: Project) -> list[tuple[Layout, str]]:
     if not found:
         raise NotApplicable
     return found
+
+
+def tier_settings(project: Project) -> Iterator[tuple[Layout, str, str]]:
+    """Each settings file that a tier has, with its tool."""
+    for layout in layouts(project):
+        for tool in layout.tools:
+            yield from ((layout, tool, path) for path in settings_paths(layout, tool) if project.snapshot.is_file(path))
 
 
 def each(checks: Iterable[Callable[[], Iterable[Finding]]]) -> Iterator[Finding]:

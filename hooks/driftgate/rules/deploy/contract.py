@@ -27,6 +27,10 @@ _DEFAULT_KEY = lazy_regex(
 )
 _ASSIGNMENT = lazy_regex(r"\b\w+=")
 _ABOUT_SESSION = lazy_regex(r"(?i)session|(?<![a-z])(?:sid|key)(?![a-z])")
+_SESSION_VARIABLE = lazy_regex(r"\$\{?session_id\b|(?<![^\s;(])session_id=(?!=)")
+_OTHER_COMMAND = lazy_regex(r"(?<![\w-])(?!ensure-)[a-z]+-session(?![\w-])")
+_LOGICAL_LINE = lazy_regex(r"(?:\\\r?\n|.)+")
+_LOGGING = lazy_regex(r"\s*(?:echo|printf)\s[^>|]*>[>&]")
 _ENSURE_CURRENT = lazy_regex(r"(?<![\w-])ensure-current(?![\w-])")
 
 _SHARED_STATE = "so sessions can get each other's task"
@@ -73,14 +77,14 @@ def _helpers(project: Project, layout: Layout, tool: str, code: str) -> dict[str
 
 def _omissions(tool: str, code: str, helpers: str) -> Iterator[tuple[int | None, str, str]]:
     whole, call = f"{code}\n{helpers}", f"Call `ensure-session --tool {tool}`."
-    if "session_id" not in whole:
+    if not _reads_session_id(whole):
         yield None, f"does not read `session_id`, {_SHARED_STATE}", "Read `session_id` from the JSON on standard input."
     if "ensure-session" not in whole:
         if not _ENSURE_CURRENT.search(_without_sentences(code)):  # which is reported in its place
             yield None, "does not call `ensure-session`, so no session is bound to its task", call
         return
     constants = Constants(whole)
-    options = [(option.start(), constants.value(option[1])) for option in _TOOL_OPTION.finditer(whole)]
+    options = [(option.start(), constants.value(option[1])) for option in _tool_options(whole)]
     if not options:
         yield None, "calls `ensure-session` without `--tool`", call
     elif all(value not in (None, tool) for _, value in options):
@@ -88,9 +92,25 @@ def _omissions(tool: str, code: str, helpers: str) -> Iterator[tuple[int | None,
         yield offset if offset < len(code) else None, f"binds its sessions as {quote(f'--tool {value}')}", call
 
 
+def _reads_session_id(code: str) -> bool:
+    """A shell variable of that name proves nothing where the script sets it from something else."""
+    return "session_id" in (_SESSION_VARIABLE.sub("", code) if "session_id=" in code else code)
+
+
+def _tool_options(code: str) -> list[re.Match[str]]:
+    """Each `--tool` on a line that calls `ensure-session`; failing that, each that is not plainly another command's."""
+    lines = [line for line in _LOGICAL_LINE.finditer(code) if "--tool" in line[0]]
+    calls = [line for line in lines if "ensure-session" in line[0]]
+    meant = calls or [line for line in lines if not _OTHER_COMMAND.search(line[0])]
+    starts = {line.start() + found.start() for line in meant for found in re.finditer("--tool", line[0])}
+    return [option for option in _TOOL_OPTION.finditer(code) if option.start() in starts]
+
+
 def _fallbacks(code: str) -> Iterator[tuple[int | None, str, str]]:
-    if found := _PARENT_PROCESS.search(code):
-        yield found.start(), f"falls back to `PPID`, {_SHARED_STATE}", _USE_SESSION
+    for statement in _LOGICAL_LINE.finditer(code):
+        if (found := _PARENT_PROCESS.search(code, *statement.span())) and not _LOGGING.match(statement[0]):
+            yield found.start(), f"falls back to `PPID`, {_SHARED_STATE}", _USE_SESSION
+            break
     offset = 0
     for line in code.split("\n"):
         if (
@@ -115,7 +135,9 @@ def _without_sentences(code: str) -> str:
     """Spaces in place of the strings that are text for a reader, and no command."""
 
     def blank(string: re.Match[str]) -> str:
-        is_sentence = " " in string[0] and not any(mark in string[0] for mark in ("$(", ".mjs", "node "))
+        # In `"$(node "$engine" ensure-current)"`, what looks like the second string is the command.
+        is_command = string[0].startswith('" ensure-') or any(mark in string[0] for mark in ("$(", ".mjs", "node "))
+        is_sentence = " " in string[0] and not is_command
         return " " * len(string[0]) if is_sentence else string[0]
 
     return _STRING.sub(blank, code)

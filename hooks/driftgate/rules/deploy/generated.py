@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from driftgate.errors import ParseError
 from driftgate.finding import FAIL, Finding, Place
 from driftgate.project import Project
 from driftgate.rule import NotApplicable, Skipped, rule
 from driftgate.rules.deploy.common import REDEPLOY, each
-from driftgate.tiers.home import CODEX_CONFIG, Home, home_of, shown
+from driftgate.tiers.home import SETTINGS, Home, home_of, shown
 from driftgate.tiers.template import CAP_KEY, DEFAULT_CAP, byte_cap, template_cap
 
 _AGENTS = ".codex/AGENTS.md"
@@ -105,7 +104,7 @@ def _caps(project: Project, home: Home) -> list[tuple[int, str]]:
         if project.snapshot.is_file(home.layout.template):
             caps.append((template_cap(project, home.layout), home.layout.template))
     with suppress(Skipped):
-        if not isinstance(config := home.codex_config, ParseError):
-            cap = byte_cap(config.value) if config else DEFAULT_CAP
-            caps += [] if cap is None else [(cap, shown(CODEX_CONFIG))]
+        config = home.settings("codex")
+        if (cap := byte_cap(config.value) if config else DEFAULT_CAP) is not None:
+            caps.append((cap, shown(SETTINGS["codex"])))
     return caps

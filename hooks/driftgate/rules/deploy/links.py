@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from driftgate.finding import FAIL, Finding, Place
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo import disk
-from driftgate.rule import NotApplicable, rule
+from driftgate.rule import NotApplicable, Skipped, rule
 from driftgate.rules.deploy.common import REDEPLOY, each
 from driftgate.tiers import SHARED, TOOL_TITLES
-from driftgate.tiers.home import Home, home_of, shown
+from driftgate.tiers.home import SETTINGS, Home, home_of, shown
 from driftgate.tiers.scripts import without_comments
+from driftgate.tiers.wiring import Settings, read_settings
 from driftgate.wording import quote
 
 _SKILL_FOLDERS = {"claude": ".claude/skills", "codex": ".agents/skills", "gemini": ".gemini/skills"}
 _VENDOR_MANIFEST = "scripts/vendor.manifest"
 _WORD = lazy_regex(r"[\w.-]+")
-_MODS, _SETTINGS, _PLUGIN_DIRS = ".claude/mods", ".claude/settings.json", "CLAUDE_CODE_PLUGIN_DIRS"
+_MODS, _PLUGIN_DIRS = ".claude/mods", "CLAUDE_CODE_PLUGIN_DIRS"
 _HOME_PREFIX = lazy_regex(r"^(?:~|\$HOME|\$\{HOME\})/")
 
 
@@ -44,8 +46,9 @@ def deploy_skill_link(project: Project) -> Iterator[Finding]:
 def deploy_mods(project: Project) -> Iterator[Finding]:
     """The plugins in `claude/mods/` are not deployed as the settings expect. Only with `--home`.
 
-    `~/.claude/mods` must be a link to that folder, and each path in the deployed `env.CLAUDE_CODE_PLUGIN_DIRS` must be
-    a folder under it that has `.claude-plugin/plugin.json`. Otherwise Claude loads a stale copy, or nothing.
+    `~/.claude/mods` must be a link to that folder, and each path in `env.CLAUDE_CODE_PLUGIN_DIRS`, in the deployed
+    settings or the tier's, must be a folder under it that has `.claude-plugin/plugin.json`. Otherwise Claude loads a
+    stale copy, or nothing.
 
     Example: a mod was renamed, and `CLAUDE_CODE_PLUGIN_DIRS` has its old name.
 
@@ -55,7 +58,7 @@ def deploy_mods(project: Project) -> Iterator[Finding]:
     home.require(".claude")
     tier = home.layout.path("claude/mods")
     has_mods = project.snapshot.is_folder(tier)
-    return each((partial(_mods_link, home, tier, has_mods), partial(_plugin_folders, home, tier, has_mods)))
+    return each((partial(_mods_link, home, tier, has_mods), partial(_plugin_folders, project, home, tier, has_mods)))
 
 
 def _skill_links(project: Project, home: Home, tool: str) -> Iterator[Finding]:
@@ -114,19 +117,36 @@ def _mods_link(home: Home, tier: str, has_mods: bool) -> Iterator[Finding]:
         yield Finding(shown(_MODS), message, remedy, related=(Place(tier),))
 
 
-def _plugin_folders(home: Home, tier: str, has_mods: bool) -> Iterator[Finding]:
-    document = home.json(_SETTINGS)
-    variables = document.value.get("env") if document and isinstance(document.value, dict) else None
-    value = variables.get(_PLUGIN_DIRS) if isinstance(variables, dict) else None
-    if document is None or not isinstance(value, str):
+def _plugin_folders(project: Project, home: Home, tier: str, has_mods: bool) -> Iterator[Finding]:
+    document = home.settings("claude")
+    deployed = Settings(shown(SETTINGS["claude"]), "claude", document) if document else None
+    source = None
+    with suppress(Skipped):  # the deployed settings are still judged
+        source = read_settings(project, home.layout, "claude", home.layout.path("claude/settings.json"))
+    # The tier's other paths may be placeholders, or meant for another machine.
+    from_home = (entry for entry in _plugin_paths(source) if _HOME_PREFIX.match(entry[0]))
+    places: dict[str, tuple[str, Settings]] = {}
+    for written, settings in (*_plugin_paths(deployed), *from_home):
+        places.setdefault(os.path.normpath(home.place(_HOME_PREFIX.sub("", written))), (written, settings))
+    if not places:
         raise NotApplicable
-    for written in filter(None, map(str.strip, value.split(os.pathsep))):
-        place = os.path.normpath(home.place(_HOME_PREFIX.sub("", written)))
+    for place, (written, settings) in places.items():
         is_meant_as_mod = disk.is_inside(place, home.place(_MODS))
         if (has_mods or is_meant_as_mod) and (fault := _plugin_fault(home, tier, place, is_meant_as_mod)):
             message = f"`{_PLUGIN_DIRS}` names {quote(home.describe(place))}, which {fault}"
-            line = document.line("env", _PLUGIN_DIRS)
-            yield Finding(shown(_SETTINGS), message, "Correct or remove that path.", line, subject=written)
+            line = settings.document.line("env", _PLUGIN_DIRS)
+            yield Finding(
+                settings.path, message, "Correct or remove that path.", line, subject=written, always_in_scope=True
+            )
+
+
+def _plugin_paths(settings: Settings | None) -> list[tuple[str, Settings]]:
+    value = settings and settings.document.value
+    for key in ("env", _PLUGIN_DIRS):
+        value = value.get(key) if isinstance(value, dict) else None
+    if settings is None or not isinstance(value, str):
+        return []
+    return [(path, settings) for path in map(str.strip, value.split(os.pathsep)) if path]
 
 
 def _plugin_fault(home: Home, tier: str, place: str, is_meant_as_mod: bool) -> str | None:

@@ -14,6 +14,7 @@ from driftgate.rule import Skipped, rule
 from driftgate.rules.deploy.common import adapters
 from driftgate.tiers import SHARED, Layout
 from driftgate.tiers.files import DEPLOYING_FOLDERS, tier_files
+from driftgate.tiers.scripts import without_comments
 from driftgate.tiers.wiring import ADAPTER
 from driftgate.wording import listed
 
@@ -29,6 +30,7 @@ _GUARDED = {
     **{f"`{status}`": {"status": status} for status in ("unbound", "empty", "legacy_unmapped", "internal_error")},
     "an unknown status": {"status": "not_yet_invented"},
     "`ok` with a finished plan": {"status": "ok", "plan_status": "completed"},
+    "`ok` without a plan": {"status": "ok"},
 }
 _UNGUARDED = {f"`ok` with plan `{state}`": {"status": "ok", "plan_status": state} for state in ("draft", "active")}
 
@@ -78,8 +80,9 @@ def _judge(project: Project, layout: Layout, tools: list[str], scripts: dict[str
     model: tuple[str, set[str]] | None = None
     for adapter in filter(scripts.__contains__, (f"{tool}/{ADAPTER}" for tool in tools)):
         path = project.snapshot.real(layout.path(adapter))
+        uses_jq = "jq " in without_comments(scripts[adapter].decode(errors="replace"))
         try:
-            with scratch(scripts) as place:
+            with scratch(scripts, ("node", "jq") if uses_jq else ("node",)) as place:
                 answers = {case: _answer(place, adapter, case) for case in (*_GUARDED, *_UNGUARDED)}
         except _NoAnswer as fault:
             remedy = "Make it print `hookSpecificOutput.additionalContext` as JSON and exit 0 for every status."
@@ -96,7 +99,10 @@ def _judge(project: Project, layout: Layout, tools: list[str], scripts: dict[str
 
 
 def _answer(place: Scratch, adapter: str, case: str) -> str:
-    output, failure = place.ask(adapter, {**_MARKS, **{**_GUARDED, **_UNGUARDED}[case]})
+    says = {**_MARKS, **{**_GUARDED, **_UNGUARDED}[case]}
+    output, failure = place.ask(adapter, says)
+    if failure.startswith("exits"):  # an engine may give `recovery` as an object, and jq cannot index a string
+        output, failure = place.ask(adapter, {**says, "recovery": {"plan": _MARKS["recovery"]}})
     if failure:
         raise _NoAnswer(f"{failure} for {case}")
     try:

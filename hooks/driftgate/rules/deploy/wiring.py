@@ -6,13 +6,12 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.errors import ParseError
 from driftgate.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
 from driftgate.rule import NotApplicable, Skipped, rule
-from driftgate.rules.deploy.common import REDEPLOY, adapters, each
+from driftgate.rules.deploy.common import REDEPLOY, adapters, each, tier_settings
 from driftgate.tiers import TOOL_TITLES, Layout, layouts
-from driftgate.tiers.home import CODEX_CONFIG, home_of, shown
+from driftgate.tiers.home import SETTINGS, home_of, shown
 from driftgate.tiers.template import is_placeholder
 from driftgate.tiers.wiring import ADAPTER, Command, Settings, read_settings, settings_paths
 from driftgate.wording import quote, shell_word
@@ -26,19 +25,14 @@ def deploy_hook_dangling(project: Project) -> Iterator[Finding]:
     """A tool's settings run a hook script that its tier's `hooks/` folder lacks.
 
     The hook then fails each time it fires. The rule reads `claude/settings.json` and `codex/config.toml.template`,
-    and with `--home` the deployed settings too. It is silent where the command first tests for the file, and for
-    a deployed script that something else installed. A script that is in the tier and not yet deployed is a WARN.
+    and with `--home` the deployed settings too. It is silent where the command first tests for the file.
+    A script that is in the tier and not yet deployed is a WARN.
 
     Example: the settings run `$HOME/.claude/hooks/notify.sh`, and `claude/hooks/notify.sh` is deleted.
 
     Remedy: restore the script, or remove the hook.
     """
-    checks = [
-        partial(_dangling_in_tier, project, layout, tool, path)
-        for layout in layouts(project)
-        for tool in layout.tools
-        for path in settings_paths(layout, tool)
-    ]
+    checks = [partial(_dangling_in_tier, project, *settings) for settings in tier_settings(project)]
     if project.options.home:
         checks += [partial(_dangling_in_home, project, tool) for tool in layouts(project)[0].tools]
     return each(checks)
@@ -60,8 +54,6 @@ def deploy_inject_hook(project: Project) -> Iterator[Finding]:
 
 
 def _dangling_in_tier(project: Project, layout: Layout, tool: str, path: str) -> Iterator[Finding]:
-    if not project.snapshot.is_file(path):
-        raise NotApplicable
     # Any deletion can be the cause, since a script may be a link to a file elsewhere.
     is_at_stake = project.change.removed or project.scope.touches(path, *map(layout.path, layout.tools))
     settings = read_settings(project, layout, tool, path) if is_at_stake else None
@@ -85,27 +77,23 @@ def _dangling_in_tier(project: Project, layout: Layout, tool: str, path: str) ->
 
 def _dangling_in_home(project: Project, tool: str) -> Iterator[Finding]:
     home = home_of(project)
-    name = CODEX_CONFIG if tool == "codex" else f".{tool}/settings.json"
-    if home.real(name) in home.sources(tool, "settings.json"):
-        return  # a link to the file that has been judged already
-    document = home.codex_config if tool == "codex" else home.json(name)
-    if document is None or isinstance(document, ParseError):
+    if home.links_settings(tool):
+        return
+    if (document := home.settings(tool)) is None:
         raise NotApplicable
-    settings = Settings(shown(name), tool, document)
+    settings = Settings(shown(SETTINGS[tool]), tool, document)
     for command in settings.commands():
         for script in command.scripts(tool, home.folder):
             target, place = home.layout.path(script.tool, script.name), home.place(script.deployed)
-            is_in_tier = project.snapshot.exists(target)
-            if not os.path.exists(place) and (not is_in_tier or os.path.isdir(os.path.dirname(place))):
-                state = "which is not deployed" if is_in_tier else f"and {quote(target)} does not exist"
-                yield Finding(
-                    settings.path,
-                    f"{TOOL_TITLES[tool]} runs {quote(shown(script.deployed))}, {state}",
-                    f"{REDEPLOY}." if is_in_tier else "Restore the script, or remove the hook.",
-                    settings.line(command),
-                    level=WARN if is_in_tier else None,
-                    subject=target,
-                )
+            runs = f"{TOOL_TITLES[tool]} runs {quote(shown(script.deployed))}"
+            found = partial(Finding, settings.path, line=settings.line(command), subject=target)
+            if not (
+                project.snapshot.exists(target) or any(map(os.path.exists, home.sources(script.tool, script.name)))
+            ):
+                remedy = "Move the script into the tier" if os.path.exists(place) else "Restore the script"
+                yield found(f"{runs}, and {quote(target)} does not exist", f"{remedy}, or remove the hook.")
+            elif not os.path.exists(place) and os.path.isdir(os.path.dirname(place)):
+                yield found(f"{runs}, which is not deployed", f"{REDEPLOY}.", level=WARN)
 
 
 def _inject_hook(project: Project, layout: Layout, tool: str) -> Iterator[Finding]:
