@@ -40,6 +40,8 @@ def _absence(project: Project, platform: str, commands: Sequence[Command]) -> Ce
         return Cell(COVERED, "a skill")
     if not facts.home("command") and all(command.platform != "claude" for command in commands):
         return Cell(NOT_APPLICABLE)
+    if commands[-1].platform == "claude" and name in _covered_by_skills(project, "claude"):
+        return Cell(NOT_APPLICABLE)  # Claude Code's own skill of that name hides it, and has a row of its own
     file = "commands/" + commands[0].name.replace(":", "/")
     if platforms.is_in_a_plugin(project, platform, f"{file}.md", f"{file}.toml", f"skills/{name}/SKILL.md"):
         return IN_A_PLUGIN

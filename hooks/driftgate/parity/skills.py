@@ -72,6 +72,8 @@ def _absence(project: Project, platform: str, skills: Sequence[Skill]) -> Cell:
     names = {command_name(name) for skill in skills for name in (skill.name, folder_name(skill))}
     if not names.isdisjoint(_command_names(project, platform)):
         return Cell(COVERED, "a command")
+    if _is_stub_for_an_agent(project, platform, skills[0]):
+        return Cell(COVERED, "a subagent")
     name, snapshot = folder_name(skills[0]), project.snapshot
     if platforms.is_in_a_plugin(project, platform, f"skills/{name}/SKILL.md"):
         return IN_A_PLUGIN
@@ -86,6 +88,12 @@ def _absence(project: Project, platform: str, skills: Sequence[Skill]) -> Cell:
     needs = [unmet_need(skill, platform) for skill in skills]
     cells = [vacancy(project, f"{root}/{name}/SKILL.md", needs[0] if all(needs) else None) for root in roots]
     return next((cell for cell in cells if cell.state == GENERATED), cells[0])
+
+
+def _is_stub_for_an_agent(project: Project, platform: str, skill: Skill) -> bool:
+    """Whether it only points to the tool's subagent of its name, to give other tools that role."""
+    path = project.snapshot.real(f"{platforms.facts(platform).home('agent')}/{folder_name(skill)}.md")
+    return project.snapshot.is_file(path) and path in prompts.targets(project, skill)
 
 
 @per_project

@@ -18,7 +18,7 @@ from driftgate.project import Project, per_project
 from driftgate.wording import nearest, quote
 
 NO_HANDLERS = Fault(
-    "it is not inside a group's `hooks` list", 'Wrap it: `{"hooks": [{"type": "command", "command": "..."}]}`.'
+    "a handler is not inside a group's `hooks` list", 'Wrap it: `{"hooks": [{"type": "command", "command": "..."}]}`.'
 )
 
 
@@ -191,6 +191,13 @@ def flat(project: Project, facts: Facts, command_keys: tuple[str, ...]) -> Itera
     for file in platforms.config_files(project, facts.name, "hook"):
         for entry in entries(file.settings, dialect):
             command = next(filter(None, (shapes.text(entry.fields.get(key)) for key in command_keys)), "")
-            runs = shell.runs_of_line(command, facts.root_variables, shapes.text(entry.fields.get("cwd")) or ".")
-            hook = plain_hook(facts, file, entry, command, runs)
+            hook = plain_hook(facts, file, entry, command, _flat_runs(project, facts, entry, command))
             yield hook if entry.event in spellings else unknown_event(facts, file, hook)
+
+
+def _flat_runs(project: Project, facts: Facts, entry: Entry, command: str) -> tuple[Run, ...]:
+    """Copilot's own manual gives a path from the root beside a `cwd`, so either reading will do."""
+    folders = (shapes.text(entry.fields.get("cwd")) or ".", ".")
+    readings = [shell.runs_of_line(command, facts.root_variables, folder) for folder in dict.fromkeys(folders)]
+    sound = (runs for runs in readings if not any(project.snapshot.is_missing(run.path) for run in runs))
+    return next(sound, readings[0])

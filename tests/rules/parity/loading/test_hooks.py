@@ -183,3 +183,14 @@ def test_the_hooks_of_a_skill_are_checked(repo, content, found):
 def test_deleting_the_script_of_a_skills_hook_is_caught(repo):
     repo.commit({SKILL: skill_with_hook("sh tools/a.sh"), "tools/a.sh": "exit 0\n"}).stage({"tools/a.sh": None})
     assert loading(repo, "--changed").found == [f"FAIL hook-script-missing {SKILL}"]
+
+
+@pytest.mark.parametrize(("command", "cwd"), [("sh a.sh", "tools"), ("sh tools/a.sh", "tools")])
+def test_copilots_path_may_start_at_its_cwd_or_at_the_root(repo, command, cwd):
+    hooks = json.dumps({"hooks": {"agentStop": [{"bash": command, "cwd": cwd}]}})
+    assert loading(repo.stage({".github/hooks/a.json": hooks, "tools/a.sh": ""})).found == []
+
+
+def test_a_path_from_the_tools_own_folder_gets_the_right_one(repo):
+    repo.stage({CLAUDE: hook("Stop", "sh hooks/a.sh"), ".claude/hooks/a.sh": ""})
+    assert loading(repo).only("hook-script-missing")["remedy"].startswith("Write .claude/hooks/a.sh")

@@ -8,6 +8,7 @@ from driftgate import platforms
 from driftgate.finding import WARN, Finding, Place
 from driftgate.model import Hook, Run, Server
 from driftgate.project import Project
+from driftgate.repo.snapshot import join, parent
 from driftgate.wording import quote, shell_word
 
 # An installer makes these, and they are often ignored by a file that is not in the repository.
@@ -24,7 +25,7 @@ def missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
         if run.unset_variable:
             yield _finding(project, item, run, f"{title} cannot {what}: {_unset(item, run)}", _other_root(item))
         elif project.snapshot.is_missing(run.path):
-            state, remedy = _absence(project, run.path)
+            state, remedy = _absence(project, item, run.path)
             yield _finding(project, item, run, f"{title} cannot {what}: {quote(run.path)} {state}", remedy)
 
 
@@ -45,7 +46,7 @@ def _judged_runs(item: Hook | Server) -> Iterator[Run]:
         yield from (run for run in item.runs if _INSTALLED.isdisjoint(run.path.split("/")))
 
 
-def _absence(project: Project, path: str) -> tuple[str, str]:
+def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str]:
     real = project.snapshot.real(path)
     if project.snapshot.is_unadded(path):
         return "is not in git", f"Run `git add {shell_word(real)}`."
@@ -53,6 +54,8 @@ def _absence(project: Project, path: str) -> tuple[str, str]:
         return "is renamed by this change", f"Point the command at {shell_word(new_name)}."
     if real in project.change.removed:
         return "is deleted by this change", "Keep the script, or remove what runs it."
+    if project.snapshot.is_file(beside := join(parent(item.path), path)):
+        return "is not in the repository", f"Write {shell_word(beside)}: a path starts at the project's root."
     return "is not in the repository", "Add the script, or correct the path."
 
 
