@@ -1,7 +1,9 @@
 import pytest
 
+from driftgate import platforms
 from driftgate.context.inventory import context_files
 from driftgate.context.load import loads
+from driftgate.context.sources import TOOL_FOLDERS
 from driftgate.context.tools import tools_in_use
 from tests.support import Link
 
@@ -93,3 +95,10 @@ def test_each_tool_has_its_own_sign_for_always(repo, tool, name, always, scoped)
 def test_the_estimate_can_count_lines(repo):
     repo.commit({"GEMINI.md": "a\nb\nc", ".driftgate.toml": 'budgets.token-estimate = "lines"'})
     assert loaded(repo) == {"gemini": {"GEMINI.md": 12}}
+
+
+@pytest.mark.parametrize("platform", platforms.NAMES)
+def test_the_folder_table_has_every_place_that_a_reader_knows(platform):
+    facts = platforms.facts(platform)
+    places = {*facts.skills.roots, *filter(None, map(facts.home, ("agent", "command")))}
+    assert places <= {f"{folder}/{kind}" for folder, kinds in TOOL_FOLDERS.items() for kind in kinds}

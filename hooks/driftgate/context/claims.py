@@ -28,17 +28,22 @@ def _set(words: str) -> frozenset[str]:
 
 _FILLER = _set(
     """a an the any all every each your our you we it its is are be to do does please ever this that these those of
-    directly always must should shall may can fine ok okay allowed feel free make sure important note rule , :"""
+    it's straight directly always must should shall may can fine ok okay allowed feel free make sure important note
+    rule , :"""
 )
 _REASONS = _set("because since so")
 _CONTRASTS = _set("not never instead rather over")
-_LIMITS = _set("in for on when before after during with without")
+_LIMITS = _set("in for on when before after during with without by")
 _HEDGES = _set("if unless except either only e.g example sometimes")
 _SECRETS = _set("secret credential password api-key")
 _SYNONYMS = {
     **dict.fromkeys(("prefer", "using", "used"), "use"),
     **dict.fromkeys(("hard-code", "hard-coded"), "hardcode"),
-    "git-commit": "commit", "master": "main", "written": "write", "env": "environment", "var": "variable",
+    "git-commit": "commit",
+    "master": "main",
+    "written": "write",
+    "env": "environment",
+    "var": "variable",
 }
 _LABELS = _set("security style code coding git convention conventions formatting critical warning important rule")
 _VERDICTS = {
@@ -47,12 +52,13 @@ _VERDICTS = {
 }
 _EVERYWHERE = lazy_regex(
     r"\0(?:(?:in|to|for|into)\0(?:the|this|our)\0(?:repo|repository|project|codebase)|under\0any\0circumstances?"
-    r"|at\0all|anywhere|everywhere|here)$"
+    r"|for\0indentation|at\0all|anywhere|everywhere|here)$"
 )
 _INFLECTION = lazy_regex(r"(?<=\w\w)(?:(?<=([bgmnprt]))\1)?(?:ing|ed)$|e$")
 
 _CASES = {"camelcase": "camelCase", "snake_case": "snake_case", "pascalcase": "PascalCase", "kebab-case": "kebab-case"}
 _NUMBERS = {"two": "2", "four": "4", "eight": "8"}
+_FORMATTING = _set("format formatter formatting formatted")
 _CONVENTIONS = (
     # What names the choice, and the words that say no more than which convention this is.
     (
@@ -78,9 +84,15 @@ _CONVENTIONS = (
     ("Python installer", lazy_regex(r"\b(pip|uv|poetry|pdm)\b"), _set("package manager management dependency install")),
     ("test runner", lazy_regex(r"\b(jest|vitest|mocha)\b"), _set("test testing write written run runner framework")),
     ("Python test runner", lazy_regex(r"\b(pytest|unittest)\b"), _set("test testing write written framework")),
+    ("formatter", lazy_regex(r"\b(prettier|biome|dprint)\b"), _FORMATTING),
+    ("Python formatter", lazy_regex(r"\b(black|ruff|yapf)\b"), _FORMATTING),
 )
 _CONVENTION_FILLER = _set("use with for in as code file everywhere project repository repo")
-_LINE_LENGTH_WORDS = _set("length character char column")
+# These choices also have other jobs, so the sentence must name this one.
+_NEEDED_WORDS = {
+    "line length": _set("length character char column"),
+    **dict.fromkeys(("formatter", "Python formatter"), _FORMATTING),
+}
 
 
 def prose_claims(statement: Statement) -> Iterator[Claim]:
@@ -179,7 +191,7 @@ def _choices(words: tuple[str, ...]) -> Iterator[tuple[str, frozenset[str], str]
     sentence = " ".join(words).lower().replace("two-", "2-").replace("four-", "4-")
     for name, pattern, own_words in _CONVENTIONS:
         choices = list(pattern.finditer(sentence))
-        if len(choices) != 1 or (name == "line length" and _LINE_LENGTH_WORDS.isdisjoint(words)):
+        if len(choices) != 1 or (name in _NEEDED_WORDS and _NEEDED_WORDS[name].isdisjoint(words)):
             continue
         choice = choices[0][choices[0].lastindex or 0]
         rest = f"{sentence[: choices[0].start()]} {sentence[choices[0].end() :]}".split()

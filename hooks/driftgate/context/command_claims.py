@@ -10,6 +10,7 @@ from driftgate.context.statements import AREAS, NEGATIONS, Statement
 _NODE_RUNNERS = ("npm", "pnpm", "yarn", "bun")
 _PYTHON_RUNNERS = ("uv", "poetry", "pdm", "pipenv", "hatch")
 _RIVALS = (_NODE_RUNNERS, _PYTHON_RUNNERS, ("make", "just", "task"), ("mvn", "gradle"))
+_TEST_RUNNERS = (("pytest", "unittest"), ("jest", "vitest", "mocha"))
 _PROGRAMS = frozenset(
     """npx node deno pytest python python3 pip tox nox ruff black flake8 pylint mypy pyright cargo go dotnet swift
     flutter dart bundle rake rspec composer phpunit mix jest vitest mocha eslint prettier biome tsc bazel cmake
@@ -30,12 +31,12 @@ _LIMITS = ("in", "for", "under", "inside", "within", "from", "on")
 _EVERYWHERE = frozenset(
     """the a an this every each all any your root repo repository project change changes commit commits code with
     using via by run use command suite full whole dependencies before after you stop commit committing push pushing
-    always please , :""".split()  # noqa: SIM905
+    always please development , :""".split()  # noqa: SIM905
 )
 
 
 def command_claims(statement: Statement) -> Iterator[Claim]:
-    """Two kinds: which of some rival programs runs a script, and which command a sentence gives for its job."""
+    """Which of some rival programs runs a script or the tests, and which command a sentence gives for its job."""
     said = _before_contrast(statement.words)
     prose = [word for word in said if not word.startswith("`")]
     if statement.is_counterexample or not _DOUBTS.isdisjoint(prose):
@@ -46,7 +47,10 @@ def command_claims(statement: Statement) -> Iterator[Claim]:
     for words in commands:
         if script := _script(words):
             rivals = next(group for group in _RIVALS if words[0] in group)
-            yield Claim("command", (place, rivals, script), words[0], statement)
+            where = place - {"server"} if script in ("dev", "start") else place  # "start the server" limits nothing
+            yield Claim("command", (where, rivals, script), words[0], statement)
+        runner = _spelled_alike(words).partition(" ")[0]
+        yield from (Claim("command", (place, group), runner, statement) for group in _TEST_RUNNERS if runner in group)
     jobs = {_JOBS[word] for word in prose if word in _JOBS}
     if len(codes) == len(commands) == len(jobs) == 1:
         rest = frozenset(word for word in prose if word not in _JOBS and word not in _EVERYWHERE)

@@ -15,7 +15,7 @@ _SENTENCE = lazy_regex(r"(?:[^.;!?\u2014]|[.!?](?=[^\s*_]))+")
 _TOKEN = lazy_regex(r"\0|\.?\w+(?:[-'./+#]\w+)*/?|[,:\u274c\U0001f6ab]")
 _IMPORT_LINE = lazy_regex(r"(?m)^@\S+[ \r]*$")
 # A short line before a capital is not wrapped prose: it ends without a full stop.
-_SHORT_LINE = lazy_regex(r"(?m)^(.{0,50}[^\s,:][ \r]{0,3})\n(?=\*{0,2}[A-Z])")
+_SHORT_LINE = lazy_regex(r"(?m)^(.{0,50}[^\s,:][ \r]{0,60})\n(?=\*{0,2}[A-Z])")
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell")
 _LONGEST_SENTENCE = 400
 

@@ -27,20 +27,20 @@ class Moves:
 
     def __init__(self, new_names: Mapping[str, str | None]) -> None:
         self._new_names = new_names
-        self._removed = sorted(new_names)
+        self.removed = sorted(new_names)
 
     @classmethod
     def from_diff(cls, output: bytes) -> Moves:
         return cls({delta.old: delta.new for delta in parse_diff(output) if delta.old})
 
     def removes(self, path: str) -> bool:
-        return path in self._new_names or bool(_under(self._removed, path))
+        return path in self._new_names or bool(_under(self.removed, path))
 
     def destination(self, path: str) -> str | None:
         """A file's new name, or the folder to which at least half of a folder's files went."""
         if path in self._new_names:
             return self._new_names[path]
-        inside = [(old[len(path) :], self._new_names[old]) for old in _under(self._removed, path)]
+        inside = [(old[len(path) :], self._new_names[old]) for old in _under(self.removed, path)]
         votes = Counter(new.removesuffix(rest) for rest, new in inside if new and new.endswith(rest))
         return next((folder for folder, count in votes.most_common(1) if 2 * count >= len(inside)), None)
 
@@ -60,14 +60,13 @@ class History:
         return bool(_under(self._records, path)) or self._staged.removes(path)
 
     def files_ending_in(self, path: str) -> list[str]:
-        """The files at any depth that a commit removes, and whose last parts are this path."""
+        """The files at any depth that a commit or the index removes, and whose last parts are this path."""
         return sorted(one for one in self._by_name.get(path.rpartition("/")[2], ()) if one.endswith(f"/{path}"))
 
     @cached_property
     def _by_name(self) -> dict[str, set[str]]:
         files: dict[str, set[str]] = {}
-        for record in self._records:
-            path = record.rpartition("//")[0]
+        for path in (*(record.rpartition("//")[0] for record in self._records), *self._staged.removed):
             files.setdefault(path.rpartition("/")[2], set()).add(path)
         return files
 

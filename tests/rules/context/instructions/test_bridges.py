@@ -42,6 +42,20 @@ def test_copilots_file_is_redundant_without_lines_of_its_own(repo, check, conten
         ("Do not edit `schema.sql`.", "You must edit `schema.sql`, because nothing else does."),
         ("Never mock the database.", "Always mock the database in unit tests."),
         ("Use semicolons.", "No semicolons."),
+        ("Format with Prettier.", "Use Biome for formatting."),
+        ("## Tests\n\nRun `pytest -x`.", "Run `python -m unittest`."),
+        ("Start the dev server with `npm run dev`.", "Run `pnpm dev`."),
+        ("Never use tabs.", "Use tabs for indentation."),
+        ("Semicolons are required.", "No semicolons."),
+        ("Use barrel files.", "Avoid barrel files."),
+        ("Always rebase before merging.", "Never rebase before you merge."),
+        ("Never force push.", "Force pushing is allowed."),
+        ("Force pushing is not allowed.", "Always force push."),
+        ("Tokens must never be logged.", "Log tokens."),
+        ("**Security:** never commit secrets to the repository.", "Commit secrets."),
+        ("Keep API keys in env vars.", "Store API keys in the config file."),
+        ("Style: 2-space indent, single quotes, no semicolons.", "Use double quotes."),
+        ("Lint: `npm run lint`\nTest: `pytest`", "Test: `make test`"),
         ("Prefer interfaces over types.", "Prefer types over interfaces."),
         ("Indent with tabs.", "Use 2 spaces for indentation."),
         ("Use 4-space indentation.", "Indent with two spaces."),
@@ -94,6 +108,15 @@ def test_a_plain_contradiction_quotes_both_lines(repo, check, canonical, bridge)
         ("Use PascalCase for classes.", "Use camelCase for functions."),
         ("Use camelCase for variables.", "Use kebab-case for file names."),
         ("Use pnpm.", "Never use npm."),
+        ("Tests: never mock the clock.", "Always mock the clock."),
+        ("Use single quotes and 2 spaces in YAML.", "Use double quotes."),
+        ("Use Ruff.", "Use Black."),
+        ("Never use tabs and single quotes.", "Use double quotes."),
+        ("Never force push.", "Force pushing is not allowed."),
+        ("Never log tokens.", "Tokens must not be logged."),
+        ("Never use barrel files.", "Barrel files are forbidden."),
+        ("Keep secrets in env vars.", "Never keep secrets in the config file."),
+        ("Never import `db` from `ui`.", "Always import `ui` from `db`."),
         ("Use pnpm.", "Publish to npm."),
         ("Never commit `.env`.", "Always commit `.env.example`."),
         ("Always squash commits.", "<!-- Never squash commits. -->"),
@@ -117,3 +140,19 @@ def test_only_a_command_that_agreed_can_regress(repo, check, before, after, leve
     repo.commit({"AGENTS.md": "Run `pnpm test`.\n\nAlways squash commits.\n", "CLAUDE.md": f"@AGENTS.md\n\n{before}\n"})
     repo.stage({"CLAUDE.md": f"@AGENTS.md\n\n{after}\n"})
     assert check("--changed").found == [f"{level} bridge-contradicts CLAUDE.md"]
+
+
+@pytest.mark.parametrize(
+    ("canonical", "other", "header", "clashes"),
+    [
+        ("AGENTS.md", "CLAUDE.md", "@AGENTS.md\n", True),
+        ("CLAUDE.md", "GEMINI.md", "", True),
+        ("AGENTS.md", ".cursor/rules/agents.mdc", "---\nalwaysApply: true\n---\n", True),
+        ("AGENTS.md", ".clinerules/01-style.md", "", True),
+        ("AGENTS.md", ".cursor/rules/agents.mdc", "---\nglobs: *.md\n---\n", False),
+        ("AGENTS.md", ".claude/rules/terraform.md", "", False),
+    ],
+)
+def test_which_files_are_compared(repo, check, canonical, other, header, clashes):
+    repo.commit({canonical: "Use tabs.\n", other: f"{header}Use spaces.\n"})
+    assert check().found == [f"WARN bridge-contradicts {other}"] * clashes

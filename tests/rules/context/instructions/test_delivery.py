@@ -17,6 +17,8 @@ AGENTS = {"AGENTS.md": "# Rules\n\nKeep commits small.\nName things well.\nTest 
         {"CLAUDE.md": "Be terse.\n", ".claude/rules/all.md": Link("../../AGENTS.md")},
         {".claude/CLAUDE.md": "@../AGENTS.md\n"},
         {"web/CLAUDE.md": "Be terse.\n"},
+        {"docs/pt-BR/AGENTS.md": "Seja gentil.\n", "docs/pt-BR/CLAUDE.md": "Seja breve.\n"},
+        {"CLAUDE.md": "@AGENTS.md\n", "assets/AGENTS.md": "For our users.\n"},
         {"GEMINI.md": "@./AGENTS.md\n"},
         {"GEMINI.md": "Be terse.\n", ".gemini/settings.json": '{"context": {"fileName": "AGENTS.md"}} // both'},
         {".gemini/settings.json": "{,"},
@@ -41,6 +43,7 @@ def test_the_tool_gets_it_or_needs_none(repo, check, files):
         ({".gemini/settings.json": "{}", "web/AGENTS.md": "Web.\n"}, "AGENTS.md", "only GEMINI.md"),
         ({"AGENTS.override.md": ""}, "AGENTS.override.md", "hides it"),
         ({"CLAUDE.md": "@AGENTS.md\n", "web/AGENTS.md": "Web.\n"}, "web/AGENTS.md", "fallback off"),
+        ({"CLAUDE.md": "@AGENTS.md\n", "docs/ui/AGENTS.md": "UI.\n"}, "docs/ui/AGENTS.md", "fallback off"),
     ],
 )
 def test_the_tool_never_gets_it(repo, check, files, place, cause):

@@ -59,3 +59,12 @@ def test_a_skill_links_from_its_root_and_its_templates_link_elsewhere(repo):
     files["templates/readme.md"] = "[d](docs/d.md)\n"
     repo.commit({f"{folder}/{name}": text for name, text in files.items()})
     assert repo.check(f"{COMMIT} {folder}/SKILL.md").found == [f"WARN link-broken {folder}/notes/a.md"]
+
+
+def test_a_well_known_name_without_an_extension_is_no_placeholder(repo):
+    assert repo.commit({"AGENTS.md": "[a](LICENSE) [b](URL)\n"}).check(CHECK).found == ["WARN link-broken AGENTS.md"]
+
+
+def test_a_sample_that_its_inner_fence_cuts_short_is_still_a_sample(repo):
+    text = "```markdown\n```py\n1\n```\n[a](a.md)\n```\n\n```\n[b](b.md)\n"
+    assert repo.commit({"AGENTS.md": text}).check(CHECK).only("link-broken")["line"] == 9

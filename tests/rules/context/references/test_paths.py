@@ -29,6 +29,13 @@ def skill(body):
         ("Read `my notes/read me.md`.", "my notes/read me.md"),
         ("Read `docs/café.md`.", "docs/café.md"),
         ("See `app/(shop)/[id]/page.tsx`.", "app/(shop)/[id]/page.tsx"),
+        ("Create handlers in `lib/db.py`.", "lib/db.py"),
+        ("Generated types are in `lib/db.py`.", "lib/db.py"),
+        ("Defaults are stored in `conf/base.toml`.", "conf/base.toml"),
+        ("Always commit `uv.lock`.", "uv.lock"),
+        ("Never edit the old `lib/db.py`.", "lib/db.py"),
+        ("Pools come from `PoolKeeper.ts`.", "web/db/PoolKeeper.ts"),
+        ("Pools come from `db/pool.ts`.", "web/db/pool.ts"),
         ("Settings in `conf/base.toml` are merged with yours.", "conf/base.toml"),
         ("| a | b |\n|---|---|\n| `lib/db.py` | pool |", "lib/db.py"),
     ],
@@ -63,6 +70,8 @@ def test_history_follows_a_folder_through_two_moves(repo):
         "`lib/db.py` has been removed.",
         "Never create `lib/x.py` or `lib/db.py`.",
         "Read `lib/db.py` if it exists.",
+        "Don't import anything from the old `lib/db.py`.",
+        "The build generates `lib/db.py`.",
         "The build writes its result to `lib/db.py`.",
         "Name it after its job, e.g. `db.py`.",
         "```\n`lib/db.py`\n```",
@@ -179,6 +188,19 @@ def test_a_commit_never_walks_history(repo):
     assert not (repo.root / ".git/driftgate/cache/deletions").exists()
     assert repo.check(CHECK).found == STALE
     assert (repo.root / ".git/driftgate/cache/deletions").exists()
+
+
+def test_a_commit_to_package_json_walks_no_history_for_its_parent(repo):
+    repo.commit({SKILL: skill(FILLER + "Run `npm run ship`."), "package.json": '{"scripts": {"ship": "x"}}'})
+    assert repo.stage({"package.json": "{}"}).check("context-check --changed").found == [f"FAIL command-stale {SKILL}"]
+    assert not (repo.root / ".git/driftgate/cache/deletions").exists()
+
+
+def test_a_branch_has_history_too_and_only_its_own_faults_block(repo):
+    repo.commit({"AGENTS.md": "Hello.\n`lib/a.py`\n", "lib/db.py": "1", "lib/a.py": "2"}).commit({"lib/db.py": None})
+    repo.commit({"AGENTS.md": "`lib/db.py`\n`lib/a.py`\n", "lib/a.py": None, "core/a.py": "2"})
+    run = repo.check(f"{CHECK} --base HEAD~1")
+    assert (run.found, run.findings[0]["remedy"]) == (STOPPED + STALE, "Write `core/a.py`.")
 
 
 def test_a_shallow_clone_is_skipped(repo, tmp_path):

@@ -8,7 +8,7 @@ from driftgate.finding import WARN, Finding
 from driftgate.project import Project
 from driftgate.rule import rule
 from driftgate.rules.context.references.documents import documents, text_of
-from driftgate.rules.context.references.runners import RUNNERS, may_define_commands
+from driftgate.rules.context.references.runners import may_define_commands, may_run_commands
 
 
 @rule(WARN, regresses=True)
@@ -25,7 +25,7 @@ def command_stale(project: Project) -> Iterator[Finding]:
     """
     is_definer_in_scope = any(map(may_define_commands, project.scope.paths))
     for document in documents(project, is_definer_in_scope):
-        if any(map(text_of(project, document).__contains__, RUNNERS)):
+        if may_run_commands(project, text_of(project, document)):
             from driftgate.rules.context.references.undefined_commands import stale_in
 
             yield from stale_in(project, document)

@@ -23,7 +23,7 @@ def path_stale(project: Project) -> Iterator[Finding]:
 
     The agent looks for the file, finds nothing, and guesses or creates it anew. A path in the wrong letter case
     counts too. A path that never existed, a bare name that exists anywhere, and a sentence that itself says that
-    the path is gone are left alone. A commit is judged by its own change; other runs read the history.
+    the path is gone are left alone. A commit is judged by its own change; other runs read the history too.
 
     Example: AGENTS.md says "Start at `src/main.py`", and a commit moves that file to `app/main.py`.
 

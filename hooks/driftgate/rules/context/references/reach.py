@@ -7,7 +7,7 @@ from driftgate.repo.snapshot import ancestors, join, parent
 from driftgate.rules.context.references.definitions import definitions
 from driftgate.rules.context.references.documents import Document, text_of
 from driftgate.rules.context.references.invocations import Invocation
-from driftgate.rules.context.references.runners import FILE_NAMES, SCRIPT
+from driftgate.rules.context.references.runners import SCRIPT, definers
 from driftgate.rules.context.references.targets import find
 
 
@@ -39,7 +39,7 @@ def _around(project: Project, document: Document, kind: str, working_folder: str
 @per_project
 def _by_folder(project: Project, kind: str) -> dict[str, list[str]]:
     files: dict[str, list[str]] = {}
-    for path in sorted(project.snapshot.named(*FILE_NAMES[kind]), key=lambda path: path.count("/")):
+    for path in sorted(definers(project, kind), key=lambda path: path.count("/")):
         files.setdefault(parent(path), []).append(path)
     return files
 

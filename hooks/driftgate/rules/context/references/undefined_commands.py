@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from driftgate.errors import Refused
 from driftgate.finding import Finding, Place
 from driftgate.project import Project, per_project
 from driftgate.repo.snapshot import SUBMODULE, parent
@@ -19,7 +21,14 @@ from driftgate.rules.context.references.invocations import (
     possible_invocations,
 )
 from driftgate.rules.context.references.reach import files_in_reach
-from driftgate.rules.context.references.runners import FILE_NAMES, RUNNERS, SCRIPT, TARGET, changes_definitions
+from driftgate.rules.context.references.runners import (
+    FILE_NAMES,
+    SCRIPT,
+    TARGET,
+    changes_definitions,
+    loses_definer,
+    may_run_commands,
+)
 from driftgate.rules.context.references.setting import is_about_this_repository
 from driftgate.rules.context.references.targets import find
 from driftgate.wording import nearest, quote
@@ -54,21 +63,35 @@ def _named(project: Project, document: Document) -> Iterator[tuple[Invocation, S
     blocks = (block for block in markdown.code_blocks if block.info.partition(" ")[0].lower() in _SHELLS)
     pieces: list[tuple[str, int, Span | None]] = [(span.text, span.text_start, span) for span in markdown.code_spans]
     for code, offset, span in (*pieces, *((block.text, block.start, None) for block in blocks)):
-        for one in invocations(code) if any(map(code.__contains__, RUNNERS)) else ():
+        for one in invocations(code) if may_run_commands(project, code) else ():
             yield one._replace(offset=offset + one.offset), span
 
 
 def _is_undefined(project: Project, document: Document, one: Invocation) -> bool:
-    if not (one.is_certain or one.name in _removed_scripts(project)):
+    if not (one.is_certain or changes_definitions(project)):
         return False
     reach = files_in_reach(project, document, one)
-    if not reach and (reach is None or not changes_definitions(project)):
+    if not reach and (reach is None or not loses_definer(project, one.kind)):
         return False
     if any(definitions(project, one.kind, path).may_define(one.name) for path in reach):
         return False
     if one.kind == TARGET and ("." in one.name or find(project, map(parent, reach), one.name + ".c")):
         return False  # Make has rules of its own for files
-    return one.is_certain or not any(one.name in definitions(project, SCRIPT, path).dependencies for path in reach)
+    if one.is_certain:
+        return True
+    is_installed = any(one.name in definitions(project, SCRIPT, path).dependencies for path in reach)
+    return not is_installed and f'"{one.name}"' in _old_manifests(project) and one.name in _removed_scripts(project)
+
+
+@per_project
+def _old_manifests(project: Project) -> str:
+    """The changed package.json files as they were: a look at them spares listing the parent commit."""
+    contents = []
+    for path in project.change.paths:
+        if path.rpartition("/")[2] in FILE_NAMES[SCRIPT]:
+            with suppress(Refused):
+                contents.append(project.repository.blob(f"{project.change.parents[0]}:{path}") or b"")
+    return b"".join(contents).decode(errors="replace")
 
 
 @per_project
