@@ -99,7 +99,8 @@ class _Judge:
         regression = self._is_regression(finding)
         if not (regression or project.scope.includes(finding)):
             return None
-        finding = finding._replace(message=redact(finding.message), remedy=redact(finding.remedy))
+        message = redact(finding.message) + _accent_hint(project, finding)
+        finding = finding._replace(message=message, remedy=redact(finding.remedy))
         result = Result(entry.id, entry.hook, self._level(entry, rule, finding, regression), finding, regression)
         return None if suppressions(project).hide(result) or self._baseline.hide(result) else result
 
@@ -116,6 +117,19 @@ class _Judge:
             # A finding that the rule itself holds back is not raised along with the others.
             return min(level, chosen, key=severity) if severity(level) < severity(rule.level) else chosen
         return FAIL if regression and self._project.config.regressions == "fail" else level
+
+
+def _accent_hint(project: Project, finding: Finding) -> str:
+    """Two spellings of `é` look alike and are one name on macOS, so without this the finding makes no sense."""
+    names = [name for name in (*(place.path for place in finding.related), finding.subject) if not name.isascii()]
+    if not names:
+        return ""
+    from unicodedata import normalize
+
+    exists = project.snapshot.exists
+    if any(not exists(name) and exists(normalize(form, name)) for name in names for form in ("NFC", "NFD")):
+        return "; the file's name encodes its accents in another Unicode form (NFC against NFD)"
+    return ""
 
 
 def _distinct(findings: Iterable[Finding]) -> Iterable[Finding]:

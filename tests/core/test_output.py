@@ -183,3 +183,9 @@ def test_a_refused_file_is_one_warning_and_the_rest_is_checked(repo, content, ca
     run = repo.commit({"docs/AGENTS.md": content, "AGENTS.md": "See [this](gone.md).\n"}).check()
     assert run.found == ["WARN input-refused docs/AGENTS.md", "WARN link-broken AGENTS.md"]
     assert cause in run.only("input-refused")["message"]
+
+
+@pytest.mark.parametrize("text", ["@docs/{}.md", "See [it](docs/{}.md).", "See `docs/{}.md`."])
+def test_a_name_in_another_unicode_form_is_named_as_the_cause(repo, text):
+    [finding] = repo.commit({"docs/caf\u00e9.md": "A\n", "CLAUDE.md": text.format("cafe\u0301")}).check().findings
+    assert "NFC against NFD" in finding["message"]

@@ -98,3 +98,15 @@ def test_outside_git_the_folder_is_walked(tmp_path):
     with Repo(tmp_path, git=False).write({**TREE, "node_modules/x/AGENTS.md": ""}).project() as project:
         assert project.snapshot.paths == sorted(TREE)
         assert project.snapshot.read("to-file") == b"C\n"
+
+
+def test_outside_git_a_folder_that_cannot_be_listed_cannot_be_judged(tmp_path, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if "locked" in path:
+            raise PermissionError
+        return real(path)
+
+    folder = Repo(tmp_path, git=False).write({"locked/a.sh": ""})
+    monkeypatch.setattr(os, "scandir", scandir)
+    with folder.project() as project:
+        assert (project.snapshot.is_missing("locked/a.sh"), project.snapshot.is_missing("a.sh")) == (False, True)

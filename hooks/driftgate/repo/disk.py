@@ -47,7 +47,10 @@ def children(folder: str) -> list[str]:
 
 
 def walk(folder: str, skip: frozenset[str] = frozenset({".git", "node_modules"})) -> list[str]:
-    """Files and links below a folder, relative to it and with `/`. Links are not followed."""
+    """Files and links below a folder, relative to it and with `/`. Links are not followed.
+
+    A subfolder that cannot be listed is given itself, with a final `/`.
+    """
     found, waiting = [], [""]
     while waiting:
         prefix = waiting.pop()
@@ -59,7 +62,7 @@ def walk(folder: str, skip: frozenset[str] = frozenset({".git", "node_modules"})
                     elif entry.name not in skip:
                         waiting.append(f"{prefix}{entry.name}/")
         except OSError:
-            continue
+            found += filter(None, [prefix])
     return sorted(found)
 
 
