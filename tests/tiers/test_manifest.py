@@ -63,6 +63,11 @@ def test_without_the_first_memory_file_there_is_no_order_to_keep(repo):
     assert repo.stage({MANIFEST: "a.md\n", "ai/a.md": "A"}).check("manifest-sync").states["manifest-order"] == "n/a"
 
 
+def test_the_comment_on_a_dropped_line_stays(repo):
+    repo.commit({MANIFEST: "a.md\r\n  a.md  # keep last\r\n", "ai/a.md": "A"})
+    assert_fixes(repo, "manifest-sync", "manifest-duplicate", {MANIFEST: "a.md\r\n  # keep last\r\n"})
+
+
 def test_several_fixes_are_one_write(repo):
     before = f"PROFILE.md\nrules/git.md\nrules/style.md\nmemory/editor.md\n{FIRST} # first\nPROFILE.md\nrules/git.md\n"
     repo.commit({**TIERS, MANIFEST: before})

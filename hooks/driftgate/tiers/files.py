@@ -17,6 +17,7 @@ from driftgate.tiers import SHARED, Layout
 
 PRIVATE_FOLDERS = ("skills/private/", "memory/private/")
 DEPLOYING_FOLDERS = ("scripts/", "lib/")
+SCRIPT_FOLDERS = (*DEPLOYING_FOLDERS, "hooks/")
 MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 # What .pre-commit-hooks.yaml passes by name, besides each SKILL.md.

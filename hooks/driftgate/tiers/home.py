@@ -12,7 +12,7 @@ from driftgate.formats.text import decode
 from driftgate.project import Project, per_project
 from driftgate.repo import disk
 from driftgate.rule import NotApplicable, Skipped
-from driftgate.tiers import layouts
+from driftgate.tiers import SHARED, layouts
 from driftgate.tiers.syntax import parse_settings
 
 SETTINGS = {"claude": ".claude/settings.json", "codex": ".codex/config.toml", "gemini": ".gemini/settings.json"}
@@ -75,7 +75,7 @@ class Home:
     def links_into_tiers(self, *folders: str) -> bool:
         """Whether the bootstrap script has been here, and not merely the tool."""
         names = [f"{folder}/{name}" for folder in folders for name in disk.children(self.place(folder))]
-        tiers = [source for tier in ("ai", *self.layout.tools) for source in self.sources(tier)]
+        tiers = [source for tier in (SHARED, *self.layout.tools) for source in self.sources(tier)]
         return any(disk.is_inside(self.real(name), tier) for name in names for tier in tiers)
 
     def describe(self, place: str) -> str:

@@ -52,10 +52,14 @@ class Manifest:
             self._insert_like(siblings[-1].line - 1, name, after=True)
 
     def drop(self, name: str, keep: int = 0) -> None:
-        """Remove the lines that list this name, except the first `keep`."""
+        """Remove the lines that list this name, except the first `keep`. A comment on such a line stays."""
         for index in reversed(self._indexes(name)[keep:]):
-            self._is_open_ended &= index < len(self._lines) - 1
-            del self._lines[index]
+            line = self._lines[index]
+            if comment := _COMMENT.search(line):
+                self._lines[index] = _indent(line) + line[comment.start() :]
+            else:
+                self._is_open_ended &= index < len(self._lines) - 1
+                del self._lines[index]
 
     def rename(self, old: str, new: str) -> None:
         for index in self._indexes(old)[:1]:
@@ -85,8 +89,11 @@ class Manifest:
 
     def _insert_like(self, index: int, name: str, *, after: bool) -> None:
         model = self._lines[index]
-        indent = model[: len(model) - len(model.lstrip())]
-        self._lines.insert(index + after, indent + name + ("\r" if model.endswith("\r") else ""))
+        self._lines.insert(index + after, _indent(model) + name + ("\r" if model.endswith("\r") else ""))
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
 
 
 def _written(line: str) -> str:

@@ -12,7 +12,7 @@ from driftgate.project import Project
 from driftgate.rule import rule
 from driftgate.rules.deploy.common import adapters
 from driftgate.tiers import SHARED, Layout
-from driftgate.tiers.files import DEPLOYING_FOLDERS, text_of, tier_files
+from driftgate.tiers.files import SCRIPT_FOLDERS, text_of, tier_files
 from driftgate.tiers.scripts import Constants, without_comments
 from driftgate.tiers.wiring import ADAPTER
 from driftgate.wording import quote
@@ -70,7 +70,7 @@ def _helpers(project: Project, layout: Layout, tool: str, code: str) -> dict[str
     return {
         file.path: without_comments(text_of(project, file) or "")
         for file in files
-        if file.name.startswith((*DEPLOYING_FOLDERS, "hooks/")) and file.name.rpartition("/")[2] in names
+        if file.name.startswith(SCRIPT_FOLDERS) and file.name.rpartition("/")[2] in names
         if file.path != own
     }
 

@@ -13,7 +13,7 @@ from driftgate.project import Project
 from driftgate.rule import Skipped, rule
 from driftgate.rules.deploy.common import adapters
 from driftgate.tiers import SHARED, Layout
-from driftgate.tiers.files import DEPLOYING_FOLDERS, tier_files
+from driftgate.tiers.files import SCRIPT_FOLDERS, tier_files
 from driftgate.tiers.scripts import without_comments
 from driftgate.tiers.wiring import ADAPTER
 from driftgate.wording import listed
@@ -67,7 +67,7 @@ def _scripts(project: Project, layout: Layout, tools: list[str]) -> dict[str, by
     scripts = {}
     for tier in (SHARED, *tools):
         for file in tier_files(project, layout, tier):
-            if file.name.startswith((*DEPLOYING_FOLDERS, "hooks/")):
+            if file.name.startswith(SCRIPT_FOLDERS):
                 with project.reading(file.path) if file.name == ADAPTER else suppress(Refused):
                     scripts[f"{tier}/{file.name}"] = project.snapshot.read(file.path) or b""
     return scripts
