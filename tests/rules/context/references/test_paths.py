@@ -99,6 +99,7 @@ def test_what_does_not_depend_on_the_file(repo, text):
         ({"AGENTS.md": "The web package has `src/a.ts`.\n", "src/a.ts": "1", "web/src/a.ts": "2"}, "src/a.ts"),
         ({"AGENTS.md": "# `web/`\n## Code\n`src/a.ts`\n", "src/a.ts": "1", "web/src/a.ts": "2"}, "src/a.ts"),
         ({SKILL: skill(FILLER + "`yarn.lock`, `apps/a/b.ts`"), "yarn.lock": "1"}, "yarn.lock"),
+        ({SKILL: skill(FILLER + "`src/index.ts`, `apps/a/b.ts`"), "src/index.ts": "1"}, "src/index.ts"),
     ],
 )
 def test_a_reference_that_meant_something_else(repo, files, removed):

@@ -122,7 +122,8 @@ def _is_generic(project: Project, missing: Missing) -> bool:
         return True
     if _is_bundled(missing) or is_about_this_repository(project, document):
         return False
-    return bool(missing.expected) or is_bare(path) or not (_is_distinctive(path) or path.count("/") > 1)
+    is_telling = _is_distinctive(path) and not _COMMON_NAME.match(path.rpartition("/")[2])
+    return bool(missing.expected) or is_bare(path) or not (is_telling or path.count("/") > 1)
 
 
 def _is_bundled(missing: Missing) -> bool:
