@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.repositories import build, git, source_file
 from benchmarks.timing import Cost, Job, in_turn
 
-DRIFTGATE = Path(sys.executable).parent / "driftgate"
+DRIFTGATE = str(Path(sys.executable).parent / "driftgate")
 HOOK, AUDIT = [DRIFTGATE, "check", "--fix", "--changed"], [DRIFTGATE, "check"]
 BARE = [sys.executable, "-c", "import subprocess; subprocess.run(['git', 'diff', '--cached', '--name-status'])"]
 PEERS = ("agnix==0.59.3", "skillsaw==0.22.0")
@@ -28,7 +28,7 @@ def show(work: str, ours: Cost, theirs: Cost, against: str, bar: float | None) -
 
 def commits(scratch: Path) -> None:
     large, medium = build(scratch / "large", files=28_000, skills=40), build(scratch / "medium", files=5_000, skills=40)
-    changes = (
+    changes: tuple[tuple[str, Path, list[str], float], ...] = (
         ("a commit that edits a source file, 28,000 files", large, [source_file(77)], 1.5),
         (
             "a commit that edits a skill, 5,000 files",

@@ -72,6 +72,13 @@ def test_a_file_that_cannot_be_extended_is_left_whole(repo, old, cause):
     assert (run.code, cause in run.err, repo.contents()) == (2, True, before)
 
 
+@pytest.mark.parametrize(
+    ("path", "words"), [(".cursor/rules/a.mdc", "for Cursor."), ("AGENTS.md", "reads AGENTS.md"), ("a.py", "no agent")]
+)
+def test_it_names_the_tools_that_only_have_instructions(repo, path, words):
+    assert words in repo.commit({path: "Be kind.\n"}).run(INIT).out
+
+
 def test_one_of_the_seven_counts_as_present(repo):
     assert "already" in repo.commit({CONFIG: THEIRS.replace("identity", "parity-check")}).run(INIT).out
 

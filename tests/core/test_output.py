@@ -140,7 +140,7 @@ def test_colour_follows_the_terminal_and_no_color(repo):
     repo.commit(TWO_FAULTS)
     assert b"\x1b[1;31mFAIL" in on_a_terminal(repo, [*DRIFTGATE, "check"])
     assert b"\x1b" not in on_a_terminal(repo, [*DRIFTGATE, "check"], NO_COLOR="1")
-    assert "\x1b" in repo.run("driftgate check --color always").out
+    assert all("\x1b" in repo.run(f"driftgate check --color {rest}").out for rest in ("always", "", "CLAUDE.md"))
 
 
 def test_a_slow_run_shows_progress_and_erases_it(repo):

@@ -10,6 +10,8 @@ from driftgate.adoption.origin import installed_from
 from driftgate.adoption.pre_commit_config import PRE_COMMIT_CONFIG, has_hook, with_hook
 from driftgate.cli.session import open_project
 from driftgate.config.load import read_own_file
+from driftgate.context.sources import sources
+from driftgate.context.tools import TITLES, tools_in_use
 from driftgate.errors import Refused, UsageError
 from driftgate.finding import FAIL, WARN
 from driftgate.formats.text import decode
@@ -47,7 +49,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _tools(project: Project) -> list[str]:
-    return [platforms.facts(platform).title for platform in platforms.in_play(project, "skill")]
+    used = {*tools_in_use(project), *platforms.in_play(project, "skill")}
+    used.update(tool for tool in platforms.OTHERS if platforms.is_configured(project, tool))
+    titles = [title for tool, title in TITLES.items() if tool in used]
+    return titles or (["any tool that reads AGENTS.md"] if sources(project) else [])
 
 
 def _read_config(project: Project) -> tuple[bytes | None, str]:

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from driftgate import __version__
 from driftgate.errors import UsageError
-from driftgate.output.terminal import inert, notify
+from driftgate.output.terminal import COLOR_CHOICES, inert, notify
 from driftgate.rules import ALL_IN_ONE
 
 USAGE, BUG, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
@@ -83,12 +83,16 @@ def _dispatch(program: str, arguments: list[str]) -> int:
 
 
 def _parse(parser: _Parser, arguments: list[str]) -> argparse.Namespace:
-    # The runners put no `--` before the names, and a folder's name may start with a dash.
-    arguments = [
-        f"./{word}" if word[:1] == "-" and "/" in word and os.path.lexists(word) else word for word in arguments
-    ]
+    arguments = [_unambiguous(*pair) for pair in zip(arguments, [*arguments[1:], ""], strict=False)]
     args, rest = parser.parse_known_args(arguments)
     return parser.parse_intermixed_args(arguments) if rest else args  # slower, and needed for a name after a flag
+
+
+def _unambiguous(word: str, following: str) -> str:
+    """The runners put file names straight after the flags, with no `--` between."""
+    if word == "--color" and following not in COLOR_CHOICES:
+        return "--color=always"
+    return f"./{word}" if word[:1] == "-" and "/" in word and os.path.lexists(word) else word
 
 
 def _command(arguments: list[str]) -> str:

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from driftgate.config import CONFIG_FILE, Config
 from driftgate.config.load import changes_settings, load_config
 from driftgate.errors import UsageError
-from driftgate.output.terminal import notify
+from driftgate.output.terminal import COLOR_CHOICES, notify
 from driftgate.project import Options, Project
 from driftgate.repo import disk
 from driftgate.repo.change import Change, pending_change
@@ -24,9 +24,7 @@ from driftgate.wording import nearest
 
 
 def add_color_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--color", choices=("auto", "always", "never"), default="auto", help="auto follows the terminal and NO_COLOR"
-    )
+    parser.add_argument("--color", choices=COLOR_CHOICES, default="auto", help="auto follows the terminal and NO_COLOR")
 
 
 def add_base_and_home_flags(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+COLOR_CHOICES = ("auto", "always", "never")
 _CODES = {"FAIL": "1;31", "WARN": "1;33", "INFO": "1;36", "PASS": "32", "bold": "1", "dim": "2"}
 
 

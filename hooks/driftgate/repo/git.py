@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from io import BufferedReader
 from typing import TYPE_CHECKING
 
 from driftgate.errors import UsageError
@@ -90,19 +91,23 @@ class Conversation:
             self._process.stdin.write(question)
             self._process.stdin.flush()
 
+    @property
+    def _answers(self) -> BufferedReader:
+        assert self._process and isinstance(self._process.stdout, BufferedReader)
+        return self._process.stdout
+
     def read(self, size: int) -> bytes:
-        assert self._process and self._process.stdout
-        return self._process.stdout.read(size)
+        return self._answers.read(size)
 
     def read_until(self, end: bytes) -> bytes | None:
         """The next field, or None if git has died; the next question starts it again."""
-        field = bytearray()
-        while (byte := self.read(1)) != end:
-            if not byte:
+        field = b""
+        while not field.endswith(end):
+            if not (waiting := self._answers.peek()):
                 self.close()
                 return None
-            field += byte
-        return bytes(field)
+            field += self.read(waiting.find(end) + 1 or len(waiting))
+        return field[:-1]
 
     def close(self) -> None:
         if self._process:
