@@ -98,4 +98,5 @@ def _selection(hooks: list[Hook], other: str) -> frozenset[str] | None:
         return None
     # Codex edits and writes with one tool, so against it the two are one.
     fused = {name: both[0] for facts in tools for both in facts.tools.values() if len(both) > 1 for name in both}
-    return frozenset(fused.get(name, name) for name in names)
+    # In Gemini CLI's name for an MCP tool, nothing shows where the server's name ends.
+    return frozenset(fused.get(name, name).replace("__", "_") for name in names)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from driftgate import parity, platforms
 from driftgate.engine import Report
-from driftgate.finding import FAIL, INFO, WARN, Result
+from driftgate.finding import FAIL, INFO, WARN, Place, Result
 from driftgate.model import KINDS
-from driftgate.parity.row import MISSING, NOT_LOADED, OK, UNSUPPORTED, Row
+from driftgate.parity.row import MISSING, NOT_LOADED, OK, UNSUPPORTED, Row, place_of
 from driftgate.project import Project
 from driftgate.rules.parity import agreement
 
 CONFIGURED, SKILLS_ONLY, NOT_CONFIGURED = "CONFIGURED", "SKILLS_ONLY", "NOT_CONFIGURED"
 ACCEPTED = "ACCEPTED"
 """A gap or a drift that the settings or the baseline keep from being reported."""
+_Key = tuple[str, str | None, Place]
 
 
 class Line(NamedTuple):
@@ -33,12 +34,12 @@ class Matrix(NamedTuple):
 
 
 def matrix(project: Project, report: Report) -> Matrix:
-    labels: dict[tuple[str, str | None, str], list[str]] = {}
+    labels: dict[_Key, list[str]] = {}
     for result in report.results:
         kind = result.finding.subject if result.rule == "platform-only" else result.rule.partition("-")[0]
         if result.finding.label and result.rule in agreement.RULES:
             for place in result.finding.places:
-                labels.setdefault((kind, result.finding.name, place.path), []).append(result.finding.label)
+                labels.setdefault(_key(kind, result.finding.name, place), []).append(result.finding.label)
     rows = (row for kind in KINDS for row in sorted(parity.rows(project, kind), key=lambda row: row.name))
     lines = [Line(row, _labels(row, labels)) for row in rows]
     actions = [result for level in (FAIL, WARN) for result in report.results if result.level == level]
@@ -47,8 +48,13 @@ def matrix(project: Project, report: Report) -> Matrix:
     return Matrix({name: _standing(project, name) for name in platforms.NAMES}, lines, actions, notes, verdict)
 
 
-def _labels(row: Row, reported: dict[tuple[str, str | None, str], list[str]]) -> tuple[str, ...]:
-    labels = [label for item in row.items for label in reported.get((row.kind, row.name, item.path), ())]
+def _key(kind: str, name: str | None, place: Place) -> _Key:
+    """One file can hold several hooks of one name."""
+    return kind, name, place if kind == "hook" else Place(place.path)
+
+
+def _labels(row: Row, reported: dict[_Key, list[str]]) -> tuple[str, ...]:
+    labels = [label for item in row.items for label in reported.get(_key(row.kind, row.name, place_of(item)), ())]
     if row.tools(NOT_LOADED):
         labels.insert(0, NOT_LOADED)
     if not labels and row.tools(OK) and (row.drifted or row.tools(MISSING) or row.tools(UNSUPPORTED)):

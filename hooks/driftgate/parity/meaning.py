@@ -26,6 +26,7 @@ _SWAPS = (
 )
 _PRODUCT_SUFFIX = lazy_regex(r"(?i)(?<=claude)\s{1,9}code\b|(?:(?<=codex)|(?<=gemini))\s{1,9}cli\b")
 _SHELL_OUTPUT = lazy_regex(r"!`([^`\n]{1,1000})`")
+_NAMESPACED = lazy_regex(r"(?<![\w/])/[a-z][\w-]{0,60}(?::[a-z][\w-]{0,60}){1,9}")  # `/git:ci` is the skill `git-ci`
 _MCP_TOOL = lazy_regex(r"\bmcp_[\w-]+")
 _NAMES_IN_PROSE = dict.fromkeys(("shell", "exec_command"), ("Bash",))
 # What a generator puts at the top of its copy: a comment, or a heading or quote that says so.
@@ -55,10 +56,15 @@ def file_name(path: str) -> str:
 
 def neutral(text: str) -> str:
     """The text with the tools' own words swapped for common ones. Line breaks stay."""
+    if not text.isascii():
+        from unicodedata import normalize
+
+        text = normalize("NFC", text)
     text = _PRODUCT_SUFFIX.sub(lambda suffix: "\n" * suffix[0].count("\n"), text)
     text = _SHELL_OUTPUT.sub(r"!{\1}", text)
     for pattern, replacement in _SWAPS:
         text = pattern.sub(replacement, text)
+    text = _NAMESPACED.sub(lambda name: name[0].replace(":", "-"), text)
     text = _MCP_TOOL.sub(lambda name: slug(name[0]), text)
     return _tool_name().sub(lambda name: _tool_meanings()[name[0]][0], text)
 

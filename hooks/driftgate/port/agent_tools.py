@@ -6,7 +6,7 @@ from collections.abc import Generator
 
 from driftgate import platforms
 from driftgate.model import Agent
-from driftgate.platforms.claude.agents import listed_names as tool_names
+from driftgate.platforms.claude.agents import listed_names
 from driftgate.platforms.reading.agents import names
 from driftgate.port import Unportable
 from driftgate.project import Project
@@ -16,7 +16,7 @@ _SAME_WORK = {"MultiEdit": "Edit", "read_many_files": "Read"}
 
 def translate(project: Project, agent: Agent, target: str) -> Generator[str, None, list[str] | None]:
     """Gives the target's `tools`, or None for every tool."""
-    denied = tool_names(agent.fields.get("disallowedTools"))
+    denied = listed_names(agent.fields.get("disallowedTools"))
     if agent.fields.get("sandbox_mode") == "read-only" or agent.fields.get("permissionMode") == "plan":
         yield "WIDER: it is meant to be read-only, and that setting does not carry over"
     if agent.tools is None and not denied:

@@ -90,3 +90,10 @@ def test_regressions(repo, now, found):
     hook = ("Stop", "", "a/guard.sh")
     repo.commit({**SCRIPTS, **hooks("claude", hook), **hooks("codex", hook)}).stage(hooks("codex", *now))
     assert repo.check("parity-check --changed").alarms == found
+
+
+def test_two_hooks_of_one_name_keep_their_own_labels(repo):
+    claude = hooks("claude", ("Stop", "", "a/guard.sh one"), ("Stop", "", "a/guard.sh two"))
+    repo.write({**SCRIPTS, **claude, **hooks("codex", ("Stop", "", "a/guard.sh one"))})
+    rows = repo.check("driftgate parity").json["rows"]
+    assert [row["status"] for row in rows] == ["OK", "MISSING_FROM_CODEX"]

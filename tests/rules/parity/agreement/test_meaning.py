@@ -20,6 +20,8 @@ def rules(repo, flags=""):
         ("Use `Write`, `Bash` or the Task tool.", "Use `apply_patch`, `shell` or the spawn_agent tool.", True),
         ("Call mcp__my-docs__search.", "Call mcp_my-docs_search.", True),
         ("Servers are in .mcp.json.", "Servers are in .codex/config.toml.", True),
+        ("Then run /git:ci.", "Then run $git-ci.", True),
+        ("Caf\u00e9.", "Cafe\u0301.", True),
         ("Begin.", "# Audit Skill\n\nBegin.", True),
         ("Begin.", "# Audit with care\n\nBegin.", False),
         ("Write the notes.", "Edit the notes.", False),
@@ -43,6 +45,11 @@ def test_texts(repo, claude, other, is_same):
 def test_hooks(repo, claude, gemini, found):
     repo.write({CLAUDE_SETTINGS: hook("Stop", claude), GEMINI_SETTINGS: hook("AfterAgent", gemini)})
     assert rules(repo) == found
+
+
+def test_an_mcp_server_may_have_an_underscore_in_its_name(repo):
+    claude, gemini = hook("PreToolUse", matcher="mcp__my_db__run"), hook("BeforeTool", matcher="mcp_my_db_run")
+    assert rules(repo.write({CLAUDE_SETTINGS: claude, GEMINI_SETTINGS: gemini})) == []
 
 
 def test_a_personal_hook_is_expected_of_nobody_but_counts(repo):

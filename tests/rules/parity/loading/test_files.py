@@ -140,8 +140,8 @@ def test_a_list_beside_copilots_hooks_is_not_one_of_them(repo):
     ("others", "remedy"),
     [
         ({}, "Rewrite it as .codex/agents/audit.toml."),
-        ({".claude/agents/audit.md": page()}, "Run `driftgate port agent audit --to codex --write`, and delete"),
-        ({".codex/agents/audit.toml": codex_agent()}, "Delete it: Codex reads .codex/agents/audit.toml."),
+        ({".claude/agents/audit.md": page()}, "Run `driftgate port agent audit --to codex --write`; once"),
+        ({".codex/agents/audit.toml": codex_agent()}, "Move what you need from it to .codex/agents/audit.toml"),
     ],
 )
 def test_the_remedy_for_an_ignored_file_uses_what_is_there(repo, others, remedy):

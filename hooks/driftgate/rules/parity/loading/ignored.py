@@ -148,9 +148,10 @@ def _remedy(project: Project, facts: Facts, path: str, home: str) -> str:
     kind = "agent" if "/agents/" in home else "command"
     place = home.replace("*", inner if "/commands/" in home else stem)
     if project.snapshot.is_file(place):
-        return f"Delete it: {facts.title} reads {place}."
+        return f"Move what you need from it to {place}, which {facts.title} reads."
     if original := _originals(project, facts.name, kind).get(stem):
-        return f"Run `driftgate port {kind} {shell_word(original)} --to {facts.name} --write`, and delete this file."
+        port = f"driftgate port {kind} {shell_word(original)} --to {facts.name} --write"
+        return f"Run `{port}`; once it has written the new file, this file can go."
     return f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {place}."
 
 
