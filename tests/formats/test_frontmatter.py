@@ -66,6 +66,10 @@ def test_each_tool_has_its_own_leniency(block, readers):
     assert {dialect for dialect in dialects if read(f"name: n\n{block}", dialect).text("description")} == readers
 
 
+def test_a_repeated_key_does_not_continue_the_list_before_it():
+    assert read("skills: [a]\nmodel: x\nmodel: y", CLAUDE).fields == {"skills": ["a"], "model": "y"}
+
+
 def test_gemini_joins_the_lines_of_a_description_that_is_not_yaml():
     assert read("name: 12\ndescription: a: b\n  c: d", GEMINI_SKILL).fields == {
         "name": "12",

@@ -33,6 +33,8 @@ def told(runs):
         ("uv --directory sub run python x.py", "sub/x.py"),
         ('cd "$CLAUDE_PROJECT_DIR/sub" && npx -y tsx ../x.ts', "x.ts"),
         ("(cd sub; ./x.sh) && ./y.sh", "sub/x.sh! y.sh!"),
+        ("Set-Location sub; node x.js", "sub/x.js"),
+        ("f() { a/x.sh; }; true", "a/x.sh!?"),
         ("node -r dotenv/config.js a/x.mjs", "a/x.mjs"),
         ("go run cmd/main.go hooks", "cmd/main.go"),
         ("pwsh -NoProfile -ExecutionPolicy Bypass -File a/x.ps1", "a/x.ps1"),

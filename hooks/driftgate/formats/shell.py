@@ -16,6 +16,8 @@ _VARIABLE = lazy_regex(r"(?s)\$(\w+)|\$\{(\w+)(?::?([-=?])(.*))?\}")
 _ASSIGNMENT = lazy_regex(r"([A-Za-z_]\w*)=")
 _GIT_ROOT = lazy_regex(r"(?:\$\(|`) *git rev-parse --show-toplevel\b[^/`]*(?:/dev/null[^/`]*)?[)`]")
 _TOOL_VARIABLE = lazy_regex(r"(?:CLAUDE|GEMINI|CODEX|CURSOR)_(?:PROJECT_DIR|PROJECT_ROOT|CWD)|CLAUDE_PLUGIN_ROOT")
+_FUNCTION = lazy_regex(r"\w ?\(\) ?[{(\n]|\bfunction [\w-]+ ?\{")
+_MOVES = frozenset({"cd", "pushd", "popd", "chdir", "set-location", "push-location", "pop-location"})
 _WORKING_FOLDER = ("$PWD", "${PWD}", "$(pwd)", "`pwd`")
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "while", "until", "do", "!", "{", "}", "export", "local"})
 _TESTS = frozenset({"[", "[[", "test", "command", "which", "type", "ls", "stat"})
@@ -90,11 +92,13 @@ class _Reader:
     def line(self, line: str, folder: _Place | None, nesting: int) -> None:
         outer: list[_Place | None] = []
         tried: Run | None = None
+        if _FUNCTION.search(line):  # its body may run in another folder, or never
+            self._anything_guarded = True
         for words, targets, operator in simple_commands(shell_words.tokens(line)):
             known = len(self._runs)
             self._has_alternative = tried is not None and self._try_instead(tried, words, folder)
             words = self._assign(words, folder)
-            if words and words[0].text in ("cd", "pushd", "popd"):
+            if words and words[0].text.lower() in _MOVES:
                 folder = self._enter(words[1:], folder)
             elif words:
                 self.command(words, folder, nesting)

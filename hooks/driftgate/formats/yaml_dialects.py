@@ -81,11 +81,13 @@ def claude_crlf(block: str) -> Mapping:
 def _indented(block: str) -> Mapping:
     """Unlike libyaml, Claude Code's parser wants the further lines of a quoted or bracketed value indented."""
     mapping = _load(block)
-    keyed = {*mapping.lines.values(), *(line for _, line in mapping.duplicates)}
+    keyed = set(mapping.lines.values())
+    repeated = {key for key, _ in mapping.duplicates}  # `lines` has only the last line of each
     is_open = False
     for number, line in enumerate(block.split("\n"), 1):
-        if number in keyed:
-            is_open = line.partition(":")[2].lstrip().startswith(('"', "'", "[", "{"))
+        key, _, value = line.partition(":")
+        if number in keyed or key.rstrip().strip("\"'") in repeated:
+            is_open = value.lstrip().startswith(('"', "'", "[", "{"))
         elif is_open and line[:1] not in ("", " ", "\t", "#", "]", "}", "."):
             raise ParseError("a value goes on in a line that is not indented", number)
     return mapping
