@@ -63,23 +63,17 @@ def _misplace(files: Files, path: str, random: Random) -> Files:
     place = "/".join(parts[: random.randint(1, len(parts))])
     folder, name = posixpath.split(place)
     inside = {old: content for old, content in files.items() if f"{old}/".startswith(f"{place}/")}
-    renamed = posixpath.join(folder, random.choice(_ODD_NAMES) + posixpath.splitext(name)[1])
-    if any(f"{old}/".startswith(f"{renamed}/") for old in files):
-        return {}
-    moved = {renamed + old[len(place) :]: content for old, content in inside.items()}
-    targets = (name, f"{name}/a", "nowhere", ".", "..", posixpath.relpath(random.choice(sorted(files)), folder or "."))
-    link = {place: Link(random.choice(targets))}
-    behind_link = moved | {place: Link(posixpath.basename(renamed))}
-    choices: tuple[Files, ...] = (
-        {},
-        link,
-        link,
-        {place: "a\n"},
-        {f"{place}/{name}": "a\n"},
-        moved,
-        inside | moved,
-        behind_link,
-    )
+    other = posixpath.relpath(random.choice(sorted(files)), folder or ".")
+    link = {place: Link(random.choice((name, f"{name}/a", "nowhere", ".", "..", other)))}
+
+    def copy_as(new_name: str) -> Files:
+        new = posixpath.join(folder, new_name)
+        is_taken = any(f"{old}/".startswith(f"{new}/") for old in files)
+        return {} if is_taken else {new + old[len(place) :]: content for old, content in inside.items()}
+
+    moved = copy_as(random.choice(_ODD_NAMES) + posixpath.splitext(name)[1])
+    behind_link = copy_as("real") | {place: Link("real")}
+    choices = [link, link, {place: "a\n"}, {f"{place}/{name}": "a\n"}, moved, inside | moved, behind_link, {}]
     return dict.fromkeys(inside) | random.choice(choices)
 
 

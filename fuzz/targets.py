@@ -94,15 +94,15 @@ def read_shell(text: str) -> None:
 
 
 def edit_manifest(text: str) -> None:
-    """No edit changes, loses or reorders a line about another file."""
+    """No edit changes, loses or reorders a line about another file, and none loses a comment."""
     old, new = "rules/a.md", "memory/a.md"
     content = (text[:1] + text[1:].replace(BOM, "")).encode()
     assert Manifest(content).to_bytes() == content
 
-    def others(manifest: bytes) -> list[str]:
+    def kept(manifest: bytes) -> tuple[list[str], list[str]]:
         lines = manifest.decode().removeprefix(BOM).split("\n")
-        kept = [line.removesuffix("\r") for line in lines if name_on(line) not in (old, new)]
-        return kept[: len(kept) - (not lines[-1])]
+        others = [line.rstrip("\r") for line in lines if name_on(line) not in ("", old, new)]
+        return others, sorted(Manifest(manifest).comments.split())
 
     edits: list[Callable[[Manifest], None]] = [
         lambda manifest: manifest.add(old),
@@ -113,7 +113,7 @@ def edit_manifest(text: str) -> None:
     ]
     for rewrite in map(rewriter, edits):
         after = rewrite(content)
-        assert others(after) == others(content)
+        assert kept(after) == kept(content)
         assert rewrite(after) == after
 
 

@@ -11,14 +11,14 @@ from fuzz.mutation import mutants
 from fuzz.targets import TARGETS
 
 
-@pytest.mark.parametrize("name", sorted(TARGETS.keys() - {"manifest"}))
+@pytest.mark.parametrize("name", TARGETS)
 def test_a_parser_takes_any_text(name):
     read, grammar = TARGETS[name]
     for text in islice(mutants(grammar, seed=1), 400):
         read(text)
 
 
-@pytest.mark.parametrize(("name", "text"), [("json", r'{"\ud800": 1}')])
+@pytest.mark.parametrize(("name", "text"), [("json", r'{"\ud800": 1}'), ("manifest", "a\r")])
 def test_what_the_fuzzer_once_found(name, text):
     TARGETS[name].read(text)
 
