@@ -23,6 +23,8 @@ FOREIGN_FOLDERS = frozenset(
     }
 )
 
+FOREIGN_ENDINGS = ("-templates", "_templates", "-fixtures", "_fixtures")
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -96,7 +98,7 @@ class Project:
         """
         if self.config.exclude:
             return self._all_excludes(join(folder, "AGENTS.md"))
-        return not FOREIGN_FOLDERS.isdisjoint(folder.split("/"))
+        return any(name in FOREIGN_FOLDERS or name.endswith(FOREIGN_ENDINGS) for name in folder.split("/"))
 
     @cached_property
     def _user_excludes(self) -> Callable[[str], bool]:
@@ -104,7 +106,7 @@ class Project:
 
     @cached_property
     def _all_excludes(self) -> Callable[[str], bool]:
-        return self._matcher(tuple(f"{name}/" for name in sorted(FOREIGN_FOLDERS)))
+        return self._matcher((*(f"{name}/" for name in FOREIGN_FOLDERS), *(f"*{end}/" for end in FOREIGN_ENDINGS)))
 
     def _matcher(self, defaults: tuple[str, ...]) -> Callable[[str], bool]:
         from driftgate.formats.globs import gitignore_matcher

@@ -89,7 +89,9 @@ def test_someone_else_s_broken_pyproject_is_not_our_business(repo):
 
 
 def test_exclude_adds_to_the_defaults_and_can_undo_one(repo):
-    repo.write({f"{folder}/AGENTS.md": BROKEN_LINK for folder in ("legacy", "examples", "tests/fixtures/a")})
+    repo.write(
+        {f"{folder}/AGENTS.md": BROKEN_LINK for folder in ("legacy", "examples", "tests/fixtures/a", "app_templates")}
+    )
     assert repo.check().found == [WARNING, "WARN link-broken legacy/AGENTS.md"]
     repo.write({SETTINGS: "exclude = ['legacy/**', '!examples/']"})
     assert repo.check().found == [WARNING, "WARN link-broken examples/AGENTS.md"]

@@ -68,6 +68,8 @@ def test_history_follows_a_folder_through_two_moves(repo):
     [
         "The pool was moved from `lib/db.py`.",
         "`lib/db.py` has been removed.",
+        "Do not wait for the deleted `Pool` class or `lib/db.py`.",
+        "Find a tag that still contains `lib/db.py`.",
         "Never create `lib/x.py` or `lib/db.py`.",
         "Read `lib/db.py` if it exists.",
         "Don't import anything from the old `lib/db.py`.",

@@ -21,6 +21,8 @@ _GONE_BEFORE = lazy_regex(
     r"|(?:not|don't|never)\W{1,5}(?:use|import|call|reference)(?: \w+){0,5} old"
     r"|(?:not|n't|never) (?:re-?)?(?:create|introduce)(?:,? \w+){0,3}|not|no|was)"
     rf"(?: (?:the|a|an|old|in|at|under|live[sd]?|root))*{_LIST}"
+    r"|\bthe (?:deleted|removed|retired|former) (?:[\w-]+ ){1,4}(?:or|and) $"
+    r"|\b(?:commit|tag|revision|release|branch) (?:that|which) (?:still )?(?:contains?|ha[sd]) $"
 )
 _GONE_AFTER = lazy_regex(
     r"(?:(?:,| and| or|, and| /) _)*(?: \w+){0,2} (?:(?:was|were|ha(?:s|ve) been)(?: \w+ly| since)? "
