@@ -100,7 +100,8 @@ class _Judge:
         if not (regression or project.scope.includes(finding)):
             return None
         message = redact(finding.message) + _accent_hint(project, finding)
-        finding = finding._replace(message=message, remedy=redact(finding.remedy))
+        remedy = (regression and finding.regression_remedy) or finding.remedy
+        finding = finding._replace(message=message, remedy=redact(remedy))
         result = Result(entry.id, entry.hook, self._level(entry, rule, finding, regression), finding, regression)
         return None if suppressions(project).hide(result) or self._baseline.hide(result) else result
 

@@ -63,6 +63,8 @@ class Finding(NamedTuple):
     was_sound: Callable[[Project], bool] | None = None
     """Whether the thing was present and sound in an earlier project; if so, this is a regression."""
     fix: Fix | None = None
+    regression_remedy: str | None = None
+    """Only where a regression calls for other advice."""
 
     @property
     def places(self) -> tuple[Place, ...]:

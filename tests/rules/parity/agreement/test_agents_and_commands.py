@@ -67,3 +67,10 @@ def test_deleting_one_of_two_commands_blocks(repo):
 def test_with_one_tool_the_comparison_is_not_applicable(repo):
     states = repo.write({CLAUDE_COMMAND: "Commit.\n"}).check("parity-check").states
     assert {states[rule] for rule in ("command-missing", "skill-drifted", "platform-only")} == {"n/a"}
+
+
+def test_only_a_deletion_is_told_to_remove_the_other_copy(repo):
+    repo.commit({**COMMANDS, ".gemini/settings.json": "{}"}).stage({GEMINI_COMMAND: None})
+    remedy = repo.check("parity-check --changed").only("command-missing")["remedy"]
+    assert remedy.startswith("Remove or rename it for Claude Code too, bring it back with `driftgate port command")
+    assert repo.commit().check("parity-check").only("command-missing")["remedy"].startswith("Run `driftgate port")

@@ -67,14 +67,16 @@ def lacking(row: Row, tools: Sequence[str]) -> Finding:
     homes = [Place(facts.home(row.kind) or facts.skills.roots[0]) for facts in map(platforms.facts, tools)]
     verbs = ("lacks" if len(tools) == 1 else "lack"), ("has" if len(having) == 1 else "have")
     message = f"{titles(tools)} {verbs[0]} {described(row)}, which {titles(having)} {verbs[1]}"
-    remedy = f"Run `{_port(row, *(f'--to {tool}' for tool in tools))}`, or record the difference under [[allow]]."
-    finding = about(row, place_of(row.items[0]), message, remedy, *homes)
+    remedy = f"`{_port(row, *(f'--to {tool}' for tool in tools))}`, or record the difference under [[allow]]."
+    finding = about(row, place_of(row.items[0]), message, f"Run {remedy}", *homes)
     label = f"MISSING_FROM_{tools[0].upper()}" if len(tools) == 1 else f"{having[0].upper()}_ONLY"
     return finding._replace(
         label=label,
         subject=" ".join(tools),
         covers=(*finding.covers, *_skill_places(row, tools)),
         was_sound=lambda old: _had(old, row, tools),
+        # Whoever deletes or renames a resource seldom wants it back.
+        regression_remedy=f"Remove or rename it for {titles(having)} too, bring it back with {remedy}",
     )
 
 
