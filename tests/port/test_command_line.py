@@ -137,3 +137,10 @@ def test_the_printed_remedy_resolves_the_finding(shop, change):
         run = shop.run(command)
         assert run.code == 0, run.out + run.err
     assert shop.stage().check("parity-check").alarms == []
+
+
+def test_a_new_tool_is_shown_the_way_to_the_instructions(repo):
+    repo.commit({".claude/skills/tidy/SKILL.md": SKILL, "CLAUDE.md": "Be kind.\n"})
+    assert "Gemini CLI will not read `CLAUDE.md`. Move its text" in repo.run("driftgate port --all --to gemini").out
+    repo.commit({"AGENTS.md": "Be kind.\n", "CLAUDE.md": "@AGENTS.md\n"})
+    assert "will not read" not in repo.run("driftgate port --all --to gemini").out

@@ -8,11 +8,12 @@ from typing import Any
 
 from driftgate import platforms
 from driftgate.cli.session import add_color_flag, open_project
+from driftgate.context.load import folder_names
 from driftgate.errors import UsageError
 from driftgate.model import KINDS
 from driftgate.output import port as report
 from driftgate.output.progress import progress
-from driftgate.output.terminal import Palette, notify
+from driftgate.output.terminal import Palette, inert, notify
 from driftgate.port.draft import File, commit, original
 from driftgate.port.plan import plan
 from driftgate.port.request import Request
@@ -20,6 +21,7 @@ from driftgate.port.step import REFUSED, Step, files_of
 from driftgate.project import Project
 from driftgate.repo.writer import WriteRefused
 from driftgate.rules.parity.agreement.findings import titles
+from driftgate.wording import quote
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,10 +49,21 @@ def run(args: argparse.Namespace) -> int:
             _print(report.diff(changes, palette))
         _print(report.summary(steps, len(changes), palette, is_written=is_writing))
         if changes and (new := [tool for tool in request.targets if not platforms.is_configured(project, tool)]):
-            print(f"`driftgate check` then says what else {titles(new)} will need, such as a way to your instructions.")
+            print(inert(_next_step(project, new)))
         if not steps and len({*platforms.in_play(project, "skill"), *request.targets}) < 2:
             print("No second tool is in play; name one with --to.")
     return int(request.name is not None and _is_refused(request, steps))
+
+
+def _next_step(project: Project, new_tools: Sequence[str]) -> str:
+    """Instructions are not ported, and without an AGENTS.md no rule says that a tool gets none."""
+    names = {tool: folder_names(project, tool, "") for tool in platforms.NAMES}
+    without = [tool for tool in new_tools if not names[tool]]
+    present = [name for read in names.values() for name in read]
+    if without and present and not project.snapshot.is_file("AGENTS.md"):
+        advice = "Move its text to AGENTS.md; `driftgate check` then says how each tool gets that."
+        return f"{titles(without)} will not read {quote(present[0])}. {advice}"
+    return f"`driftgate check` then says what else {titles(new_tools)} will need."
 
 
 def _request(args: argparse.Namespace) -> Request:

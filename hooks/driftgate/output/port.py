@@ -52,7 +52,7 @@ def summary(steps: Sequence[Step], files: int, palette: Palette, *, is_written: 
     if not files:
         yield "Nothing to write."
     elif is_written:
-        yield f"Wrote {counted(files, 'file')}. Review them, then `git add` them."
+        yield f"Wrote {counted(files, 'file')}. Review and `git add` {'it' if files == 1 else 'them'}."
     else:
         yield f"{counted(files, 'file')} would change; --write does it."
 
