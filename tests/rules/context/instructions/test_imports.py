@@ -69,7 +69,8 @@ def test_a_rename_is_stopped_with_the_new_name(repo, check):
     repo.stage({"HOWTO": None, "notes/HOWTO": "Steps to take.\n"})
     finding = check("--changed").only("import-broken")
     assert finding["path"] == "a.md"
-    assert "`@notes/HOWTO`" in finding["remedy"]
+    assert finding["message"].endswith("HOWTO is now at notes/HOWTO")
+    assert finding["remedy"] == "Write `@notes/HOWTO`."
 
 
 def test_a_fault_in_an_imported_file_comes_with_its_importer(repo, check):
@@ -80,7 +81,9 @@ def test_a_fault_in_an_imported_file_comes_with_its_importer(repo, check):
 
 def test_a_file_that_is_not_added_needs_git_add(repo, check):
     repo.stage({"CLAUDE.md": "@new.md\n"}).write({"new.md": "New.\n"})
-    assert check("--changed").only("import-broken")["remedy"] == "Run `git add new.md`."
+    finding = check("--changed").only("import-broken")
+    assert finding["message"].endswith("new.md is not in git")
+    assert finding["remedy"] == "Run `git add new.md`."
 
 
 def test_the_wrong_letter_case_is_named(repo, check):

@@ -46,10 +46,10 @@ def import_broken(project: Project) -> Iterator[Finding]:
             if not _is_loaded(project, found.tool, file):
                 if elsewhere:
                     continue  # no tool expands it, and as a pointer it is right
-                message = f"{quote('@' + found.written)} names {found.target}, which does not exist"
+                message = f"{quote('@' + found.written)} names {found.target}, which {_fate(project, found)}"
             else:
                 message = f"{TITLES[found.tool]} loads nothing for {quote('@' + found.written)}: "
-                message += f"{found.target} does not exist"
+                message += f"{found.target} {_fate(project, found)}"
             yield _finding(file, found, found.target, message, _remedy(project, found, elsewhere))
 
 
@@ -166,14 +166,22 @@ def _from_above(project: Project, found: Import) -> str | None:
     return next((posixpath.normpath(path) for path in candidates if project.snapshot.is_file(path)), None)
 
 
+def _fate(project: Project, found: Import) -> str:
+    if project.snapshot.is_unadded(found.target):
+        return "is not in git"
+    moved = project.change.removed.get(found.target)
+    return f"is now at {moved}" if moved else "does not exist"
+
+
 def _remedy(project: Project, found: Import, elsewhere: str | None) -> str:
     if project.snapshot.is_unadded(found.target):
         return f"Run `git add {shell_word(found.target)}`."
     wanted = found.target.lower()
     siblings = (join(parent(found.target), name) for name in project.snapshot.children(parent(found.target)))
-    new = project.change.removed.get(found.target) or elsewhere
-    if new := new or next((path for path in siblings if path.lower() == wanted), None):
-        return f"Write {quote('@' + import_path(found.folder, new))}: an import is resolved from the importing file."
+    respelled = (path for path in siblings if path.lower() == wanted)
+    if new := project.change.removed.get(found.target) or elsewhere or next(respelled, None):
+        reason = ": an import is resolved from the importing file" if new == elsewhere else ""
+        return f"Write {quote('@' + import_path(found.folder, new))}{reason}."
     return "Restore the file or remove the import; if it is no import, put it in backticks."
 
 
