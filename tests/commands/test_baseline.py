@@ -78,3 +78,10 @@ def test_format_version_1_keeps_opening(repo):
 def test_a_bad_baseline_is_named_and_kept(repo, content, cause, command):
     run = repo.commit({**OLD, BASELINE: content}).run(f"driftgate {command}")
     assert (run.code, cause in run.err, repo.read(BASELINE)) == (2, True, content.encode())
+
+
+@pytest.mark.parametrize(("more", "count"), [("", 2), ("And [c](c.md).\n", 3)])
+def test_a_baseline_that_was_deleted_by_hand_is_written_anew(recorded, more, count):
+    recorded.write({BASELINE: None, "AGENTS.md": OLD["AGENTS.md"] + more})
+    assert recorded.run("driftgate baseline").code == 0
+    assert len(entries(recorded)) == count

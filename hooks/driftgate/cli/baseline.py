@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections import Counter
 
 from driftgate import engine
@@ -26,11 +27,13 @@ def run(args: argparse.Namespace) -> int:
         old = baseline(project)
         report = engine.run(project, entries(), use_baseline=False, on_start=step)
         seen = read_own_file(project.snapshot, BASELINE_FILE)
+    # A file that was deleted by hand is still read from git, but has to be created anew.
+    is_deleted = seen is not None and not os.path.lexists(project.repository.on_disk(BASELINE_FILE))
     new = [Entry.of(result) for result in report.results if not old.hide(result)]
     added = [] if args.prune else new
     # The entries of a rule that could not run here, or that this version lacks, are not ours to drop.
     stale = old.unmatched(project.completed_rules)
-    if not added and not stale:
+    if not (added or stale or is_deleted):
         print(f"{BASELINE_FILE} is up to date." if seen else "There is nothing to record.")
         return 0
     updated = Baseline([*(Counter(old.entries) - Counter(stale)).elements(), *added])
@@ -38,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     if args.check:
         print(f"{BASELINE_FILE} would change: {change}.")
         return 1
-    _write(project, seen, render(updated.entries))
+    _write(project, None if is_deleted else seen, render(updated.entries))
     print(f"Wrote {BASELINE_FILE}: {change}. Commit it.")
     return 0
 
