@@ -35,7 +35,7 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
     `context.fileName` names it. Otherwise the tool's own file must import it, link to it or copy it: a sentence that
     points to it loads nothing. For Codex, an empty `AGENTS.override.md` hides it.
 
-    Example: `CLAUDE.md` says "See [AGENTS.md](AGENTS.md)."
+    Example: `CLAUDE.md` says only `See [AGENTS.md](AGENTS.md).`
 
     Remedy: put `@AGENTS.md` on a line of its own in the bridge.
     """
