@@ -118,3 +118,10 @@ def test_braces():
 def test_globs_that_make_a_backtracking_matcher_hang():
     assert not Globs(["*a" * 40 + "?b"], COPILOT).matches("a" * 200)
     assert not Globs(["**/a/" * 40 + "b"], COPILOT).matches("a/" * 200 + "a")
+
+
+def test_a_glob_too_costly_to_compile_errs_towards_matching():
+    costly = "{a,b}/*/" * 200
+    assert Globs([costly], CLAUDE).matches("c")
+    assert Globs(["*", f"!{costly}"], COPILOT).matches("c")
+    assert not Globs(["{a,b}" * 10], CLAUDE).matches("c")

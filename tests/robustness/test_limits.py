@@ -66,3 +66,8 @@ def test_a_huge_file_is_never_read(repo):
     with open(repo.root / "AGENTS.md", "r+b") as file:
         file.truncate(2**30)
     assert capped(repo).alarms == ["WARN input-refused AGENTS.md"]
+
+
+def test_an_embedded_image_below_the_limit_needs_little_memory(repo):
+    skill = SHOP[SKILL] + f"\n![a](data:image/png;base64,{'A' * (MAX_BYTES - 1000)})\n"
+    assert capped(repo.stage({SKILL: skill})).alarms == []

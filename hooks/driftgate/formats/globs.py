@@ -12,6 +12,7 @@ from driftgate.formats.pattern import lazy_regex
 
 _EXTGLOB = lazy_regex(r"([@?+*!]?)\(([^()/]*)\)|\{\w+\.\.\w+\}")
 _BRACKETS = lazy_regex(r"(?<!\\)\[([^][,{}/]*)\]")
+_MAX_COMPILED = 64_000  # characters, in all the expansions of one glob
 
 
 class Dialect(NamedTuple):
@@ -114,7 +115,10 @@ def _read(glob: str, dialect: Dialect) -> Iterator[_Pattern]:
     glob = glob[negated:].lower() if dialect.ignore_case else glob[negated:]
     if dialect.extended:
         glob = _BRACKETS.sub(r"{[\1],\\[\1\\]}", _EXTGLOB.sub(_without_extglob, glob))
-    for plain in expand_braces(glob):
+    expansions = expand_braces(glob)
+    if sum(map(len, expansions)) > max(_MAX_COMPILED, len(glob)):
+        expansions = [] if negated else ["**"]  # either can only match more
+    for plain in expansions:
         if dialect.gitignore:
             plain = plain.removesuffix("/**")
         elif plain.startswith("./"):

@@ -13,7 +13,8 @@ LINK = "link"
 IMAGE = "image"
 COMMENT = "comment"
 
-_PLAIN = r"\\\S|\\(?!\S)|[^\s()\\]"
+# A whole run at a time: the engine keeps 100 bytes for each turn of a group, and a `data:` URL can be long.
+_PLAIN = r"\\\S|\\(?!\S)|[^\s()\\]+(?![^\s()\\])"
 _BARE = rf"(?:{_PLAIN}|\((?:{_PLAIN}|\((?:{_PLAIN})*\))*\))+"
 _DESTINATION = rf"(?:<((?:\\.|[^<>\\\n])*)>|(?!<)({_BARE}))"
 _TITLE = r"""(?:"(?:\\[\s\S]|[^"\\])*"|'(?:\\[\s\S]|[^'\\])*'|\((?:\\[\s\S]|[^()\\])*\))"""
