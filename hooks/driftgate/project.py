@@ -54,6 +54,9 @@ class Project:
         self.scope = scope
         self.options = options
         self.refusals: dict[str, Refusal] = {}
+        self.has_read_a_file = False
+        self.diagnosed: set[str] = set()
+        """Unreadable files for which a reader has a finding of its own, in place of `input-refused`."""
         self.suppressing_files: set[str] = set()
         """The files read so far that may hold a suppression comment."""
         self.completed_rules: set[str] = set()
@@ -70,6 +73,7 @@ class Project:
     @contextmanager
     def reading(self, path: str, via: str | None = None) -> Iterator[None]:
         """Ends the block on Refused, which becomes this file's one `input-refused` finding."""
+        self.has_read_a_file = True
         try:
             yield
         except Refused as error:

@@ -62,7 +62,10 @@ def test_a_bad_setting_is_exit_2_here_and_invalid_for_editors(repo, settings, me
     assert not jsonschema.Draft7Validator(SCHEMA).is_valid(tomli.loads(settings))
 
 
-@pytest.mark.parametrize(("content", "cause"), [("\n= 1", f"{SETTINGS}:2"), ("a = 1".encode("utf-16"), "UTF-16")])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("\n= 1", f"{SETTINGS}:2"), ("a = 1".encode("utf-16"), "UTF-16"), ('tiers.root = "\\u0000"', "NUL")],
+)
 def test_unreadable_settings_name_the_cause(repo, content, cause):
     run = repo.write({SETTINGS: content}).run("driftgate check")
     assert (run.code, cause in run.err) == (2, True)
@@ -77,6 +80,11 @@ def test_an_unknown_rule_is_only_a_notice(repo):
 def test_levels_from_pyproject(repo, level, found):
     repo.write({"pyproject.toml": f"[tool.driftgate.levels]\nlink-broken = '{level}'"})
     assert [finding["level"] for finding in repo.check().findings] == found
+
+
+def test_a_mistyped_tier_root_is_not_silent(repo):
+    run = repo.write({SETTINGS: "tiers.root = 'dot_cnfig'"}).run("manifest-sync")
+    assert (run.out, "`tiers.root` names no folder" in run.err) == ("0 FAIL, 0 WARN, 0 PASS\n", True)
 
 
 def test_raising_a_rule_does_not_raise_its_lesser_findings(repo):

@@ -69,7 +69,7 @@ def _dispatch(program: str, arguments: list[str]) -> int:
     try:
         if program == ALL_IN_ONE:
             command, arguments = _command(arguments), arguments[1:]
-            parser = _Parser(f"{program} {command}", COMMANDS[command].capitalize() + ".")
+            parser = _Parser(f"{program} {command}", f"{COMMANDS[command][0].upper()}{COMMANDS[command][1:]}.")
         else:
             command, parser = "check", _Parser(program, f"Run the rules of {program}; `driftgate explain` lists them.")
         parser.set_defaults(program=program)

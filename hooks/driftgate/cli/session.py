@@ -53,6 +53,8 @@ def open_project(
         snapshot = work_tree_snapshot(repository, with_untracked=not options.changed, without=gone)
         config = load_config(snapshot)
         notice_unknown_rules(_rule_ids(config), config.source or "")
+        if config.tiers.root and snapshot.is_missing(config.tiers.root):
+            notify(f"{config.source}: `tiers.root` names no folder, so the tiers are not checked")
         scope = Scope(snapshot, None) if whole else _scope(snapshot, change, files, options)
         yield Project(snapshot, config, change, scope, options)
 

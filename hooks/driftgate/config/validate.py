@@ -33,6 +33,8 @@ def problems(value: Any, schema: Schema, key: str = "") -> Iterator[str]:
     elif isinstance(value, list):
         for index, item in enumerate(value):
             yield from problems(item, schema["items"], f"{key}[{index}]")
+    elif isinstance(value, str) and "\0" in value:
+        yield f"{name} must not hold a NUL character"
     elif "minLength" in schema and not value.strip():
         yield f"{name} must not be empty"
     elif "exclusiveMinimum" in schema and not value > schema["exclusiveMinimum"]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _PUNCTUATION = ".,:;!?)]"
 # Claude looks at each piece of text between inline markup on its own.
-_CLAUDE_IMPORT = lazy_regex(r"@(?<![^\s*_\[>|~]@)((?:\\ |[^\s\\<|])+)")
+_CLAUDE_IMPORT = lazy_regex(r"@(?<![^\s*_\[>|~]@)((?:\\ |[^\s\\<|]+)+)")
 _GEMINI_IMPORT = lazy_regex(r"@(?<![^ \t\n\r]@)([A-Za-z./][^ \t\n\r]*)")
 _LONGEST_FENCE = 32
 _BACKTICKS = lazy_regex("`+")

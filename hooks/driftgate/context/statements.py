@@ -11,7 +11,7 @@ from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
 
 _SPAN = "\0"  # stands for a code span; no text that is read holds it
-_SENTENCE = lazy_regex(r"(?:[^.;!?\u2014]|[.!?](?=[^\s*_]))+")
+_SENTENCE = lazy_regex(r"(?:[^.;!?\u2014]+|[.!?](?=[^\s*_]))+")
 _TOKEN = lazy_regex(r"\0|\.?\w+(?:[-'./+#]\w+)*/?|[,:\u274c\U0001f6ab]")
 _IMPORT_LINE = lazy_regex(r"(?m)^@\S+[ \r]*$")
 # A short line before a capital is not wrapped prose: it ends without a full stop.

@@ -63,6 +63,7 @@ def read(project: Project, platform: str, place: str, form: FileForm) -> ConfigF
     if project.snapshot.resolve(place).kind == "loop":
         return _dropped(file, form, Fault("it is a symlink that leads back to itself", "Point it at a real file."))
     if fault := _wrong_encoding(project, place, form):
+        project.diagnosed.add(file.path)
         return _dropped(file, form, fault)
     try:
         with project.reading(place):

@@ -29,7 +29,7 @@ _ASSIGNMENT = lazy_regex(r"\b\w+=")
 _ABOUT_SESSION = lazy_regex(r"(?i)session|(?<![a-z])(?:sid|key)(?![a-z])")
 _SESSION_VARIABLE = lazy_regex(r"\$\{?session_id\b|(?<![^\s;(])session_id=(?!=)")
 _OTHER_COMMAND = lazy_regex(r"(?<![\w-])(?!ensure-)[a-z]+-session(?![\w-])")
-_LOGICAL_LINE = lazy_regex(r"(?:\\\r?\n|.)+")
+_LOGICAL_LINE = lazy_regex(r"(?:[^\\\n]+|\\\r?\n|.)+")
 _LOGGING = lazy_regex(r"\s*(?:echo|printf)\s[^>|]*>[>&]")
 _ENSURE_CURRENT = lazy_regex(r"(?<![\w-])ensure-current(?![\w-])")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from driftgate.finding import WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import rule
+from driftgate.rule import NotApplicable, rule
 
 
 @rule(WARN)
@@ -20,6 +20,9 @@ def input_refused(project: Project) -> Iterator[Finding]:
 
     Remedy: save the file as UTF-8, make it smaller, or add it to `exclude`.
     """
+    if not (project.has_read_a_file or project.refusals):
+        raise NotApplicable
     for path, (error, via) in project.refusals.items():
-        related = (Place(via),) if via else ()
-        yield Finding(path, f"not checked: this file {error.reason}", error.remedy, related=related, subject="file")
+        if path not in project.diagnosed:
+            related = (Place(via),) if via else ()
+            yield Finding(path, f"not checked: this file {error.reason}", error.remedy, related=related, subject="file")
