@@ -63,13 +63,14 @@ def audits(repositories: list[Path], peers: Path) -> None:
     for repository in repositories:
         cache = Path(git(repository, "rev-parse", "--absolute-git-dir").strip(), "driftgate", "cache")
         cold = Job(AUDIT, repository, partial(shutil.rmtree, cache, ignore_errors=True))
-        others = [Job([peers / name, "."], repository) for name in ("agnix", "skillsaw")]
-        first, ours, agnix, skillsaw = in_turn([cold, Job(AUDIT, repository), *others], 3)
+        warm = Job(AUDIT, repository)
+        ours, agnix = in_turn([warm, Job([peers / "agnix", "."], repository)], 15)
+        first, again, skillsaw = in_turn([cold, warm, Job([peers / "skillsaw", "."], repository)], 3)
         files = git(repository, "ls-files").count("\n")
         print(f"a whole audit of {repository.name}, {files:,} files")
         show("  against agnix", ours, agnix, "agnix", 1 if files >= 5_000 else None)
-        show("  against agnix, without the cache", first, agnix, "agnix", None)
-        show("  against skillsaw", ours, skillsaw, "skillsaw", 0.25)
+        show("  without the cache", first, again, "with it", None)
+        show("  against skillsaw", again, skillsaw, "skillsaw", 0.25)
 
 
 def install_peers(folder: Path) -> Path:

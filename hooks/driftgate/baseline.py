@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from driftgate.config.load import read_own_file
 from driftgate.errors import ParseError, Refused, UsageError
 from driftgate.finding import LEVELS, Result, severity
 from driftgate.formats.text import decode
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 
 BASELINE_FILE = ".driftgate-baseline.json"
 FORMAT_VERSION = 1

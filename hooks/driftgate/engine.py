@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, cast
+from typing import cast
 
 from driftgate.baseline import Baseline, baseline
 from driftgate.credentials import redact
 from driftgate.finding import FAIL, Finding, Level, Result, severity
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.rule import NotApplicable, Rule, Skipped
 from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, catalogue
 from driftgate.suppressions import suppressions

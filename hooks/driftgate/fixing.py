@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 
 from driftgate.finding import Result
+from driftgate.record import NamedTuple
 from driftgate.repo import writer
 from driftgate.repo.repository import Repository
 

@@ -7,9 +7,10 @@ An item is one platform's view, so a skill that two tools see is two items with 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from driftgate.finding import Finding
+from driftgate.record import NamedTuple
 
 Kind = Literal["skill", "agent", "hook", "command", "mcp"]
 KINDS: tuple[Kind, ...] = ("skill", "agent", "hook", "command", "mcp")

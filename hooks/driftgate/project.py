@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, wraps
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from driftgate.config import Config
 from driftgate.errors import Refused
 from driftgate.formats.text import decode
+from driftgate.record import NamedTuple
 from driftgate.repo.change import Change
 from driftgate.repo.listing import commit_snapshot
 from driftgate.repo.snapshot import Snapshot, join

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 from driftgate.config import Allow
 from driftgate.finding import Result
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.wording import quote
 
 _DIRECTIVE = lazy_regex(r"driftgate:\s*ignore(-file)?\s+([a-z][a-z-]*(?:\s*,\s*[a-z][a-z-]*|\s+[a-z]+-[a-z-]+)*)")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import re
 from importlib import metadata
-from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from driftgate.record import NamedTuple
 from driftgate.repo.repository import head_of_checkout
 
 

@@ -16,7 +16,7 @@ def _script(program: str) -> int:
     arguments = sys.argv[1:]
     if program != "driftgate" or arguments[:1] == ["check"]:
         flags = arguments[1:] if program == "driftgate" else arguments
-        head_start.ask(INDEX, STAGED if "--changed" in flags else UNTRACKED, WHEREABOUTS)
+        head_start.ask(*(() if "--changed" in flags else (UNTRACKED,)), INDEX, STAGED, WHEREABOUTS)
         if is_unrelated_commit(flags):
             return 0
     from driftgate.cli.main import main

@@ -11,7 +11,7 @@ from driftgate.cli.session import add_base_and_home_flags, add_color_flag, notic
 from driftgate.finding import FAIL, WARN
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette
-from driftgate.rules import ALL_IN_ONE, HOOKS, entries
+from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, entries
 
 # So that a user's own `args:` cannot switch fixing off by accident.
 _FIX_BY_DEFAULT = ("manifest-sync", "dropin-fix")
@@ -44,10 +44,13 @@ def run(args: argparse.Namespace) -> int:
     opening = open_project(
         args.files, changed=args.changed, base=args.base, home=args.home, run_adapters=args.run_adapters
     )
+    rules = entries(HOOKS if args.program == ALL_IN_ONE else [args.program])
+    if not (args.changed or args.base):
+        _load_while_git_works(rules)
     with progress() as step, opening as project:
         report = engine.run(
             project,
-            entries(HOOKS if args.program == ALL_IN_ONE else [args.program]),
+            rules,
             wanted=lambda rule: (not args.select or rule in args.select) and rule not in args.ignore,
             on_start=step,
         )
@@ -62,6 +65,13 @@ def run(args: argparse.Namespace) -> int:
     for line in _render(report, args, palette, quiet_when_clean=project.options.changed):
         print(line)
     return int(bool(wrote or report.count(FAIL) or (args.strict and report.count(WARN))))
+
+
+def _load_while_git_works(rules: list[Entry]) -> None:
+    """Git is still looking for untracked files, and nearly every repository needs these rules."""
+    for entry in rules:
+        if entry.hook == "context-check" or entry.package.endswith(".loading"):
+            entry.load()
 
 
 def _print_diffs(report: engine.Report, palette: Palette, format_name: str) -> None:

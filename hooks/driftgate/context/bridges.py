@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from driftgate.context.documents import text
 from driftgate.context.lines import content_lines
 from driftgate.context.links import flattened_target
@@ -11,6 +9,7 @@ from driftgate.context.sources import COPILOT_FILE, SHARED, Source, instruction_
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 
 _BRIDGE_NAMES = ("CLAUDE.md", "GEMINI.md", COPILOT_FILE, ".cursorrules", ".clinerules", ".windsurfrules")
 # A rule file of another name, such as python.md, may be meant for one part alone.

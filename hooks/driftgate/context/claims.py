@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from driftgate.context.statements import NEGATIONS, Statement
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 
 
 class Claim(NamedTuple):

@@ -28,7 +28,10 @@ def clashes(project: Project, one: Source, other: Source) -> Iterator[tuple[Clai
     """Topics on which nothing that one file says agrees with anything that the other says; each line once."""
     if other.is_rule and not is_always(project, other):
         return  # a scope is the way to make an exception
-    ours, theirs = _claims(project, one.path, one.folder), _claims(project, other.path, one.folder)
+    theirs = _claims(project, other.path, one.folder)
+    if not theirs:
+        return  # as in most bridges, which spares reading the longer file
+    ours = _claims(project, one.path, one.folder)
     spoken = [{statement.words for statement in statements(project, file.path, one.folder)} for file in (one, other)]
     lines = set()
     for topic in theirs:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
-from typing import NamedTuple
 
 from driftgate.context.documents import document
 from driftgate.errors import Refused
 from driftgate.formats.markdown import FENCED_CODE, HEADING, INDENTED_CODE, PARAGRAPH, TABLE_ROW, Block
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import join
 
 TREE, STRUCTURE, DEPENDENCIES, FOLDERS = "file tree", "project structure listing", "dependency list", "folder list"
@@ -45,7 +45,9 @@ def passages(project: Project, path: str, folder: str) -> Iterator[Passage]:
         title = heading.text.strip() if heading else ""
         trees = [block for block in blocks if _is_tree(block)]
         items = [block for block in blocks if _is_item(block)]
-        paths = [item for item in items if _names_path(project, folder, item)]
+        is_about_layout = _STRUCTURE_TITLE.search(title) or _ARCHITECTURE_TITLE.search(title)
+        lists = list(_dependency_lists(project, folder, title, blocks))
+        paths = [item for item in items if _names_path(project, folder, item)] if is_about_layout or lists else []
         if heading and _STRUCTURE_TITLE.search(title) and (trees or len(paths) >= max(2, len(items) / 2)):
             yield Passage(STRUCTURE, title, heading.line, blocks[-1].end_line)
             continue
@@ -54,7 +56,7 @@ def passages(project: Project, path: str, folder: str) -> Iterator[Passage]:
         if heading and is_only_paths and _ARCHITECTURE_TITLE.search(title):
             yield Passage(FOLDERS, title, heading.line, blocks[-1].end_line)
         elif not paths:
-            yield from _dependency_lists(project, folder, title, blocks)
+            yield from lists
 
 
 def _sections(blocks: list[Block]) -> Iterator[tuple[Block | None, list[Block]]]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from driftgate.context.sources import owners
 from driftgate.errors import ParseError, Refused
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import join
 
 GUARD_TOOLS = {

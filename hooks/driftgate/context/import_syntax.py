@@ -5,9 +5,10 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Block, Markdown

@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.context.documents import document, text
 from driftgate.context.import_syntax import CLAUDE_EXTENSIONS, Regions, claude_mentions, extension, gemini_mentions
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import is_outside, join, parent
 
 MAX_HOPS = {"claude": 4, "gemini": 5}

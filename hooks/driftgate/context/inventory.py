@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from driftgate.context.imports import Reached, is_prose_file, reach
 from driftgate.context.settings import CODEX_CONFIG, GEMINI_SETTINGS, gemini_names
 from driftgate.context.sources import CLAUDE_NAMES, SHARED, Source, sources
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import join
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from driftgate.context.documents import document
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 
 _ITEM_NUMBER = lazy_regex(r"^[\s>]*\d+[.)]\s")
 _WORD = lazy_regex(r"\w+")
@@ -60,5 +59,4 @@ def keys(project: Project, path: str) -> frozenset[str]:
 
 def shared_lines(project: Project, path: str, other: str) -> list[Line]:
     """The substantial lines of one file that the other has too."""
-    known = keys(project, other)
-    return [line for line in substantial_lines(project, path) if line.key in known]
+    return [line for line in substantial_lines(project, path) if line.key in keys(project, other)]

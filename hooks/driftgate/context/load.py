@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from driftgate.context.documents import count_lines, document, text, without_comments
 from driftgate.context.imports import Reached, reach
 from driftgate.context.settings import codex_byte_cap, codex_names, gemini_names
 from driftgate.context.sources import CLAUDE_FALLBACKS, CLAUDE_NAMES, COPILOT_FILE, Source, rule_files
 from driftgate.context.tools import tools_in_use
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import ancestors, join
 
 _TOKENS_PER_LINE = 4

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from driftgate.context.documents import text
 from driftgate.context.sources import Source
 from driftgate.formats import frontmatter
 from driftgate.formats.frontmatter import Frontmatter
 from driftgate.formats.glob_syntax import split_commas
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 
 _KEYS = {"claude": "paths", "cursor": "globs", "copilot": "applyTo", "cline": "paths", "windsurf": "globs"}
 _DIALECTS = {"claude": frontmatter.CLAUDE, "cline": frontmatter.STRICT}

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.context.documents import document
 from driftgate.formats.markdown import CODE, COMMENT, FENCED_CODE, HEADING, PARAGRAPH, TABLE_ROW, Block, Markdown
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 
 _SPAN = "\0"  # stands for a code span; no text that is read holds it
 _SENTENCE = lazy_regex(r"(?:[^.;!?\u2014]+|[.!?](?=[^\s*_]))+")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.dropins.manifest import Shipped
 from driftgate.dropins.section import with_lf
@@ -12,6 +11,7 @@ from driftgate.dropins.sources import Source, from_root, sources
 from driftgate.dropins.tools import SKILL_FOLDERS, tool_of
 from driftgate.formats.text import decode
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo import disk
 from driftgate.repo.snapshot import ancestors, join
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
-from typing import Any, NamedTuple
+from typing import Any
 
 from driftgate.config import Bundle
 from driftgate.dropins.section import Section, read_section, with_lf
@@ -13,6 +13,7 @@ from driftgate.dropins.tools import Tool, tool_of
 from driftgate.errors import ParseError, Refused
 from driftgate.formats import jsonc
 from driftgate.formats.text import decode
+from driftgate.record import NamedTuple
 from driftgate.repo import disk
 from driftgate.repo.snapshot import is_outside
 from driftgate.wording import quote

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from codecs import BOM_UTF8
-from typing import NamedTuple
 
 from driftgate.config import Bundle
 from driftgate.dropins.semver import Precedence, precedence
+from driftgate.record import NamedTuple
 
 
 class Section(NamedTuple):

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.config import Bundle
 from driftgate.dropins import KERFJS, known_bundles
 from driftgate.dropins.dependents import dependents
 from driftgate.dropins.manifest import InvalidBundle, Shipped, read_manifest
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.repository import Repository
 from driftgate.repo.snapshot import parent
 

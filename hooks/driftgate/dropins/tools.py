@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from driftgate.config import Dropins
+from driftgate.record import NamedTuple
 
 SKILL_FOLDERS = tuple(f".{owner}/skills/" for owner in ("claude", "agents", "codex", "gemini", "cursor", "github"))
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from driftgate.config import Bundle
 from driftgate.dropins.copies import Dropin, content_of
 from driftgate.dropins.section import Section, read_section, with_lf
 from driftgate.errors import Refused
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.git import GitError
 from driftgate.repo.revisions import revisions
 from driftgate.wording import listed, quote

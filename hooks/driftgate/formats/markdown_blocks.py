@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from driftgate.errors import MAX_DEPTH
 from driftgate.formats.markdown_inline import DEFINITION, HTML_TAG
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 
 PARAGRAPH = "paragraph"
 HEADING = "heading"

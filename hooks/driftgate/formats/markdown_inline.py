@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 
 CODE = "code"
 LINK = "link"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from driftgate.formats import shell_words
 from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, Launcher, is_inline_flag, program_name
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.shell_words import Part, Word
 from driftgate.model import Run
+from driftgate.record import NamedTuple
 
 _VARIABLE = lazy_regex(r"(?s)\$(\w+)|\$\{(\w+)(?::?([-=?])(.*))?\}")
 _ASSIGNMENT = lazy_regex(r"([A-Za-z_]\w*)=")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 
 _OPERATOR = lazy_regex(r"&&|\|\||;;|[0-9]?(?:<<<|<<|>>|[<>]&|>\||[<>])|&>>?|[;|&()\n]")
 _BLANK = lazy_regex(r"(?:[ \t\r]|\\\n)+|#[^\n]*")

@@ -6,12 +6,13 @@ Importing this module imports PyYAML, which costs more than the rest of a check.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
 from driftgate.errors import MAX_DEPTH, ParseError, Refused, too_deep
 from driftgate.formats.yaml_values import Mapping, resolve
+from driftgate.record import NamedTuple
 
 MAX_ALIASED_VALUES = 100_000
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import dropwhile
-from typing import NamedTuple
 
 from driftgate import platforms
 from driftgate.formats import shell_words
@@ -13,6 +12,7 @@ from driftgate.formats.shell import simple_commands
 from driftgate.model import Hook
 from driftgate.parity.meaning import file_name, neutral, slug
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 
 _PROJECT_ROOT = lazy_regex(
     r"\$\{?(?:CLAUDE|GEMINI)_PROJECT_DIR(?::-[^{}]{0,80})?\}?|\$\(git rev-parse --show-toplevel[^()]{0,80}\)"

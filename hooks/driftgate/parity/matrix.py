@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from driftgate import parity, platforms
 from driftgate.engine import Report
 from driftgate.finding import FAIL, INFO, WARN, Place, Result
 from driftgate.model import KINDS
 from driftgate.parity.row import MISSING, NOT_LOADED, OK, UNSUPPORTED, Row, place_of
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.rules.parity import agreement
 
 CONFIGURED, SKILLS_ONLY, NOT_CONFIGURED = "CONFIGURED", "SKILLS_ONLY", "NOT_CONFIGURED"

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import zip_longest
-from typing import NamedTuple
 
 from driftgate import platforms
 from driftgate.credentials import redact
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 from driftgate.wording import quote
 
 # Each pattern with what stands for it. They apply in this order, and none crosses a word.

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from driftgate import platforms
 from driftgate.finding import Place
 from driftgate.model import Hook, Item, Kind, Server, Skill
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.rules.parity.loading.failing import is_failing
 
 One = TypeVar("One", bound=Item)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from driftgate.model import Kind
+from driftgate.record import NamedTuple
 
 
 class Evidence(NamedTuple):

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from driftgate import platforms
 from driftgate.model import Kind
 from driftgate.port import LeftAlone, Unportable
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.repo import writer
 from driftgate.repo.snapshot import EXECUTABLE, FILE, LINK, Snapshot, ancestors, join, parent
 from driftgate.scope import Scope

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Iterator, Sequence
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from driftgate import platforms
 from driftgate.model import Hook
@@ -17,6 +17,7 @@ from driftgate.port.draft import Draft
 from driftgate.port.editor import Editor
 from driftgate.port.settings import editing
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 
 _TRANSLATED = ("type", "command", "args", "timeout", "env", "shell", "server", "tool", "name", "description")
 _CLAUDE_AND_CODEX = ("async", "statusMessage", "onFailure")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from driftgate.formats.pattern import lazy_regex
 from driftgate.model import Command
 from driftgate.port import Unportable
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.wording import quote
 
 _CLAUDE_ARGUMENTS = lazy_regex(r"\$ARGUMENTS\b")

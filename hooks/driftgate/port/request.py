@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from driftgate.errors import Refused, UsageError
 from driftgate.model import Hook, Item, Kind, Server, Skill
@@ -12,6 +11,7 @@ from driftgate.parity.meaning import slug
 from driftgate.parity.row import NOUNS, Row, copy_id
 from driftgate.platforms import SHARED_SKILLS
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.listing import commit_snapshot
 from driftgate.repo.snapshot import Snapshot
 from driftgate.wording import nearest, quote

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from driftgate.model import Item
 from driftgate.parity.row import Row
 from driftgate.port.draft import File, Files
+from driftgate.record import NamedTuple
 
 ADDED: Literal["added"] = "added"
 REPLACED: Literal["replaced"] = "replaced"

@@ -9,8 +9,7 @@ from functools import cached_property
 from driftgate.errors import UsageError
 from driftgate.repo import disk
 from driftgate.repo.git import Git, GitError, decode_path
-from driftgate.repo.head_start import DIFF as DIFF
-from driftgate.repo.head_start import STAGED
+from driftgate.repo.head_start import DIFF, STAGED
 from driftgate.repo.repository import Repository
 
 

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from driftgate.repo import cache
-from driftgate.repo.change import DIFF, parse_diff
+from driftgate.repo.change import parse_diff
 from driftgate.repo.git import Git, GitError, decode_path, encode_path
+from driftgate.repo.head_start import STAGED
 from driftgate.repo.repository import Repository
 
 # A commit must mean the same on every run for the cache to be right, and replacement refs can change it.
@@ -31,7 +32,7 @@ class Moves:
 
     @classmethod
     def from_diff(cls, output: bytes) -> Moves:
-        return cls({delta.old: delta.new for delta in parse_diff(output) if delta.old})
+        return cls({delta.old: delta.new for delta in parse_diff(output) if delta.old and delta.old != delta.new})
 
     def removes(self, path: str) -> bool:
         return path in self._new_names or bool(_under(self.removed, path))
@@ -57,7 +58,7 @@ class History:
 
     def once_had(self, path: str) -> bool:
         """Whether a commit or the index removes this file, or a file in this folder."""
-        return bool(_under(self._records, path)) or self._staged.removes(path)
+        return bool(_under(self._records, path) or (self._staged.removed and self._staged.removes(path)))
 
     def files_ending_in(self, path: str) -> list[str]:
         """The files at any depth that a commit or the index removes, and whose last parts are this path."""
@@ -82,7 +83,7 @@ class History:
 
     @cached_property
     def _staged(self) -> Moves:
-        return Moves.from_diff(self._git.run(*DIFF, "--cached", "--diff-filter=DR"))
+        return Moves.from_diff(self._git.run(*STAGED))
 
     def _last_removal(self, path: str) -> str | None:
         """The newest commit that deleted this file, or a file in this folder."""

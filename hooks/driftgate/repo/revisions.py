@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from driftgate.repo.change import DIFF, Change, parse_diff
+from driftgate.record import NamedTuple
+from driftgate.repo.change import Change, parse_diff
 from driftgate.repo.git import Git, decode_path
+from driftgate.repo.head_start import STAGED
 
 # Named in full, so that the user's log settings change nothing. A merge can bring in content of its own.
 _LOG = ("-c", "log.diffMerges=separate", "log", "--follow", "--topo-order", "--root", "-m", "--raw", "--no-abbrev")
@@ -21,7 +21,7 @@ class Revision(NamedTuple):
 
 def revisions(git: Git, path: str, merging: tuple[str, ...] = ()) -> list[Revision]:
     """Oldest first, up to HEAD and the commits being merged. A rename that is only staged is followed too."""
-    name = Change(tuple(parse_diff(git.run(*DIFF, "--cached")))).old_name(path)
+    name = Change(tuple(parse_diff(git.run(*STAGED)))).old_name(path)
     found, commits = [], [""]
     log = git.run(*_LOG, *_PLAIN, "--ignore-missing", "HEAD", "MERGE_HEAD", *merging, "--", f":(literal){name}")
     for field in decode_path(log).split("\0"):

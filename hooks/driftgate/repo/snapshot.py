@@ -10,9 +10,10 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from driftgate.errors import Refused
+from driftgate.record import NamedTuple
 from driftgate.repo import disk
 from driftgate.repo.git import decode_path
 from driftgate.repo.repository import Repository
@@ -154,9 +155,16 @@ class Snapshot:
     def resolve(self, path: str) -> Resolved:
         """Where a path leads. It may hold `.` and `..`; an absolute or `~` path is outside."""
         if path not in self._resolved:
-            if self.mode(path) in (FILE, EXECUTABLE):
+            mode = self.mode(path)
+            if mode in (FILE, EXECUTABLE):
                 return Resolved("file", path)
-            self._resolved[path] = Resolved("outside", path) if is_outside(path) else self._follow(path)
+            folder, _, name = path.rpartition("/")
+            if is_outside(path):
+                self._resolved[path] = Resolved("outside", path)
+            elif mode or name in ("", ".", "..") or not self._holds_files(folder):
+                self._resolved[path] = self._follow(path)
+            else:  # a plain name in a real folder, as most are
+                self._resolved[path] = Resolved("folder" if self._holds_files(path) else "missing", path)
         return self._resolved[path]
 
     def _follow(self, path: str) -> Resolved:
@@ -203,8 +211,9 @@ class Snapshot:
         return content
 
     def _holds_files(self, folder: str) -> bool:
-        start, end = self._span(folder)
-        return start < end
+        paths, prefix = self.paths, folder and folder + "/"
+        index = bisect_left(paths, prefix)
+        return index < len(paths) and paths[index].startswith(prefix)
 
     def _span(self, folder: str) -> tuple[int, int]:
         if not folder:

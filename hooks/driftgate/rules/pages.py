@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from textwrap import dedent
-from typing import NamedTuple
 
 from driftgate.finding import Level
+from driftgate.record import NamedTuple
 from driftgate.rules import Entry
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from driftgate import engine
 from driftgate.context.guards import GUARD_TOOLS, guards, is_run
 from driftgate.context.load import Load, loads
 from driftgate.context.tools import tools_in_use
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.rules import entries
 from driftgate.score.actions import Action, plan
 from driftgate.score.ages import stale_files

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
 
+from driftgate.record import NamedTuple
 from driftgate.score.deductions import Deduction, lost_points
 
 

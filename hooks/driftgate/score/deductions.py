@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from driftgate.context.discoverable import STRUCTURE
 from driftgate.finding import INFO, Finding, Result
+from driftgate.record import NamedTuple
 from driftgate.rules.context.instructions.memory import LOCAL_MEMORY
 from driftgate.wording import counted
 

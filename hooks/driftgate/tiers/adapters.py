@@ -11,8 +11,8 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
 
+from driftgate.record import NamedTuple
 from driftgate.rule import Skipped
 
 TIME_LIMIT = 10.0

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from driftgate.errors import Refused
 from driftgate.finding import WARN, Level, Place
 from driftgate.formats.text import decode
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo import disk
 from driftgate.repo.snapshot import ancestors
 from driftgate.tiers import SHARED, Layout

@@ -6,12 +6,12 @@ import posixpath
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
 from driftgate.errors import Refused
 from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import is_outside, parent
 from driftgate.tiers import SHARED, Layout
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.formats.markdown import FENCED_CODE, HEADING, INDENTED_CODE, TABLE_ROW, Block, Markdown
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 from driftgate.tiers.scripts import without_comments
 
 _TOOL_NAME = lazy_regex(r"(?i)(?<![a-z])(claude|codex|gemini)(?![a-z])")

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from driftgate.formats.document import Document
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.rule import Skipped
 from driftgate.tiers import Layout
 from driftgate.tiers.syntax import parse_settings

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from driftgate.formats.document import Document, Key
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.rule import Skipped
 from driftgate.tiers import Layout
 from driftgate.tiers.scripts import without_comments

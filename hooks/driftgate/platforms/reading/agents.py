@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from driftgate import platforms
 from driftgate.finding import WARN, Finding, Level, Place
 from driftgate.formats.frontmatter import Frontmatter
 from driftgate.model import Agent, Defect
 from driftgate.platforms.reading import markdown
+from driftgate.record import NamedTuple
 from driftgate.wording import listed, quote
 
 INVALID_TOOL, MEMORY_SCHEMA_MISMATCH, IGNORED_FRONTMATTER = (

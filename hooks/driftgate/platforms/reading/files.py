@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from driftgate import platforms
 from driftgate.errors import ParseError, Refused
@@ -13,6 +13,7 @@ from driftgate.model import Defect, Kind
 from driftgate.platforms.reading.shapes import Fault
 from driftgate.platforms.tables import FileForm
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 
 
 class ConfigFile(NamedTuple):

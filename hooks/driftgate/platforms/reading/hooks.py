@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from driftgate import platforms
 from driftgate.finding import WARN, Finding, Place
@@ -15,6 +15,7 @@ from driftgate.platforms.reading.files import ConfigFile
 from driftgate.platforms.reading.shapes import Fault, Keys
 from driftgate.platforms.tables import Event, Facts
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.wording import nearest, quote
 
 NO_HANDLERS = Fault(

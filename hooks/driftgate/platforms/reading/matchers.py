@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
 from driftgate import platforms
 from driftgate.formats.pattern import lazy_regex
 from driftgate.platforms.tables import Event, Facts
+from driftgate.record import NamedTuple
 from driftgate.wording import quote
 
 _PERMISSION_RULE = lazy_regex(r"(\w+)\((?!\?)(?![\w|]*\|[\w|]*\)).*\)")

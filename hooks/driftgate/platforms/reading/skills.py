@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from driftgate import platforms
 from driftgate.finding import WARN, Finding
 from driftgate.formats import frontmatter
@@ -12,6 +10,7 @@ from driftgate.model import Defect, Skill
 from driftgate.platforms.reading import markdown, shapes
 from driftgate.platforms.tables import LONGEST_SKILL_NAME, Facts, SkillFacts
 from driftgate.project import FOREIGN_FOLDERS, Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import ancestors
 from driftgate.wording import quote, shell_word
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.rule import rule
 from driftgate.rules.manifest.common import manifests
 from driftgate.tiers import SHARED, Layout

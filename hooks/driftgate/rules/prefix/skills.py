@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from driftgate.finding import FAIL, Finding, Place
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project
+from driftgate.record import NamedTuple
 from driftgate.rule import rule
 from driftgate.tiers import SHARED, TOOL_TITLES, layouts
 from driftgate.tiers.files import TierFile, is_in_scope, text_of, tier_files

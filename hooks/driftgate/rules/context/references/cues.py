@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown, Span

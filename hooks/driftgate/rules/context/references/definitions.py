@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from driftgate.errors import ParseError, Refused
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import join, parent
 from driftgate.rules.context.references.runners import SCRIPT, TARGET
 from driftgate.rules.context.references.targets import placed

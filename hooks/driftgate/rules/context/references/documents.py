@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from driftgate.context import documents as scanned
 from driftgate.context.inventory import context_files
 from driftgate.context.sources import TOOL_FOLDERS, tool_homes
 from driftgate.finding import Place
 from driftgate.project import FOREIGN_FOLDERS, Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import ancestors, parent
 from driftgate.rule import NotApplicable
 

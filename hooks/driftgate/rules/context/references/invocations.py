@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from driftgate.formats.pattern import lazy_regex
+from driftgate.record import NamedTuple
 from driftgate.rules.context.references.runners import RECIPE, SCRIPT, TARGET
 
 _COMMAND = lazy_regex(r"(?:npm|yarn|bun|make|just) (?:\\\n|(?!(?:p?npm|yarn|bun|make|just) )[^`\n;&|#]){1,300}")

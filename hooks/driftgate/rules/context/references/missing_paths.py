@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from driftgate.context.sources import TOOL_FOLDERS
 from driftgate.formats.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import parent
 from driftgate.rules.context.references.cues import Wording, wording
 from driftgate.rules.context.references.documents import Document, markdown_of, text_of

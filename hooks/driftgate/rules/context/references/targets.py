@@ -42,6 +42,13 @@ def placed(base: str, path: str) -> str:
     return normpath(join(base, path))
 
 
+def real_place(project: Project, base: str, path: str) -> str:
+    """Where the path would be, links followed. Most ways end at their first step, which is quick to see."""
+    if path.partition("/")[0] in _names(project, base):
+        return project.snapshot.real(placed(base, path))
+    return placed(project.snapshot.real(base), path)
+
+
 @per_project
 def ending_in(project: Project, path: str) -> list[str]:
     """The files and folders at any depth whose last parts are this path."""

@@ -9,7 +9,7 @@ from driftgate.project import Project, per_project
 from driftgate.repo.git import GitError
 from driftgate.repo.snapshot import LINK, ancestors
 from driftgate.rules.context.references.documents import Document, documents, text_of
-from driftgate.rules.context.references.targets import placed
+from driftgate.rules.context.references.targets import placed, real_place
 
 if TYPE_CHECKING:
     from driftgate.repo.history import History, Moves
@@ -54,8 +54,10 @@ def once_led_to(project: Project, bases: list[str], path: str) -> str | None:
         return None
     places = [placed(base, path) for base in bases]
     if "/" in path:  # the way may pass through a link
-        places += [project.snapshot.real(place) for place in places]
-    return next((place for place in places if past.once_had(place) and not project.snapshot.exists(place)), None)
+        places += [real_place(project, base, path) for base in bases]
+    return next(
+        (place for place in dict.fromkeys(places) if past.once_had(place) and not project.snapshot.exists(place)), None
+    )
 
 
 @per_project
