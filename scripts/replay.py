@@ -22,7 +22,7 @@ def replay(repository: Path, count: int) -> None:
     with tempfile.TemporaryDirectory() as clone:
         git(clone, "clone", "--quiet", "--shared", "--no-checkout", str(repository.resolve()), ".")
         for commit, parent in steps:
-            # The commit's content, staged on its parent. A mirror may lack large files, which only fails the first step.
+            # The commit's content, staged on its parent. Where a mirror lacks large files, the checkout is partial.
             git(clone, "read-tree", "-u", "--reset", commit, check=False)
             git(clone, "read-tree", "--reset", commit)
             git(clone, "update-ref", "--no-deref", "HEAD", parent)
