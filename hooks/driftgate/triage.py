@@ -33,6 +33,7 @@ _SCRIPT_HOLDERS = (
     *(b".codex/hooks.json", b".gemini/settings.json", b".cursor/hooks.json", b".cursor/mcp.json"),
     *(b".github/mcp.json", b".github/copilot/settings.json", b".vscode/mcp.json"),
 )
+_COPILOT_HOOKS = b".github/hooks/"
 _MOST_BYTES = 1 << 20
 
 
@@ -96,14 +97,18 @@ def _target(link: bytes) -> bytes:
 def _is_named(index: bytes, paths: list[bytes]) -> bool:
     """Whether a hook or a server may run one of these files, or an instruction file may import it."""
     names = {path.rpartition(b"/")[2] for path in paths}
-    holders = [*filter(os.path.lexists, _SCRIPT_HOLDERS), *_paths_with(index, b"\t.github/hooks/")]
+    holders = [*filter(os.path.lexists, _SCRIPT_HOLDERS)]
+    if os.path.isdir(_COPILOT_HOOKS):
+        holders += [_COPILOT_HOOKS + name for name in os.listdir(_COPILOT_HOOKS)]
     settings = b"\n".join(_read(path) for path in holders if not os.path.isdir(path))
     if any(name in settings for name in names):
         return True
     # Settings can name further instruction files.
     own_names = {word.rpartition(b"/")[2] for word in settings.replace(b"'", b'"').split(b'"') if word.endswith(b".md")}
+    # One pass over a large index costs more than several over its Markdown files.
+    markdown = b"".join(b"\t" + path + b"\0" for path in _paths_with(index, b".md\0"))
     needles = {*(name + b"." for name in _CONTEXT_NAMES[:3]), b".claude/rules/", *own_names}
-    imports = _imports([path for needle in needles for path in _paths_with(index, needle)])
+    imports = _imports([path for needle in needles for path in _paths_with(markdown, needle)])
     return any(name in imports for name in names)
 
 

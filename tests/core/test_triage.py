@@ -26,6 +26,8 @@ FILES = {
     "library/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\n",
     "library/tidy/scripts/run.py": "",
     "build/rules.mk": "",
+    ".github/hooks/audit.json": '{"hooks": {"sessionStart": [{"bash": "sh tools/audit.sh"}]}}',
+    "tools/audit.sh": "",
 }
 
 
