@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from driftgate.context.documents import document, text
 from driftgate.context.import_syntax import CLAUDE_EXTENSIONS, Regions, claude_mentions, extension, gemini_mentions
+from driftgate.formats.text import BOM
 from driftgate.project import Project, per_project
 from driftgate.record import NamedTuple
 from driftgate.repo.snapshot import is_outside, join, parent
@@ -70,7 +71,7 @@ def imports_of(project: Project, tool: str, name: str) -> tuple[Import, ...]:
     snapshot = project.snapshot
     path = snapshot.real(name)
     folder = import_folder(project, tool, name)
-    plain = content.removeprefix("\ufeff").replace("\r\n", "\n")
+    plain = content.removeprefix(BOM).replace("\r\n", "\n")
     found = []
     for offset, written in claude_mentions(plain) if tool == "claude" else gemini_mentions(plain):
         target = written if is_outside(written) else posixpath.normpath(join(folder, written))

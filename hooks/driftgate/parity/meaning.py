@@ -10,6 +10,7 @@ from itertools import zip_longest
 from driftgate import platforms
 from driftgate.credentials import redact
 from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.text import BOM
 from driftgate.record import NamedTuple
 from driftgate.wording import quote
 
@@ -105,7 +106,7 @@ def divergence(one: str, other: str) -> Divergence | None:
 
 def _words(text: str) -> Iterator[tuple[int, str, int]]:
     """Each word with its line, and its place in that line."""
-    for number, line in enumerate(neutral(text.removeprefix("\ufeff")).split("\n")):
+    for number, line in enumerate(neutral(text.removeprefix(BOM)).split("\n")):
         if number >= _NOTICE_LINES or not _GENERATED_NOTICE.match(line):
             yield from ((number, word, index) for index, word in enumerate(line.split()))
 

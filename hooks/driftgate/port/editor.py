@@ -8,6 +8,7 @@ from typing import Any
 
 from driftgate.errors import ParseError
 from driftgate.formats.document import Document, Key, Node
+from driftgate.formats.text import BOM
 from driftgate.port import Unportable
 
 Keys = tuple[Key, ...]
@@ -129,7 +130,7 @@ class Editor(ABC):
         return self.text[:start] + new.replace("\n", self.newline) + self.text[end:]
 
     def _line_start(self, offset: int) -> int:
-        return self.text.rfind("\n", 0, offset) + 1 or int(self.text.startswith("\ufeff"))
+        return self.text.rfind("\n", 0, offset) + 1 or int(self.text.startswith(BOM))
 
     def _next_line(self, offset: int) -> int:
         return self.text.find("\n", offset) + 1 or len(self.text)

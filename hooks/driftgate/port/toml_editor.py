@@ -9,6 +9,7 @@ from typing import Any
 from driftgate.formats import toml
 from driftgate.formats.document import Document, Node
 from driftgate.formats.pattern import lazy_regex
+from driftgate.formats.text import BOM
 from driftgate.port.editor import Editor, Keys, cut
 
 _BARE_KEY = lazy_regex(r"[A-Za-z0-9_-]+")
@@ -121,7 +122,7 @@ class TomlEditor(Editor):
 
     def _with_sections(self, sections: Iterator[str], *, may_lead: bool) -> str:
         new, end = "\n".join(sections), len(self.text)
-        if not self.text.strip("\ufeff"):
+        if not self.text.strip(BOM):
             return self._splice(end, end, new)
         if self.text.endswith("\n"):
             return self._splice(end, end, new if self.text.endswith(("\n\n", "\n\r\n")) else f"\n{new}")
