@@ -14,10 +14,10 @@ from typing import Any
 from conformance.answers import RUN_KINDS, Answer
 from conformance.fixture import Fixture
 from conformance.sandbox import ConformanceError
-from driftgate import platforms
+from driftgate import tools as registry
+from driftgate.analysis.instructions.load import loads
 from driftgate.cli.main import main
 from driftgate.cli.session import open_project
-from driftgate.context.load import loads
 from driftgate.project import Project
 
 Finding = dict[str, Any]
@@ -98,14 +98,14 @@ def _modelled_names(tool: str, kind: str, project: Project) -> list[str]:
         case "instructions":
             return [file.path for load in loads(project) if load.tool == tool for file in load.files]
         case "hook":
-            return [f"{hook.event} {hook.command}" for hook in platforms.hooks(project, tool) if hook.is_loaded]
+            return [f"{hook.event} {hook.command}" for hook in registry.hooks(project, tool) if hook.is_loaded]
         case "server":
-            return [item.name for item in platforms.servers(project, tool) if item.is_loaded and item.is_enabled]
+            return [item.name for item in registry.servers(project, tool) if item.is_loaded and item.is_enabled]
         case "agent":
-            return [agent.name for agent in platforms.agents(project, tool) if agent.is_loaded]
+            return [agent.name for agent in registry.agents(project, tool) if agent.is_loaded]
         case "command":
-            return [command.name for command in platforms.commands(project, tool) if command.is_loaded]
-    skills = [skill for skill in platforms.skills(project, tool) if skill.is_loaded]
+            return [command.name for command in registry.commands(project, tool) if command.is_loaded]
+    skills = [skill for skill in registry.skills(project, tool) if skill.is_loaded]
     return [skill.description if kind == "skill-description" else skill.name for skill in skills]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from driftgate.errors import ParseError
+from driftgate.base.errors import ParseError
 from driftgate.formats import frontmatter, jsonc, toml
 from fuzz import grammars
 from fuzz.mutation import mutate

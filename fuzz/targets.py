@@ -6,14 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from driftgate.credentials import has_vendor_token, redact
-from driftgate.errors import ParseError, Refused
+from driftgate.analysis.parity import meaning
+from driftgate.analysis.tiers.manifest import Manifest, name_on, rewriter
+from driftgate.base.errors import ParseError, Refused
+from driftgate.base.secrets import has_vendor_token, redact
 from driftgate.formats import frontmatter, globs, jsonc, shell, shell_words, toml
 from driftgate.formats.document import Document, Key
 from driftgate.formats.markdown import Markdown
 from driftgate.formats.text import BOM
-from driftgate.parity import meaning
-from driftgate.tiers.manifest import Manifest, name_on, rewriter
 from fuzz import grammars
 
 

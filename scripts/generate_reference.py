@@ -6,7 +6,7 @@ import json
 from itertools import groupby
 from pathlib import Path
 
-from driftgate.config.schema import SCHEMA
+from driftgate.project.settings.schema import SCHEMA
 from driftgate.rules import ALL_IN_ONE, catalogue
 from driftgate.rules.pages import Page, page
 

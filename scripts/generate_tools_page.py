@@ -1,17 +1,17 @@
-"""Writes docs/tools.md from the facts in driftgate.platforms."""
+"""Writes docs/tools.md from the facts in driftgate.tools."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from driftgate import platforms
-from driftgate.model import Kind
-from driftgate.platforms.tables import LONGEST_SKILL_NAME, Facts, FileForm
+from driftgate import tools as registry
+from driftgate.model.items import Kind
+from driftgate.model.tool import LONGEST_SKILL_NAME, Facts, FileForm
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "tools.md"
-COMPARED = [platforms.facts(name) for name in platforms.NAMES]
-OTHERS = [platforms.facts(name) for name in platforms.OTHERS]
+COMPARED = [registry.facts(name) for name in registry.NAMES]
+OTHERS = [registry.facts(name) for name in registry.OTHERS]
 NONE = "none"
 
 _KINDS: dict[Kind, str] = {

@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 import tomli
 
-from driftgate.config.schema import SCHEMA
 from driftgate.project import FOREIGN_FOLDERS
+from driftgate.project.settings.schema import SCHEMA
 from driftgate.rules import catalogue
 from driftgate.rules.pages import page
 from scripts.generate_reference import generated

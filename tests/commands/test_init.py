@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from driftgate.adoption.origin import Origin
+from driftgate.commands.init.origin import Origin
 from tests.support import Repo, layout
 
 CONFIG = ".pre-commit-config.yaml"

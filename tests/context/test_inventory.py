@@ -1,10 +1,10 @@
 import pytest
 
-from driftgate import platforms
-from driftgate.context.inventory import context_files
-from driftgate.context.load import loads
-from driftgate.context.sources import TOOL_FOLDERS
-from driftgate.context.tools import tools_in_use
+from driftgate import tools as registry
+from driftgate.analysis.instructions.inventory import context_files
+from driftgate.analysis.instructions.load import loads
+from driftgate.analysis.instructions.sources import TOOL_FOLDERS
+from driftgate.analysis.instructions.tools import tools_in_use
 from tests.support import Link
 
 
@@ -97,8 +97,8 @@ def test_the_estimate_can_count_lines(repo):
     assert loaded(repo) == {"gemini": {"GEMINI.md": 12}}
 
 
-@pytest.mark.parametrize("platform", platforms.NAMES)
+@pytest.mark.parametrize("platform", registry.NAMES)
 def test_the_folder_table_has_every_place_that_a_reader_knows(platform):
-    facts = platforms.facts(platform)
+    facts = registry.facts(platform)
     places = {*facts.skills.roots, *filter(None, map(facts.home, ("agent", "command")))}
     assert places <= {f"{folder}/{kind}" for folder, kinds in TOOL_FOLDERS.items() for kind in kinds}

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from driftgate import __version__
+from driftgate.base.secrets import redact
 from driftgate.cli.main import main
-from driftgate.credentials import redact
 from driftgate.output.terminal import inert
 
 TWO_FAULTS = {"CLAUDE.md": "@docs/gone.md\n\nSee [this](gone.md).\n"}

@@ -2,7 +2,7 @@ import jsonschema
 import pytest
 import tomli
 
-from driftgate.config.schema import SCHEMA
+from driftgate.project.settings.schema import SCHEMA
 
 SETTINGS = ".driftgate.toml"
 BROKEN_LINK = "See [this](gone.md).\n"

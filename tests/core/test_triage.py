@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
-from driftgate import platforms, triage
-from driftgate.repo import head_start
-from driftgate.repo.head_start import INDEX, STAGED
+from driftgate import tools as registry
+from driftgate.cli import shortcut as triage
+from driftgate.repo import early_git
+from driftgate.repo.early_git import INDEX, STAGED
 from tests.support import Executable, Link, layout
 
 FILES = {
@@ -33,11 +34,11 @@ FILES = {
 
 def is_unrelated(repo, monkeypatch, flags=("--fix", "--changed")):
     monkeypatch.chdir(repo.root)
-    head_start.ask(INDEX, STAGED)
+    early_git.ask(INDEX, STAGED)
     try:
         return triage.is_unrelated_commit(list(flags))
     finally:
-        head_start.take(INDEX), head_start.take(STAGED)
+        early_git.take(INDEX), early_git.take(STAGED)
 
 
 def test_only_files_that_no_configuration_leads_to_take_the_shortcut(repo, monkeypatch):
@@ -84,7 +85,7 @@ def test_without_posix_spawn_every_commit_gets_the_full_check(repo, monkeypatch)
 
 
 def test_it_knows_every_file_that_can_name_a_script():
-    forms = {form.path for name in (*platforms.NAMES, *platforms.OTHERS) for form in platforms.facts(name).files}
+    forms = {form.path for name in (*registry.NAMES, *registry.OTHERS) for form in registry.facts(name).files}
     assert forms - {".github/hooks/*.json"} <= set(map(bytes.decode, triage._SCRIPT_HOLDERS))
 
 
@@ -94,5 +95,5 @@ def test_an_unrelated_commit_imports_no_parser_and_no_rule(repo):
     command = [sys.executable, "-c", program, "check", "--fix", "--changed"]
     code, *modules = subprocess.run(command, cwd=repo.root, capture_output=True, text=True).stdout.split()
     ours = {name.removeprefix("driftgate.") for name in modules if name.startswith("driftgate.")}
-    assert (code, ours) == ("0", {"cli", "triage", "repo", "repo.head_start"})
+    assert (code, ours) == ("0", {"cli", "cli.shortcut", "repo", "repo.early_git"})
     assert {"yaml", "tomli", "json", "subprocess"}.isdisjoint(modules)

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from driftgate.dropins import is_managed
+from driftgate.analysis.dropins import is_managed
 from tests.dropins.bundles import (
     DEST,
     KERF,

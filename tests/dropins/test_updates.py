@@ -2,7 +2,7 @@
 
 import pytest
 
-from driftgate.dropins.semver import precedence
+from driftgate.analysis.dropins.semver import precedence
 from tests.dropins.bundles import DEST, EDITED, KERF, MARKER, NEW, OLD, PACKAGE, assert_only_reports
 from tests.support import Executable, Link, Repo, assert_fixes
 

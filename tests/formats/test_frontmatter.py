@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from driftgate.errors import Refused
+from driftgate.base.errors import Refused
 from driftgate.formats import frontmatter, yaml_full, yaml_simple
 from driftgate.formats.frontmatter import CLAUDE, CODEX_SKILL, CURSOR, GEMINI_AGENT, GEMINI_SKILL, STRICT
 

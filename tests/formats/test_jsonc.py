@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from driftgate.errors import ParseError, Refused
+from driftgate.base.errors import ParseError, Refused
 from driftgate.formats import jsonc
 
 SAMPLE = (

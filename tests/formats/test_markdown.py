@@ -3,7 +3,8 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from driftgate.formats.markdown import FENCED_CODE, HEADING, HTML, INDENTED_CODE, PARAGRAPH, TABLE_ROW, Markdown
+from driftgate.formats.markdown import Markdown
+from driftgate.formats.markdown_blocks import FENCED_CODE, HEADING, HTML, INDENTED_CODE, PARAGRAPH, TABLE_ROW
 
 KINDS = {
     "paragraph_open": PARAGRAPH,

@@ -1,6 +1,6 @@
 import pytest
 
-from driftgate.errors import ParseError, Refused
+from driftgate.base.errors import ParseError, Refused
 from driftgate.formats import toml
 
 SAMPLE = '''\ufefftitle = """

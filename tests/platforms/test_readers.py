@@ -3,8 +3,9 @@ import random
 
 import pytest
 
-from driftgate import engine, platforms, rules
-from driftgate.platforms.tables import words
+from driftgate import engine, rules
+from driftgate import tools as registry
+from driftgate.base.wording import words
 from driftgate.rules.parity.loading.failing import is_failing
 from tests.support.agents import (
     CLAUDE_SETTINGS,
@@ -32,7 +33,7 @@ from tests.support.agents import (
 )
 def test_which_tools_are_in_play(repo, files, for_skills, for_hooks):
     with repo.stage(files).project() as project:
-        assert [" ".join(platforms.in_play(project, kind)) for kind in ("skill", "hook")] == [for_skills, for_hooks]
+        assert [" ".join(registry.in_play(project, kind)) for kind in ("skill", "hook")] == [for_skills, for_hooks]
 
 
 def test_one_hook_reads_alike_from_every_tool(repo):
@@ -42,7 +43,7 @@ def test_one_hook_reads_alike_from_every_tool(repo):
         GEMINI_SETTINGS: hook("BeforeTool", "$GEMINI_PROJECT_DIR/a.sh -q", "write_file|replace", timeout=9000),
     }
     with repo.stage(files).project() as project:
-        hooks = [found for name in platforms.NAMES for found in platforms.hooks(project, name)]
+        hooks = [found for name in registry.NAMES for found in registry.hooks(project, name)]
         meanings = [(h.concept, h.matches, h.script, h.arguments, h.timeout_seconds) for h in hooks]
         assert meanings == [("PreToolUse", {"Edit", "Write"}, "a.sh", ("-q",), 9)] * 3
         assert all(is_failing(project, found) for found in hooks), "a.sh is missing"
@@ -55,7 +56,7 @@ def test_every_way_to_pass_a_variable_is_spelled_alike(repo):
         GEMINI_SETTINGS: server(command="x", env={"T": "$T"}),
     }
     with repo.stage(files).project() as project:
-        servers = [found for name in platforms.NAMES for found in platforms.servers(project, name)]
+        servers = [found for name in registry.NAMES for found in registry.servers(project, name)]
         assert [found.environment for found in servers] == [{"T": "${T}"}] * 3
         assert not any(is_failing(project, found) for found in servers)
 
@@ -67,20 +68,20 @@ def test_what_an_agent_may_do(repo):
         ".gemini/agents/a.md": page("tools: [replace]"),
     }
     with repo.stage(files).project() as project:
-        agents = [agent for name in platforms.NAMES for agent in platforms.agents(project, name)]
+        agents = [agent for name in registry.NAMES for agent in registry.agents(project, name)]
     assert [(agent.may_write, agent.may_run) for agent in agents] == [(False, True), (None, None), (True, False)]
 
 
 def test_commands_have_namespaces_and_the_line_of_their_text(repo):
     files = {".claude/commands/git/ci.md": "Go.\n", ".gemini/commands/git/ci.toml": 'prompt = """\nGo.\n"""'}
     with repo.stage(files).project() as project:
-        commands = [command for name in platforms.NAMES for command in platforms.commands(project, name)]
+        commands = [command for name in registry.NAMES for command in registry.commands(project, name)]
     assert [(c.name, c.body, c.body_line) for c in commands] == [("git:ci", "Go.\n", 1), ("git:ci", "Go.\n", 2)]
 
 
 def test_a_dropped_file_makes_only_its_kinds_unreadable(repo):
     with repo.stage({CODEX_HOOKS: "{", CODEX_CONFIG: ""}).project() as project:
-        assert [platforms.is_readable(project, "codex", kind) for kind in ("hook", "mcp")] == [False, True]
+        assert [registry.is_readable(project, "codex", kind) for kind in ("hook", "mcp")] == [False, True]
 
 
 def test_editing_one_skill_parses_nothing_else(repo):

@@ -5,9 +5,9 @@ import tomli
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from driftgate.port import Unportable
-from driftgate.port.json_editor import JsonEditor
-from driftgate.port.toml_editor import TomlEditor, pairs
+from driftgate.commands.port import Unportable
+from driftgate.formats.json_editor import JsonEditor
+from driftgate.formats.toml_editor import TomlEditor, pairs
 
 
 def assigned(kind, text, keys, value):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from driftgate.errors import MAX_BYTES
+from driftgate.base.errors import MAX_BYTES
 from tests.support import Run, layout
 
 resource = pytest.importorskip("resource")

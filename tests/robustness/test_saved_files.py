@@ -4,7 +4,7 @@ from unicodedata import normalize
 
 import pytest
 
-from driftgate.errors import ParseError
+from driftgate.base.errors import ParseError
 from driftgate.formats import frontmatter, jsonc, toml
 from tests.support import layout
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from driftgate.tiers import adapters
+from driftgate.analysis.tiers import adapters
 from tests.tiers.dotfiles import TIERS, edited
 
 RUN = "deploy-check --run-adapters --select deploy-adapter-payload"

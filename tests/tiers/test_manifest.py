@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from driftgate.tiers.manifest import Manifest
+from driftgate.analysis.tiers.manifest import Manifest
 from tests.support import Link, Repo, assert_fixes
 from tests.tiers.dotfiles import MANIFEST, TEMPLATE, TIERS, alarms, edited
 

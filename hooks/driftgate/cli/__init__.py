@@ -5,9 +5,9 @@ from __future__ import annotations
 import gc
 import sys
 
-from driftgate.repo import head_start
-from driftgate.repo.head_start import INDEX, STAGED, UNTRACKED, WHEREABOUTS
-from driftgate.triage import is_unrelated_commit
+from driftgate.cli.shortcut import is_unrelated_commit
+from driftgate.repo import early_git
+from driftgate.repo.early_git import INDEX, STAGED, UNTRACKED, WHEREABOUTS
 
 
 def _script(program: str) -> int:
@@ -16,7 +16,7 @@ def _script(program: str) -> int:
     arguments = sys.argv[1:]
     if program != "driftgate" or arguments[:1] == ["check"]:
         flags = arguments[1:] if program == "driftgate" else arguments
-        head_start.ask(*(() if "--changed" in flags else (UNTRACKED,)), INDEX, STAGED, WHEREABOUTS)
+        early_git.ask(*(() if "--changed" in flags else (UNTRACKED,)), INDEX, STAGED, WHEREABOUTS)
         if is_unrelated_commit(flags):
             return 0
     from driftgate.cli.main import main

@@ -7,15 +7,15 @@ import os
 from collections import Counter
 
 from driftgate import engine
-from driftgate.baseline import BASELINE_FILE, Baseline, Entry, baseline, render
+from driftgate.base.errors import MAX_BYTES, UsageError
+from driftgate.base.wording import counted
 from driftgate.cli.session import open_project
-from driftgate.config.load import read_own_file
-from driftgate.errors import MAX_BYTES, UsageError
+from driftgate.engine.baseline import BASELINE_FILE, Baseline, Entry, baseline, render
 from driftgate.output.progress import progress
 from driftgate.project import Project
+from driftgate.project.settings.load import read_own_file
 from driftgate.repo.writer import write_file
 from driftgate.rules import entries
-from driftgate.wording import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

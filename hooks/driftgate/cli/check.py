@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from driftgate import engine
 from driftgate.cli.session import add_base_and_home_flags, add_color_flag, notice_unknown_rules, open_project
-from driftgate.finding import FAIL, WARN
+from driftgate.model.finding import FAIL, WARN
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette
 from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, entries
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
             on_start=step,
         )
     if any(result.finding.fix for result in report.results):
-        from driftgate import fixing
+        from driftgate.engine import fixing
 
         if args.diff:
             _print_diffs(report, palette, args.format)
@@ -75,7 +75,7 @@ def _load_while_git_works(rules: list[Entry]) -> None:
 
 
 def _print_diffs(report: engine.Report, palette: Palette, format_name: str) -> None:
-    from driftgate import fixing
+    from driftgate.engine import fixing
     from driftgate.output import diff
 
     stream = sys.stdout if format_name == "text" else sys.stderr

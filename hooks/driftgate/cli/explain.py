@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 from itertools import groupby
 
-from driftgate.errors import UsageError
+from driftgate.base.errors import UsageError
+from driftgate.base.wording import nearest
 from driftgate.rules import catalogue
 from driftgate.rules.pages import Page, page
-from driftgate.wording import nearest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

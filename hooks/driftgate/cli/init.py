@@ -5,22 +5,23 @@ from __future__ import annotations
 import argparse
 import os
 
-from driftgate import engine, platforms
-from driftgate.adoption.origin import installed_from
-from driftgate.adoption.pre_commit_config import PRE_COMMIT_CONFIG, has_hook, with_hook
+from driftgate import engine
+from driftgate import tools as registry
+from driftgate.analysis.instructions.sources import sources
+from driftgate.analysis.instructions.tools import TITLES, tools_in_use
+from driftgate.base.errors import Refused, UsageError
+from driftgate.base.wording import listed
 from driftgate.cli.session import open_project
-from driftgate.config.load import read_own_file
-from driftgate.context.sources import sources
-from driftgate.context.tools import TITLES, tools_in_use
-from driftgate.errors import Refused, UsageError
-from driftgate.finding import FAIL, WARN
+from driftgate.commands.init.origin import installed_from
+from driftgate.commands.init.pre_commit_config import PRE_COMMIT_CONFIG, has_hook, with_hook
 from driftgate.formats.text import decode
+from driftgate.model.finding import FAIL, WARN
 from driftgate.output.progress import progress
 from driftgate.output.terminal import inert
 from driftgate.project import Project
+from driftgate.project.settings.load import read_own_file
 from driftgate.repo.writer import write_file
 from driftgate.rules import entries
-from driftgate.wording import listed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,8 +50,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _tools(project: Project) -> list[str]:
-    used = {*tools_in_use(project), *platforms.in_play(project, "skill")}
-    used.update(tool for tool in platforms.OTHERS if platforms.is_configured(project, tool))
+    used = {*tools_in_use(project), *registry.in_play(project, "skill")}
+    used.update(tool for tool in registry.OTHERS if registry.is_configured(project, tool))
     titles = [title for tool, title in TITLES.items() if tool in used]
     return titles or (["any tool that reads AGENTS.md"] if sources(project) else [])
 

@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from driftgate import __version__
-from driftgate.errors import UsageError
+from driftgate.base.errors import UsageError
 from driftgate.output.terminal import COLOR_CHOICES, inert, notify
 from driftgate.rules import ALL_IN_ONE
 
@@ -107,7 +107,7 @@ def _command(arguments: list[str]) -> str:
 def _report_bug(error: Exception) -> None:
     import traceback
 
-    from driftgate.credentials import redact
+    from driftgate.base.secrets import redact
 
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "driftgate" in frame.filename]
     trail = " < ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in frames[:-4:-1])

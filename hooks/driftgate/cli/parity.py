@@ -6,10 +6,10 @@ import argparse
 
 from driftgate import engine
 from driftgate.cli.session import add_base_and_home_flags, add_color_flag, open_project
+from driftgate.commands.parity import matrix
 from driftgate.output import parity as output
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette
-from driftgate.parity.matrix import matrix
 from driftgate.rules import entries
 
 

@@ -6,26 +6,26 @@ import argparse
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from driftgate import platforms
+from driftgate import tools as registry
+from driftgate.analysis.instructions.load import folder_names
+from driftgate.base.errors import UsageError
+from driftgate.base.wording import quote
 from driftgate.cli.session import add_color_flag, open_project
-from driftgate.context.load import folder_names
-from driftgate.errors import UsageError
-from driftgate.model import KINDS
+from driftgate.commands.port.draft import File, commit, original
+from driftgate.commands.port.plan import plan
+from driftgate.commands.port.request import Request
+from driftgate.commands.port.step import REFUSED, Step, files_of
+from driftgate.model.items import KINDS
 from driftgate.output import port as report
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette, inert, notify
-from driftgate.port.draft import File, commit, original
-from driftgate.port.plan import plan
-from driftgate.port.request import Request
-from driftgate.port.step import REFUSED, Step, files_of
 from driftgate.project import Project
 from driftgate.repo.writer import WriteRefused
 from driftgate.rules.parity.agreement.findings import titles
-from driftgate.wording import quote
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    tools: dict[str, Any] = {"choices": platforms.NAMES, "metavar": "TOOL"}
+    tools: dict[str, Any] = {"choices": registry.NAMES, "metavar": "TOOL"}
     parser.add_argument("kind", nargs="?", metavar="KIND", help=", ".join(KINDS))
     parser.add_argument("name", nargs="?", metavar="NAME", help="as `driftgate parity` shows it")
     parser.add_argument("--all", action="store_true", help="add all that is missing; replace nothing")
@@ -48,16 +48,16 @@ def run(args: argparse.Namespace) -> int:
         if not is_writing:
             _print(report.diff(changes, palette))
         _print(report.summary(steps, len(changes), palette, is_written=is_writing))
-        if changes and (new := [tool for tool in request.targets if not platforms.is_configured(project, tool)]):
+        if changes and (new := [tool for tool in request.targets if not registry.is_configured(project, tool)]):
             print(inert(_next_step(project, new)))
-        if not steps and len({*platforms.in_play(project, "skill"), *request.targets}) < 2:
+        if not steps and len({*registry.in_play(project, "skill"), *request.targets}) < 2:
             print("No second tool is in play; name one with --to.")
     return int(request.name is not None and _is_refused(request, steps))
 
 
 def _next_step(project: Project, new_tools: Sequence[str]) -> str:
     """Instructions are not ported, and without an AGENTS.md no rule says that a tool gets none."""
-    names = {tool: folder_names(project, tool, "") for tool in platforms.NAMES}
+    names = {tool: folder_names(project, tool, "") for tool in registry.NAMES}
     without = [tool for tool in new_tools if not names[tool]]
     present = [name for read in names.values() for name in read]
     if without and present and not project.snapshot.is_file("AGENTS.md"):

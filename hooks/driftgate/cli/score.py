@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 
 from driftgate.cli.session import add_color_flag, open_project
+from driftgate.commands.score import measure
 from driftgate.output import score as report
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette, notify
-from driftgate.score import measure
 
 _CI_MINIMUM = 70
 

@@ -7,11 +7,13 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from driftgate.config import CONFIG_FILE, Config
-from driftgate.config.load import changes_settings, load_config
-from driftgate.errors import UsageError
+from driftgate.base.errors import UsageError
+from driftgate.base.wording import nearest
 from driftgate.output.terminal import COLOR_CHOICES, notify
 from driftgate.project import Options, Project
+from driftgate.project.scope import Scope
+from driftgate.project.settings import CONFIG_FILE, Config
+from driftgate.project.settings.load import changes_settings, load_config
 from driftgate.repo import disk
 from driftgate.repo.change import Change, pending_change
 from driftgate.repo.git import decode_path
@@ -19,8 +21,6 @@ from driftgate.repo.listing import work_tree_snapshot
 from driftgate.repo.repository import Repository, discover
 from driftgate.repo.snapshot import Snapshot
 from driftgate.rules import catalogue
-from driftgate.scope import Scope
-from driftgate.wording import nearest
 
 
 def add_color_flag(parser: argparse.ArgumentParser) -> None:

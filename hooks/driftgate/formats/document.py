@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
-from driftgate.errors import MAX_DEPTH, too_deep
+from driftgate.base.errors import MAX_DEPTH, too_deep
 from driftgate.formats.text import Positions
 
 Key = str | int
+Keys = tuple[Key, ...]
 
 
 class Node:

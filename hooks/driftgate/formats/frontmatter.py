@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from driftgate.errors import ParseError
+from driftgate.base.errors import ParseError
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 from driftgate.formats import yaml_dialects
-from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM, accident_at
 from driftgate.formats.yaml_values import Mapping
-from driftgate.record import NamedTuple
 
 _PADDED_FENCE = lazy_regex(r"(?m)^---[ \t]*\r?$\n?")
 _ANY_DASHES = lazy_regex(r"---(?:[ \t]*\r?\n)?")

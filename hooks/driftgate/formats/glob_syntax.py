@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from driftgate.formats.pattern import lazy_regex
+from driftgate.base.pattern import lazy_regex
 
 MAX_EXPANSIONS = 1000
 MAX_EXPANDED_LENGTH = 2048  # a longer glob keeps its braces

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 from driftgate.formats.glob_syntax import expand_braces, required_text, translate
-from driftgate.formats.pattern import lazy_regex
-from driftgate.record import NamedTuple
 
 _EXTGLOB = lazy_regex(r"([@?+*!]?)\(([^()/]*)\)|\{\w+\.\.\w+\}")
 _BRACKETS = lazy_regex(r"(?<!\\)\[([^][,{}/]*)\]")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import re
 
-from driftgate.errors import MAX_DEPTH, ParseError, too_deep
+from driftgate.base.errors import MAX_DEPTH, ParseError, too_deep
+from driftgate.base.pattern import lazy_regex
 from driftgate.formats.document import Document, Key, Node
-from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM, Positions, accident_at
 
 # Strings and comments may be left open, so that a failed match is never retried further on.

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from driftgate.record import NamedTuple
+from driftgate.base.paths import file_name
+from driftgate.base.record import NamedTuple
 
 SCRIPT_SUFFIXES = (
     *(".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".rb", ".pl"),
@@ -75,5 +76,5 @@ def is_inline_flag(option: str) -> bool:
 
 def program_name(command: str) -> str:
     """`python` for `/usr/bin/python3.12` or `python.exe`."""
-    name = command.rpartition("/")[2].removesuffix(".exe")
+    name = file_name(command).removesuffix(".exe")
     return name.rstrip("0123456789.") if name.startswith(("python", "pypy")) else name

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from driftgate.base.pattern import lazy_regex
 from driftgate.formats.markdown_blocks import (
     FENCED_CODE,
     HEADING,
@@ -29,7 +30,6 @@ from driftgate.formats.markdown_inline import (
     link_span,
     scan_inline,
 )
-from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM, Positions
 
 __all__ = [

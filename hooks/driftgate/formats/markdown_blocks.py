@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from driftgate.errors import MAX_DEPTH
+from driftgate.base.errors import MAX_DEPTH
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 from driftgate.formats.markdown_inline import DEFINITION, HTML_TAG
-from driftgate.formats.pattern import lazy_regex
-from driftgate.record import NamedTuple
 
 PARAGRAPH = "paragraph"
 HEADING = "heading"

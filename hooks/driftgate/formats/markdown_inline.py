@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from driftgate.formats.pattern import lazy_regex
-from driftgate.record import NamedTuple
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 
 CODE = "code"
 LINK = "link"

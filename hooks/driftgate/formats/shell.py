@@ -5,12 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 from driftgate.formats import shell_words
 from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, Launcher, is_inline_flag, program_name
-from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.shell_words import Part, Word
-from driftgate.model import Run
-from driftgate.record import NamedTuple
 
 _VARIABLE = lazy_regex(r"(?s)\$(\w+)|\$\{(\w+)(?::?([-=?])(.*))?\}")
 _ASSIGNMENT = lazy_regex(r"([A-Za-z_]\w*)=")
@@ -26,6 +25,19 @@ _GIVING_UP = frozenset({"true", "false", ":", "exit", "return", "echo", "printf"
 _BUILDS = frozenset({"make", "build", "tsc", "install", "clone", "submodule"})
 _MAX_NESTING = 8
 _MAX_PATH = 1024
+
+
+class Run(NamedTuple):
+    """A file in the project that a command runs."""
+
+    path: str
+    arguments: tuple[str, ...]
+    is_direct: bool
+    """It is run as a program, so it needs the executable bit."""
+    is_guarded: bool
+    """The command first tests for it or makes it, or has another place to look."""
+    unset_variable: str = ""
+    """The command finds it through this variable, which the tool does not set."""
 
 
 class _Place(NamedTuple):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.formats.pattern import lazy_regex
-from driftgate.record import NamedTuple
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 
 _OPERATOR = lazy_regex(r"&&|\|\||;;|[0-9]?(?:<<<|<<|>>|[<>]&|>\||[<>])|&>>?|[;|&()\n]")
 _BLANK = lazy_regex(r"(?:[ \t\r]|\\\n)+|#[^\n]*")

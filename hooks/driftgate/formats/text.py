@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from itertools import accumulate
 
-from driftgate.errors import Refused
+from driftgate.base.errors import Refused
 
 BOM = "\ufeff"
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from driftgate.errors import ParseError, too_deep
+from driftgate.base.errors import ParseError, too_deep
+from driftgate.base.pattern import lazy_regex
 from driftgate.formats.document import Document, Key, Node, check_depth
-from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import BOM, Positions, accident_at
 
 _TOKEN = lazy_regex(

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from driftgate.errors import ParseError
+from driftgate.base.errors import ParseError
+from driftgate.base.pattern import lazy_regex
 from driftgate.formats import yaml_simple
-from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.yaml_values import Mapping, resolve
 
 _CLAUDE_PAIR = lazy_regex(r"([a-zA-Z_-]+):[ \t]+(\S.*)")

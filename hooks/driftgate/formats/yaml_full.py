@@ -10,9 +10,9 @@ from typing import Any
 
 import yaml
 
-from driftgate.errors import MAX_DEPTH, ParseError, Refused, too_deep
+from driftgate.base.errors import MAX_DEPTH, ParseError, Refused, too_deep
+from driftgate.base.record import NamedTuple
 from driftgate.formats.yaml_values import Mapping, resolve
-from driftgate.record import NamedTuple
 
 MAX_ALIASED_VALUES = 100_000
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from driftgate.formats.pattern import lazy_regex
-from driftgate.record import NamedTuple
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 
 _WORDS: dict[str, object] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),

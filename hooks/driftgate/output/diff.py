@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from difflib import unified_diff
 
-from driftgate.credentials import redact
+from driftgate.base.secrets import redact
 from driftgate.output.terminal import Palette, inert
 
 _STYLES = {"+": "PASS", "-": "FAIL", "@": "INFO"}

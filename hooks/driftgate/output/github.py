@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.engine import Report
-from driftgate.finding import FAIL, INFO, WARN, Result
+from driftgate.model.finding import FAIL, INFO, WARN, Result
 from driftgate.output.terminal import inert
 from driftgate.output.text import location, totals
 

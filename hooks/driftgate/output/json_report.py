@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from driftgate.engine import Report
-from driftgate.finding import FAIL, INFO, WARN, Result
+from driftgate.model.finding import FAIL, INFO, WARN, Result
 
 FORMAT_VERSION = 1
 

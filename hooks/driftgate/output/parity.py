@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from driftgate import platforms
-from driftgate.finding import Result
+from driftgate import tools as registry
+from driftgate.analysis.parity import row as rows
+from driftgate.base.wording import counted
+from driftgate.commands.parity import CONFIGURED, NOT_CONFIGURED, SKILLS_ONLY, Line, Matrix
+from driftgate.model.finding import Result
 from driftgate.output.json_report import FORMAT_VERSION, dumps
 from driftgate.output.terminal import Palette, inert
 from driftgate.output.text import location
-from driftgate.parity import row as rows
-from driftgate.parity.matrix import CONFIGURED, NOT_CONFIGURED, SKILLS_ONLY, Line, Matrix
-from driftgate.wording import counted
 
 _STANDINGS = {CONFIGURED: "configured", SKILLS_ONLY: "skills only, from .agents/skills", NOT_CONFIGURED: NOT_CONFIGURED}
 _CELLS = {
@@ -32,7 +32,7 @@ _CELL_WIDTH, _WIDEST_NAME, _ACTIONS_OF_ONE_RULE = 14, 48, 10
 def as_text(matrix: Matrix, palette: Palette, *, verbose: bool) -> Iterator[str]:
     yield palette.paint("bold", "Platforms")
     for name, standing in matrix.platforms.items():
-        yield f"  {platforms.facts(name).title:{_CELL_WIDTH}}{_STANDINGS[standing]}"
+        yield f"  {registry.facts(name).title:{_CELL_WIDTH}}{_STANDINGS[standing]}"
     for _, lines in groupby(matrix.lines, lambda line: line.row.kind):
         yield ""
         yield from _table(list(lines), palette)
@@ -46,9 +46,9 @@ def as_text(matrix: Matrix, palette: Palette, *, verbose: bool) -> Iterator[str]
 def _table(lines: Sequence[Line], palette: Palette) -> Iterator[str]:
     noun = rows.NOUNS[lines[0].row.kind]
     heading = f"{noun[0].upper()}{noun[1:]}s"
-    tools = [name for name in platforms.NAMES if any(name in line.row.cells for line in lines)]
+    tools = [name for name in registry.NAMES if any(name in line.row.cells for line in lines)]
     width = min(max(len(heading), *(len(inert(line.row.name)) for line in lines)), _WIDEST_NAME)
-    titles = "".join(platforms.facts(name).title.ljust(_CELL_WIDTH) for name in tools)
+    titles = "".join(registry.facts(name).title.ljust(_CELL_WIDTH) for name in tools)
     yield palette.paint("bold", f"{heading:{width + 4}}{titles}".rstrip())
     for row, labels in lines:
         cells = "".join(_cell(row.cells.get(name), palette) for name in tools)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from driftgate import platforms
-from driftgate.credentials import redact
+from driftgate import tools as registry
+from driftgate.analysis.parity.row import NOUNS
+from driftgate.base.secrets import redact
+from driftgate.base.wording import counted, quote
+from driftgate.commands.port.draft import File
+from driftgate.commands.port.secrets import masked
+from driftgate.commands.port.step import ADDED, REFUSED, REPLACED, SKIPPED, Step
 from driftgate.output.diff import render
 from driftgate.output.terminal import Palette, inert
-from driftgate.parity.row import NOUNS
-from driftgate.port.draft import File
-from driftgate.port.secrets import masked
-from driftgate.port.step import ADDED, REFUSED, REPLACED, SKIPPED, Step
 from driftgate.repo.snapshot import LINK
-from driftgate.wording import counted, quote
 
 _STYLES = {ADDED: "PASS", REPLACED: "PASS", REFUSED: "WARN", SKIPPED: "dim"}
 _PLANNED = {ADDED: "would add", REPLACED: "would replace"}
@@ -41,12 +41,12 @@ def summary(steps: Sequence[Step], files: int, palette: Palette, *, is_written: 
         verb = step.outcome if is_written else _PLANNED.get(step.outcome, step.outcome)
         subject = f"{NOUNS[step.row.kind]} {quote(step.row.name)}"
         if step.target:
-            subject += f" for {platforms.facts(step.target).title}"
+            subject += f" for {registry.facts(step.target).title}"
         if not step.files:
             yield f"{palette.paint(_STYLES[step.outcome], verb)} {_safe(f'{subject}: {step.notes[0]}')}"
             continue
         assert step.source
-        origin = f"from {platforms.facts(step.source.platform).title}: {_place(step)}"
+        origin = f"from {registry.facts(step.source.platform).title}: {_place(step)}"
         yield f"{palette.paint(_STYLES[step.outcome], verb)} {_safe(f'{subject}, {origin}')}"
         yield from (f"  - {_safe(note)}" for note in step.notes)
     if not files:

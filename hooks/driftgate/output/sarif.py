@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from driftgate import __version__
 from driftgate.engine import Report
-from driftgate.finding import FAIL, INFO, WARN, Result
+from driftgate.model.finding import FAIL, INFO, WARN, Result
 from driftgate.output.json_report import dumps
 from driftgate.repo.git import encode_path
 from driftgate.rules import catalogue

@@ -6,13 +6,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from driftgate.context.load import Load
-from driftgate.context.tools import TITLES
+from driftgate.analysis.instructions.load import Load
+from driftgate.analysis.instructions.tools import TITLES
+from driftgate.base.wording import counted
+from driftgate.commands.score import WINDOW_TOKENS, Score
+from driftgate.commands.score.deductions import Deduction
 from driftgate.output.json_report import FORMAT_VERSION, dumps
 from driftgate.output.terminal import Palette, inert
-from driftgate.score import WINDOW_TOKENS, Score
-from driftgate.score.deductions import Deduction
-from driftgate.wording import counted
 
 _BAR_WIDTH = 20
 _SHOWN = 5

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from driftgate.engine import Report
-from driftgate.finding import FAIL, WARN, Result
+from driftgate.model.finding import FAIL, WARN, Result
 from driftgate.output.terminal import Palette, inert
 
 _SHOWN_OF_ONE_RULE = 10

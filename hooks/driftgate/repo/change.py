@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 
-from driftgate.errors import UsageError
+from driftgate.base.errors import UsageError
 from driftgate.repo import disk
+from driftgate.repo.early_git import DIFF, STAGED
 from driftgate.repo.git import Git, GitError, decode_path
-from driftgate.repo.head_start import DIFF, STAGED
 from driftgate.repo.repository import Repository
 
 

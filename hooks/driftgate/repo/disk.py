@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from driftgate.errors import MAX_BYTES, Refused, too_large
+from driftgate.base.errors import MAX_BYTES, Refused, too_large
 
 # Without O_NONBLOCK, opening a named pipe waits for ever.
 _READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)

@@ -1,4 +1,4 @@
-"""Runs git. Only `head_start` does so too."""
+"""Runs git. Only `early_git` does so too."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from contextlib import suppress
 from io import BufferedReader
 from typing import TYPE_CHECKING
 
-from driftgate.errors import UsageError
-from driftgate.repo import head_start
-from driftgate.repo.head_start import FIXED_VARIABLES
+from driftgate.base.errors import UsageError
+from driftgate.repo import early_git
+from driftgate.repo.early_git import FIXED_VARIABLES
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -57,7 +57,7 @@ class Git:
         )
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
-        early = head_start.take(args)
+        early = early_git.take(args)
         return finish(self.start(*args), stdin) if early is None else early
 
     def ask(self, *args: str) -> str | None:

@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from driftgate.base.paths import file_name
 from driftgate.repo import cache
 from driftgate.repo.change import parse_diff
+from driftgate.repo.early_git import STAGED
 from driftgate.repo.git import Git, GitError, decode_path, encode_path
-from driftgate.repo.head_start import STAGED
 from driftgate.repo.repository import Repository
 
 # A commit must mean the same on every run for the cache to be right, and replacement refs can change it.
@@ -62,13 +63,13 @@ class History:
 
     def files_ending_in(self, path: str) -> list[str]:
         """The files at any depth that a commit or the index removes, and whose last parts are this path."""
-        return sorted(one for one in self._by_name.get(path.rpartition("/")[2], ()) if one.endswith(f"/{path}"))
+        return sorted(one for one in self._by_name.get(file_name(path), ()) if one.endswith(f"/{path}"))
 
     @cached_property
     def _by_name(self) -> dict[str, set[str]]:
         files: dict[str, set[str]] = {}
         for path in (*(record.rpartition("//")[0] for record in self._records), *self._staged.removed):
-            files.setdefault(path.rpartition("/")[2], set()).add(path)
+            files.setdefault(file_name(path), set()).add(path)
         return files
 
     def later_names(self, path: str) -> Iterator[str]:

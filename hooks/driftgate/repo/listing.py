@@ -7,8 +7,8 @@ import stat
 from collections.abc import Iterable
 
 from driftgate.repo import disk
+from driftgate.repo.early_git import INDEX, UNTRACKED
 from driftgate.repo.git import decode_path
-from driftgate.repo.head_start import INDEX, UNTRACKED
 from driftgate.repo.repository import Repository
 from driftgate.repo.snapshot import EXECUTABLE, FILE, LINK, SUBMODULE, Snapshot
 

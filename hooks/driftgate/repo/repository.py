@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from driftgate.errors import MAX_BYTES, UsageError, too_large
+from driftgate.base.errors import MAX_BYTES, UsageError, too_large
+from driftgate.base.paths import parent
+from driftgate.repo.early_git import WHEREABOUTS
 from driftgate.repo.git import Conversation, Git, GitError, decode_path, encode_path
-from driftgate.repo.head_start import WHEREABOUTS
 
 _LONGEST_PATH = 4096  # no file system has a longer one, and git takes minutes over it
 
@@ -62,7 +63,7 @@ class Repository:
             return b""
         # Git refuses a path behind a link that is on disk, so the link decides.
         while "/" in path and os.path.realpath(folder := os.path.dirname(self.on_disk(path))) != folder:
-            path = path.rpartition("/")[0]
+            path = parent(path)
         self._ignores.send(b"./" + encode_path(path) + b"\0")
         fields = []
         for _ in ("source", "line", "pattern", "path"):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from driftgate.record import NamedTuple
+from driftgate.base.record import NamedTuple
 from driftgate.repo.change import Change, parse_diff
+from driftgate.repo.early_git import STAGED
 from driftgate.repo.git import Git, decode_path
-from driftgate.repo.head_start import STAGED
 
 # Named in full, so that the user's log settings change nothing. A merge can bring in content of its own.
 _LOG = ("-c", "log.diffMerges=separate", "log", "--follow", "--topo-order", "--root", "-m", "--raw", "--no-abbrev")

@@ -12,8 +12,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
-from driftgate.errors import Refused
-from driftgate.record import NamedTuple
+from driftgate.base.errors import Refused
+from driftgate.base.paths import is_outside, join
+from driftgate.base.record import NamedTuple
 from driftgate.repo import disk
 from driftgate.repo.git import decode_path
 from driftgate.repo.repository import Repository
@@ -230,26 +231,6 @@ class Snapshot:
         while (hit := listing.find(fragment, end + 1)) >= 0:
             start, end = listing.rfind("\0", 0, hit), listing.index("\0", hit)
             yield listing[start + 2 : end]
-
-
-def join(folder: str, name: str) -> str:
-    """`folder/name`, where the root is ""."""
-    return f"{folder}/{name}" if folder else name
-
-
-def parent(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
-def ancestors(path: str) -> Iterator[str]:
-    """The folders above a path, nearest first, ending with the root."""
-    while path:
-        path = parent(path)
-        yield path
-
-
-def is_outside(path: str) -> bool:
-    return path.startswith(("/", "~/", "\\\\")) or path == "~" or path[1:3] in (":/", ":\\")
 
 
 def _missing(path: str) -> Resolved:

@@ -7,7 +7,7 @@ import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from driftgate.errors import Refused, UsageError
+from driftgate.base.errors import Refused, UsageError
 from driftgate.repo import disk
 from driftgate.repo.repository import Repository
 

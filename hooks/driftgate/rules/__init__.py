@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
-from driftgate.record import NamedTuple
+from driftgate.base.record import NamedTuple
 
 if TYPE_CHECKING:
     from driftgate.project import Project
-    from driftgate.rule import Rule
+    from driftgate.rules.rule import Rule
 
 PACKAGES = {
     "manifest-sync": ("manifest",),

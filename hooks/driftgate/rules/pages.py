@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from textwrap import dedent
 
-from driftgate.finding import Level
-from driftgate.record import NamedTuple
+from driftgate.base.record import NamedTuple
+from driftgate.model.finding import Level
 from driftgate.rules import Entry
 
 

@@ -1,6 +1,6 @@
 """deploy-check: the tiers' hook wiring, and with --home the deployed copy."""
 
-from driftgate.tiers import has_tiers
+from driftgate.analysis.tiers import has_tiers
 
 RULES = {
     "deploy-hook-dangling": "wiring",

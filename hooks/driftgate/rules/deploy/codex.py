@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.finding import WARN, Finding
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers.home import SETTINGS, Home, home_of, shown
+from driftgate.base.errors import NotApplicable
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
 from driftgate.formats.text import Positions
+from driftgate.model.finding import WARN, Finding
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
 from driftgate.rules.deploy.common import each
-from driftgate.tiers.home import SETTINGS, Home, home_of, shown
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 _LEGACY = ".agents/.codex"
 _OPEN_PLAN = lazy_regex(r"""(?m)^\ufeff?status:[ \t]*["']?(draft|active)["']?[ \t]*(?:#.*|\r)?$""")

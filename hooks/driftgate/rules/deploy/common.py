@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from driftgate.finding import Finding
+from driftgate.analysis.tiers import Layout, layouts
+from driftgate.analysis.tiers.wiring import ADAPTER, settings_paths
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.model.finding import Finding
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, Skipped
-from driftgate.tiers import Layout, layouts
-from driftgate.tiers.wiring import ADAPTER, settings_paths
 
 REDEPLOY = "Run the bootstrap script again"
 

@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from driftgate.finding import FAIL, Finding
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers import SHARED, Layout
+from driftgate.analysis.tiers.files import SCRIPT_FOLDERS, text_of, tier_files
+from driftgate.analysis.tiers.scripts import Constants, without_comments
+from driftgate.analysis.tiers.wiring import ADAPTER
+from driftgate.base.paths import file_name
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
 from driftgate.formats.text import Positions
+from driftgate.model.finding import FAIL, Finding
 from driftgate.project import Project
-from driftgate.rule import rule
 from driftgate.rules.deploy.common import adapters
-from driftgate.tiers import SHARED, Layout
-from driftgate.tiers.files import SCRIPT_FOLDERS, text_of, tier_files
-from driftgate.tiers.scripts import Constants, without_comments
-from driftgate.tiers.wiring import ADAPTER
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 _SCRIPT_NAME = lazy_regex(r"(?<![\w.-])[\w.-]+")
 _TOOL_OPTION = lazy_regex(r"""--tool(?![\w-])["']?(?:=|,?(?:\s|\\\r?\n)+)([^\s;|&)\],`]+)""")
@@ -70,7 +71,7 @@ def _helpers(project: Project, layout: Layout, tool: str, code: str) -> dict[str
     return {
         file.path: without_comments(text_of(project, file) or "")
         for file in files
-        if file.name.startswith(SCRIPT_FOLDERS) and file.name.rpartition("/")[2] in names
+        if file.name.startswith(SCRIPT_FOLDERS) and file_name(file.name) in names
         if file.path != own
     }
 

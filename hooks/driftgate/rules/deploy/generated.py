@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from driftgate.finding import FAIL, Finding, Place
+from driftgate.analysis.tiers.home import SETTINGS, Home, home_of, shown
+from driftgate.analysis.tiers.template import CAP_KEY, DEFAULT_CAP, byte_cap, template_cap
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.model.finding import FAIL, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, Skipped, rule
 from driftgate.rules.deploy.common import REDEPLOY, each
-from driftgate.tiers.home import SETTINGS, Home, home_of, shown
-from driftgate.tiers.template import CAP_KEY, DEFAULT_CAP, byte_cap, template_cap
+from driftgate.rules.rule import rule
 
 _AGENTS = ".codex/AGENTS.md"
 _HEADER = "AUTO-GENERATED"

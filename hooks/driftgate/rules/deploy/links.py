@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from driftgate.finding import FAIL, Finding, Place
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers import SHARED, TOOL_TITLES
+from driftgate.analysis.tiers.home import SETTINGS, Home, home_of, shown
+from driftgate.analysis.tiers.scripts import without_comments
+from driftgate.analysis.tiers.wiring import Settings, read_settings
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.model.finding import FAIL, Finding, Place
 from driftgate.project import Project, per_project
 from driftgate.repo import disk
-from driftgate.rule import NotApplicable, Skipped, rule
 from driftgate.rules.deploy.common import REDEPLOY, each
-from driftgate.tiers import SHARED, TOOL_TITLES
-from driftgate.tiers.home import SETTINGS, Home, home_of, shown
-from driftgate.tiers.scripts import without_comments
-from driftgate.tiers.wiring import Settings, read_settings
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 _SKILL_FOLDERS = {"claude": ".claude/skills", "codex": ".agents/skills", "gemini": ".gemini/skills"}
 _VENDOR_MANIFEST = "scripts/vendor.manifest"

@@ -6,16 +6,17 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from driftgate.finding import FAIL, WARN, Finding, Place
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers import SHARED
+from driftgate.analysis.tiers.files import tier_files
+from driftgate.analysis.tiers.home import Home, home_of, shown
+from driftgate.base.errors import NotApplicable
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.model.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
 from driftgate.repo import disk
-from driftgate.rule import NotApplicable, rule
 from driftgate.rules.deploy.common import REDEPLOY
-from driftgate.tiers import SHARED
-from driftgate.tiers.files import tier_files
-from driftgate.tiers.home import Home, home_of, shown
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 _INDEX = ".claude/MEMORY.md"
 _FOLDERS = ("memory", "memory/private")

@@ -7,19 +7,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from driftgate.errors import Refused
-from driftgate.finding import FAIL, Finding, Place
+from driftgate.analysis.tiers import SHARED, Layout
+from driftgate.analysis.tiers.files import SCRIPT_FOLDERS, tier_files
+from driftgate.analysis.tiers.scripts import without_comments
+from driftgate.analysis.tiers.wiring import ADAPTER
+from driftgate.base.errors import Refused, Skipped
+from driftgate.base.wording import listed
+from driftgate.model.finding import FAIL, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import Skipped, rule
 from driftgate.rules.deploy.common import adapters
-from driftgate.tiers import SHARED, Layout
-from driftgate.tiers.files import SCRIPT_FOLDERS, tier_files
-from driftgate.tiers.scripts import without_comments
-from driftgate.tiers.wiring import ADAPTER
-from driftgate.wording import listed
+from driftgate.rules.rule import rule
 
 if TYPE_CHECKING:
-    from driftgate.tiers.adapters import Scratch
+    from driftgate.analysis.tiers.adapters import Scratch
 
 _GUARD = "continuation guard:"
 _FIELDS = ("id", "title", "plan", "execution_root", "branch", "recovery")
@@ -74,7 +74,7 @@ def _scripts(project: Project, layout: Layout, tools: list[str]) -> dict[str, by
 
 
 def _judge(project: Project, layout: Layout, tools: list[str], scripts: dict[str, bytes]) -> Iterator[Finding]:
-    from driftgate.tiers.adapters import scratch
+    from driftgate.analysis.tiers.adapters import scratch
 
     guard = project.config.tiers.guard
     model: tuple[str, set[str]] | None = None

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.errors import ParseError
-from driftgate.finding import FAIL, WARN, Finding
+from driftgate.analysis.tiers import TOOL_TITLES, Layout, layouts
+from driftgate.analysis.tiers.home import SETTINGS, home_of, shown
+from driftgate.analysis.tiers.syntax import Unparsed
+from driftgate.analysis.tiers.template import may_be_filled_in
+from driftgate.analysis.tiers.wiring import read_settings
+from driftgate.base.errors import NotApplicable, ParseError
+from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
 from driftgate.rules.deploy.common import each, tier_settings
-from driftgate.tiers import TOOL_TITLES, Layout, layouts
-from driftgate.tiers.home import SETTINGS, home_of, shown
-from driftgate.tiers.syntax import Unparsed
-from driftgate.tiers.template import may_be_filled_in
-from driftgate.tiers.wiring import read_settings
+from driftgate.rules.rule import rule
 
 
 @rule(FAIL)

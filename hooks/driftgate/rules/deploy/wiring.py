@@ -6,15 +6,16 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.finding import FAIL, WARN, Finding, Place
+from driftgate.analysis.tiers import TOOL_TITLES, Layout, layouts
+from driftgate.analysis.tiers.home import SETTINGS, home_of, shown
+from driftgate.analysis.tiers.template import is_placeholder
+from driftgate.analysis.tiers.wiring import ADAPTER, Command, Settings, read_settings, settings_paths
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.wording import quote, shell_word
+from driftgate.model.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, Skipped, rule
 from driftgate.rules.deploy.common import REDEPLOY, adapters, each, tier_settings
-from driftgate.tiers import TOOL_TITLES, Layout, layouts
-from driftgate.tiers.home import SETTINGS, home_of, shown
-from driftgate.tiers.template import is_placeholder
-from driftgate.tiers.wiring import ADAPTER, Command, Settings, read_settings, settings_paths
-from driftgate.wording import quote, shell_word
+from driftgate.rules.rule import rule
 
 _TIMEOUTS = {"claude": (30, 30000), "codex": (30,)}
 _EVENT = "UserPromptSubmit"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from driftgate.dropins import KERFJS_PACKAGE
-from driftgate.dropins.dependents import dependents
+from driftgate.analysis.dropins import KERFJS_PACKAGE
+from driftgate.analysis.dropins.dependents import dependents
 
 if TYPE_CHECKING:
     from driftgate.project import Project

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.dropins.sources import sources
-from driftgate.finding import WARN, Finding, Place
+from driftgate.analysis.dropins.selection import may_have_changed
+from driftgate.analysis.dropins.sources import sources
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.paths import parent
+from driftgate.model.finding import WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.repo.snapshot import parent
-from driftgate.rule import NotApplicable, Skipped, rule
-from driftgate.rules.dropins.reach import may_have_changed
+from driftgate.rules.rule import rule
 
 
 @rule(WARN)

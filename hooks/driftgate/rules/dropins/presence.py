@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from driftgate.dropins.copies import Dropin, is_absent
-from driftgate.finding import FAIL, WARN, Edit, Finding, Fix
+from driftgate.analysis.dropins.copies import Dropin, is_absent
+from driftgate.analysis.dropins.selection import dropins_in_scope, every_dropin, finding_in
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.wording import shell_word
+from driftgate.model.finding import FAIL, WARN, Edit, Finding, Fix
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, Skipped, rule
-from driftgate.rules.dropins.reach import dropins_in_scope, every_dropin, finding_in
-from driftgate.wording import shell_word
+from driftgate.rules.rule import rule
 
 
 @rule(WARN)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.dropins.copies import Dropin, twins
-from driftgate.dropins.section import replace_section
-from driftgate.dropins.verdict import Verdict, is_committed, verdict
-from driftgate.finding import WARN, Edit, Finding, Fix
+from driftgate.analysis.dropins.copies import Dropin, twins
+from driftgate.analysis.dropins.section import replace_section
+from driftgate.analysis.dropins.selection import dropins_in_scope, finding_in
+from driftgate.analysis.dropins.verdict import Verdict, is_committed, verdict
+from driftgate.base.wording import listed, shell_word
+from driftgate.model.finding import WARN, Edit, Finding, Fix
 from driftgate.project import Project
-from driftgate.rule import rule
-from driftgate.rules.dropins.reach import dropins_in_scope, finding_in
-from driftgate.wording import listed, shell_word
+from driftgate.rules.rule import rule
 
 
 @rule(WARN)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.baseline import BASELINE_FILE, baseline
-from driftgate.finding import INFO, Finding
+from driftgate.base.errors import NotApplicable
+from driftgate.base.wording import quote
+from driftgate.engine.baseline import BASELINE_FILE, baseline
+from driftgate.engine.suppressions import suppressions
+from driftgate.model.finding import INFO, Finding
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
-from driftgate.suppressions import suppressions
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 
 @rule(INFO)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import WARN, Finding, Place
+from driftgate.base.errors import NotApplicable
+from driftgate.model.finding import WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
+from driftgate.rules.rule import rule
 
 
 @rule(WARN)

@@ -1,6 +1,6 @@
 """manifest-sync: AGENTS.manifest against the shared tier."""
 
-from driftgate.tiers import has_tiers
+from driftgate.analysis.tiers import has_tiers
 
 RULES = {
     "manifest-unlisted": "listing",

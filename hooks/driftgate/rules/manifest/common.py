@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from driftgate.finding import Edit, Fix
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers import Layout, layouts
+from driftgate.analysis.tiers.manifest import Manifest, manifest_of, rewriter
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.pattern import lazy_regex
+from driftgate.model.finding import Edit, Fix
 from driftgate.project import Project, per_project
-from driftgate.rule import NotApplicable, Skipped
-from driftgate.tiers import Layout, layouts
-from driftgate.tiers.manifest import Manifest, manifest_of, rewriter
 
 _WORD = lazy_regex(r"[^\s`'\"(),;:#]+")
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.finding import FAIL, WARN, Finding, Place
+from driftgate.analysis.tiers import layouts
+from driftgate.analysis.tiers.files import first_memory
+from driftgate.analysis.tiers.manifest import Manifest, target_of
+from driftgate.base.errors import NotApplicable
+from driftgate.base.wording import quote
+from driftgate.model.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
 from driftgate.rules.manifest.common import fix, is_commented_out, manifests
-from driftgate.tiers import layouts
-from driftgate.tiers.files import first_memory
-from driftgate.tiers.manifest import Manifest, target_of
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 
 @rule(FAIL)

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.finding import FAIL, WARN, Finding, Fix, Place
+from driftgate.analysis.tiers import SHARED, Layout
+from driftgate.analysis.tiers.files import DEPLOYING_FOLDERS, TierFile, first_memory, tier_files
+from driftgate.analysis.tiers.manifest import Manifest, name_on, target_of
+from driftgate.base.paths import file_name, parent
+from driftgate.base.wording import nearest, quote, shell_word
+from driftgate.model.finding import FAIL, WARN, Finding, Fix, Place
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import parent
-from driftgate.rule import rule
 from driftgate.rules.manifest.common import fix, is_commented_out, manifests
-from driftgate.tiers import SHARED, Layout
-from driftgate.tiers.files import DEPLOYING_FOLDERS, TierFile, first_memory, tier_files
-from driftgate.tiers.manifest import Manifest, name_on, target_of
-from driftgate.wording import nearest, quote, shell_word
+from driftgate.rules.rule import rule
 
 _MAX_GUESSES = 20  # each compares a name with every unlisted file
 
@@ -88,7 +88,7 @@ def manifest_missing_target(project: Project) -> Iterator[Finding]:
 
 def _belongs(file: TierFile) -> bool:
     is_meant = not file.name.startswith(("skills/", *DEPLOYING_FOLDERS)) and file.name != "AGENTS.manifest"
-    return is_meant and not (file.is_hidden or file.is_private or file.name.rpartition("/")[2] == "README.md")
+    return is_meant and not (file.is_hidden or file.is_private or file_name(file.name) == "README.md")
 
 
 @per_project

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import FAIL, WARN, Finding, Place
+from driftgate.analysis.tiers import SHARED, Layout
+from driftgate.analysis.tiers.files import text_of, tier_file
+from driftgate.analysis.tiers.manifest import Manifest, target_of
+from driftgate.analysis.tiers.template import CAP_KEY, template_cap
+from driftgate.analysis.tiers.tokens import expand
+from driftgate.base.record import NamedTuple
+from driftgate.model.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.record import NamedTuple
-from driftgate.rule import rule
 from driftgate.rules.manifest.common import manifests
-from driftgate.tiers import SHARED, Layout
-from driftgate.tiers.files import text_of, tier_file
-from driftgate.tiers.manifest import Manifest, target_of
-from driftgate.tiers.template import CAP_KEY, template_cap
-from driftgate.tiers.tokens import expand
+from driftgate.rules.rule import rule
 
 
 class _Part(NamedTuple):

@@ -1,6 +1,6 @@
 """prefix-check: names and placement across the tiers."""
 
-from driftgate.tiers import has_tiers
+from driftgate.analysis.tiers import has_tiers
 
 RULES = {
     "prefix-missing": "names",

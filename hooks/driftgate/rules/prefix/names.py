@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import FAIL, WARN, Finding, Place
+from driftgate.analysis.tiers import SHARED, Layout, layouts
+from driftgate.analysis.tiers.files import TierFile, tier_file, tier_files
+from driftgate.base.wording import quote, shell_word
+from driftgate.model.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import rule
-from driftgate.tiers import SHARED, Layout, layouts
-from driftgate.tiers.files import TierFile, tier_file, tier_files
-from driftgate.wording import quote, shell_word
+from driftgate.rules.rule import rule
 
 _KINDS = ("rules", "memory", "skills")
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import INFO, WARN, Finding
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers import SHARED, TOOL_TITLES, Layout, layouts
+from driftgate.analysis.tiers.features import find_feature
+from driftgate.analysis.tiers.files import TierFile, is_exempt, shared_texts, text_of, tier_files
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.model.finding import INFO, WARN, Finding
 from driftgate.project import Project, per_project
-from driftgate.rule import rule
-from driftgate.tiers import SHARED, TOOL_TITLES, Layout, layouts
-from driftgate.tiers.features import find_feature
-from driftgate.tiers.files import TierFile, is_exempt, shared_texts, text_of, tier_files
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 _COMMAND = lazy_regex(r"commands/([\w-]+)\.(?:md|toml)")
 _GRANTED_TOOLS = lazy_regex(r"(?m)^allowed-tools:.*(?:\n[ \t-].*)*")
@@ -82,7 +82,7 @@ def _own_commands(project: Project, layout: Layout, tool: str) -> str:
 
 
 def _dependency(project: Project, layout: Layout, file: TierFile, tool: str) -> Finding | None:
-    from driftgate.tiers.passages import Passages, tools_named
+    from driftgate.analysis.tiers.passages import Passages, tools_named
 
     passages = Passages(text_of(project, file) or "", is_prose=file.is_prose)
     others = [other for other in layout.tools if other != tool]

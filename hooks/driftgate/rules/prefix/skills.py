@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import FAIL, Finding, Place
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers import SHARED, TOOL_TITLES, layouts
+from driftgate.analysis.tiers.files import TierFile, is_in_scope, text_of, tier_files
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+from driftgate.base.wording import quote
+from driftgate.model.finding import FAIL, Finding, Place
 from driftgate.project import Project
-from driftgate.record import NamedTuple
-from driftgate.rule import rule
-from driftgate.tiers import SHARED, TOOL_TITLES, layouts
-from driftgate.tiers.files import TierFile, is_in_scope, text_of, tier_files
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 _SKILL = lazy_regex(r"skills/(?:private/)?[^/.][^/]*/SKILL\.md")
 

@@ -1,6 +1,6 @@
 """token-check: tokens and literal tool paths in the shared tier."""
 
-from driftgate.tiers import has_tiers
+from driftgate.analysis.tiers import has_tiers
 
 RULES = {
     "token-undefined": "names",

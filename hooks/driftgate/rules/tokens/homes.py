@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import FAIL, Finding
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers import TOOL_TITLES, Layout, layouts
+from driftgate.analysis.tiers.features import HOME
+from driftgate.analysis.tiers.files import TierFile, is_exempt, shared_texts
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.model.finding import FAIL, Finding
 from driftgate.project import Project
-from driftgate.rule import rule
-from driftgate.tiers import TOOL_TITLES, Layout, layouts
-from driftgate.tiers.features import HOME
-from driftgate.tiers.files import TierFile, is_exempt, shared_texts
-from driftgate.wording import quote
+from driftgate.rules.rule import rule
 
 _USED_HOME = lazy_regex(HOME + r"\.(claude|codex|gemini)/")
 # Codex keeps its skills in ~/.agents, so that folder stands for it too.
@@ -37,7 +37,7 @@ def token_literal_home(project: Project) -> Iterator[Finding]:
 
 
 def _literal_homes(layout: Layout, file: TierFile, text: str) -> Iterator[Finding]:
-    from driftgate.tiers.passages import Passages
+    from driftgate.analysis.tiers.passages import Passages
 
     passages = Passages(text, is_prose=file.is_prose)
     for start, end in passages:

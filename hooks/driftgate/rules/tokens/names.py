@@ -6,19 +6,19 @@ import posixpath
 from collections.abc import Iterator
 from functools import cache
 
-from driftgate.config import PYPROJECT
-from driftgate.finding import FAIL, Finding, Place
+from driftgate.analysis.tiers import SHARED, Layout, layouts
+from driftgate.analysis.tiers.files import DEPLOYING_FOLDERS, TierFile, is_in_scope, text_of, tier_file, tier_files
+from driftgate.analysis.tiers.manifest import manifest_of
+from driftgate.analysis.tiers.scripts import Constants, without_comments
+from driftgate.analysis.tiers.tokens import FIXED_VALUES, TOKEN, known_tokens
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import nearest, quote
 from driftgate.formats import toml
-from driftgate.formats.pattern import lazy_regex
 from driftgate.formats.text import Positions
+from driftgate.model.finding import FAIL, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import rule
-from driftgate.tiers import SHARED, Layout, layouts
-from driftgate.tiers.files import DEPLOYING_FOLDERS, TierFile, is_in_scope, text_of, tier_file, tier_files
-from driftgate.tiers.manifest import manifest_of
-from driftgate.tiers.scripts import Constants, without_comments
-from driftgate.tiers.tokens import FIXED_VALUES, TOKEN, known_tokens
-from driftgate.wording import nearest, quote
+from driftgate.project.settings import PYPROJECT
+from driftgate.rules.rule import rule
 
 _SUBSTITUTION = lazy_regex(
     r"(?<!\w)s([|/#@,:;!%~])(?:\\{0,2}\{){2}(PLAN_DIR|STATE_DIR)(?:\\{0,2}\}){2}\1((?:\\.|(?!\1)[^\\\n]){0,300})\1"

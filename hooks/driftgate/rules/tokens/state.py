@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from driftgate.finding import FAIL, Finding, Place
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.tiers import SHARED, Layout, layouts
+from driftgate.analysis.tiers.files import TierFile, shared_texts
+from driftgate.analysis.tiers.scripts import without_comments
+from driftgate.base.paths import join
+from driftgate.base.pattern import lazy_regex
 from driftgate.formats.text import Positions
+from driftgate.model.finding import FAIL, Finding, Place
 from driftgate.project import Project
-from driftgate.repo.snapshot import join
-from driftgate.rule import rule
-from driftgate.tiers import SHARED, Layout, layouts
-from driftgate.tiers.files import TierFile, shared_texts
-from driftgate.tiers.scripts import without_comments
+from driftgate.rules.rule import rule
 
 _SKILLS = ".agents/skills"
 _SIBLINGS = ("plans", "state", "tasks")

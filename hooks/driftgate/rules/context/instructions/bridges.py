@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from driftgate.context.bridges import Pair, bridges_in_scope, is_bridge, is_copy, other_pairs, pairs
-from driftgate.context.lines import content_lines, keys, shared_lines, substantial_lines
-from driftgate.finding import INFO, WARN, Finding, Place
+from driftgate.analysis.instructions.bridges import Pair, bridges_in_scope, is_bridge, is_copy, other_pairs, pairs
+from driftgate.analysis.instructions.lines import content_lines, keys, shared_lines, substantial_lines
+from driftgate.base.errors import NotApplicable
+from driftgate.base.wording import counted, quote
+from driftgate.model.finding import INFO, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
-from driftgate.wording import counted, quote
+from driftgate.rules.rule import rule
 
 _SECTION_LINES = 3
 _LONG_PASSAGE = 10
@@ -76,7 +77,7 @@ def bridge_contradicts(project: Project) -> Iterator[Finding]:
     Remedy: decide which is right, and say it once, in `AGENTS.md`.
     """
     for pair in _bridges(project, (*pairs(project), *other_pairs(project))):
-        from driftgate.context.contradictions import clashes
+        from driftgate.analysis.instructions.contradictions import clashes
 
         for canonical, bridge in clashes(project, pair.canonical, pair.bridge):
             ours, theirs = (quote(claim.statement.text.replace("`", "")) for claim in (bridge, canonical))
@@ -92,7 +93,7 @@ def bridge_contradicts(project: Project) -> Iterator[Finding]:
 
 
 def _agreed(pair: Pair, topic: Hashable, earlier: Project) -> bool:
-    from driftgate.context.contradictions import agree_on
+    from driftgate.analysis.instructions.contradictions import agree_on
 
     return agree_on(earlier, pair.canonical.name, pair.bridge.name, pair.canonical.folder, topic)
 

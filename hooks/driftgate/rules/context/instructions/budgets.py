@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from driftgate.context.bridges import Pair, is_bridge, is_copy, is_dropin, pairs
-from driftgate.context.documents import count_lines, text
-from driftgate.context.inventory import context_files, touches_context
-from driftgate.context.lines import shared_lines, substantial_lines
-from driftgate.context.load import folder_names, loads
-from driftgate.context.settings import CODEX_CONFIG, codex_byte_cap
-from driftgate.context.sources import SHARED, Source, instruction_files, sources
-from driftgate.context.tools import TITLES
-from driftgate.errors import Refused
-from driftgate.finding import FAIL, INFO, WARN, Finding, Level, Place
+from driftgate.analysis.instructions.bridges import Pair, is_bridge, is_copy, is_dropin, pairs
+from driftgate.analysis.instructions.inventory import context_files, touches_context
+from driftgate.analysis.instructions.lines import shared_lines, substantial_lines
+from driftgate.analysis.instructions.load import folder_names, loads
+from driftgate.analysis.instructions.settings import CODEX_CONFIG, codex_byte_cap
+from driftgate.analysis.instructions.sources import SHARED, Source, instruction_files, sources
+from driftgate.analysis.instructions.tools import TITLES
+from driftgate.base.errors import NotApplicable, Refused
+from driftgate.base.paths import ancestors, join
+from driftgate.base.wording import counted
+from driftgate.model.finding import FAIL, INFO, WARN, Finding, Level, Place
 from driftgate.project import Project
-from driftgate.repo.snapshot import ancestors, join
-from driftgate.rule import NotApplicable, rule
-from driftgate.wording import counted
+from driftgate.project.documents import count_lines, text
+from driftgate.rules.rule import rule
 
 
 @rule(FAIL)
@@ -162,7 +162,7 @@ def discoverable_content(project: Project) -> Iterator[Finding]:
     """
     if not sources(project) or not touches_context(project):
         raise NotApplicable
-    from driftgate.context.discoverable import passages
+    from driftgate.analysis.instructions.discoverable import passages
 
     for file in context_files(project):
         if project.scope.has(file.path, *file.via):

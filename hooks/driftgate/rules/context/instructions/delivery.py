@@ -5,22 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.context.bridges import defers_to, pointed_at
-from driftgate.context.documents import text
-from driftgate.context.imports import Reached, import_folder, import_path, imports_of, reach
-from driftgate.context.inventory import touches_context
-from driftgate.context.lines import content_lines, keys
-from driftgate.context.links import flattened_target
-from driftgate.context.load import claude_files, folder_names
-from driftgate.context.settings import GEMINI_SETTINGS, is_gemini_readable
-from driftgate.context.sources import CLAUDE_NAMES, SHARED, TOOL_FOLDERS, Source, instruction_files, rule_files
-from driftgate.context.tools import TITLES, tools_in_use
-from driftgate.finding import WARN, Finding, Place
+from driftgate.analysis.instructions.bridges import defers_to, pointed_at
+from driftgate.analysis.instructions.imports import Reached, import_folder, import_path, imports_of, reach
+from driftgate.analysis.instructions.inventory import touches_context
+from driftgate.analysis.instructions.lines import content_lines, keys
+from driftgate.analysis.instructions.links import flattened_target
+from driftgate.analysis.instructions.load import claude_files, folder_names
+from driftgate.analysis.instructions.settings import GEMINI_SETTINGS, is_gemini_readable
+from driftgate.analysis.instructions.sources import (
+    CLAUDE_NAMES,
+    SHARED,
+    TOOL_FOLDERS,
+    Source,
+    instruction_files,
+    rule_files,
+)
+from driftgate.analysis.instructions.tools import TITLES, tools_in_use
+from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import ancestors, join
+from driftgate.base.wording import counted
+from driftgate.model.finding import WARN, Finding, Place
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import ancestors, join
-from driftgate.rule import NotApplicable, rule
+from driftgate.project.documents import text
 from driftgate.rules.context.instructions.imports import is_broken
-from driftgate.wording import counted
+from driftgate.rules.rule import rule
 
 # An AGENTS.md there is for one tool alone, or is shipped to other projects.
 _NOT_FOR_ALL = {*TOOL_FOLDERS, "assets"} - {".github", ".agents"}

@@ -5,20 +5,30 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
-from driftgate.context.documents import text
-from driftgate.context.import_syntax import CLAUDE_EXTENSIONS, extension
-from driftgate.context.imports import MAX_HOPS, Import, Reached, accepts, import_path, imports_of, is_prose_file, reach
-from driftgate.context.inventory import reached_by
-from driftgate.context.load import folder_names
-from driftgate.context.sources import SHARED, sources
-from driftgate.context.tools import TITLES
-from driftgate.finding import FAIL, WARN, Finding, Place
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.instructions.import_syntax import CLAUDE_EXTENSIONS
+from driftgate.analysis.instructions.imports import (
+    MAX_HOPS,
+    Import,
+    Reached,
+    accepts,
+    import_path,
+    imports_of,
+    is_prose_file,
+    reach,
+)
+from driftgate.analysis.instructions.inventory import reached_by
+from driftgate.analysis.instructions.load import folder_names
+from driftgate.analysis.instructions.sources import SHARED, sources
+from driftgate.analysis.instructions.tools import TITLES
+from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import ancestors, extension, file_name, join, parent
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote, shell_word
 from driftgate.formats.text import BOM
+from driftgate.model.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import ancestors, join, parent
-from driftgate.rule import NotApplicable, rule
-from driftgate.wording import quote, shell_word
+from driftgate.project.documents import text
+from driftgate.rules.rule import rule
 
 _DOCUMENTS = ("md", "mdc", "mdx", "markdown", "txt", "rst", "adoc")
 _DATA = ("json", "yaml", "yml", "toml")
@@ -155,7 +165,7 @@ def _is_dependency(project: Project, importer: str, package: str) -> bool:
 def _is_deployed(project: Project, found: Import) -> bool:
     """A tier's file is read in a home directory, beside files that only the bootstrap script puts there."""
     folder = parent(found.importer)
-    is_tier = folder.rpartition("/")[2] in ("ai", "claude", "codex", "gemini")
+    is_tier = file_name(folder) in ("ai", "claude", "codex", "gemini")
     return is_tier and project.snapshot.is_file(join(parent(folder), "ai/AGENTS.manifest"))
 
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.context.bridges import is_dropin
-from driftgate.context.guards import guards, is_run
-from driftgate.context.links import flattened_target
-from driftgate.context.sources import Source, instruction_files
-from driftgate.context.tools import TITLES
-from driftgate.finding import INFO, WARN, Finding, Place
+from driftgate.analysis.instructions.bridges import is_dropin
+from driftgate.analysis.instructions.guards import guards, is_run
+from driftgate.analysis.instructions.links import flattened_target
+from driftgate.analysis.instructions.sources import Source, instruction_files
+from driftgate.analysis.instructions.tools import TITLES
+from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import join, parent
+from driftgate.model.finding import INFO, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.repo.snapshot import join
-from driftgate.rule import NotApplicable, rule
+from driftgate.rules.rule import rule
 
 
 @rule(WARN)
@@ -29,7 +30,7 @@ def guard_unregistered(project: Project) -> Iterator[Finding]:
     if not guards(project):
         raise NotApplicable
     for guard in guards(project):
-        home = guard.name.rpartition("/")[0]
+        home = parent(guard.name)
         if project.scope.touches(home, guard.settings) and is_run(project, guard) is False:
             yield Finding(
                 project.snapshot.real(guard.name),

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.context.documents import text
-from driftgate.context.inventory import context_files
-from driftgate.context.sources import instruction_files, owners
-from driftgate.finding import INFO, WARN, Finding, Place
+from driftgate.analysis.instructions.inventory import context_files
+from driftgate.analysis.instructions.sources import instruction_files, owners
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.paths import join, parent
+from driftgate.base.wording import counted, quote, shell_word
+from driftgate.model.finding import INFO, WARN, Finding, Place
 from driftgate.project import Project
+from driftgate.project.documents import text
 from driftgate.repo import disk
-from driftgate.repo.snapshot import join, parent
-from driftgate.rule import NotApplicable, Skipped, rule
-from driftgate.wording import counted, quote, shell_word
+from driftgate.rules.rule import rule
 
 LOCAL_MEMORY = ".claude/agent-memory-local"
 _LOCAL_SETTINGS = ".claude/settings.local.json"
@@ -56,8 +57,8 @@ def _anchors(project: Project) -> tuple[str, ...]:
 def _unpromoted(project: Project, path: str) -> list[tuple[int, str]]:
     if text(project, path) is None:
         return []
-    from driftgate.context.claims import plain_words
-    from driftgate.context.statements import statements
+    from driftgate.analysis.instructions.claims import plain_words
+    from driftgate.analysis.instructions.statements import statements
 
     rules = [one for one in statements(project, path, "") if one.words[0] in _RULE_WORDS and len(one.words) > 1]
     known: set[tuple[str, ...]] = set()

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from driftgate.context.sources import owners
-from driftgate.errors import ParseError
-from driftgate.finding import FAIL, INFO, WARN, Finding, Place
+from driftgate.analysis.instructions.sources import owners
+from driftgate.base.errors import NotApplicable, ParseError
+from driftgate.base.paths import join, parent
+from driftgate.base.wording import listed, quote, shell_word
+from driftgate.model.finding import FAIL, INFO, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.repo.snapshot import join, parent
-from driftgate.rule import NotApplicable, rule
-from driftgate.wording import listed, quote, shell_word
+from driftgate.rules.rule import rule
 
 if TYPE_CHECKING:
     from driftgate.formats.document import Document, Key

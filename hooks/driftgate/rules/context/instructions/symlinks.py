@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.context.links import flattened_target, linkable
-from driftgate.finding import FAIL, WARN, Finding, Place
+from driftgate.analysis.instructions.links import flattened_target, linkable
+from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import is_outside, join, parent
+from driftgate.base.wording import quote, shell_word
+from driftgate.model.finding import FAIL, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.repo.snapshot import LINK, is_outside, join, parent
-from driftgate.rule import NotApplicable, rule
-from driftgate.wording import quote, shell_word
+from driftgate.repo.snapshot import LINK
+from driftgate.rules.rule import rule
 
 
 @rule(FAIL)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import WARN, Finding
+from driftgate.analysis.references.documents import documents, text_of
+from driftgate.analysis.references.runners import may_define_commands, may_run_commands
+from driftgate.model.finding import WARN, Finding
 from driftgate.project import Project
-from driftgate.rule import rule
-from driftgate.rules.context.references.documents import documents, text_of
-from driftgate.rules.context.references.runners import may_define_commands, may_run_commands
+from driftgate.rules.rule import rule
 
 
 @rule(WARN, regresses=True)

@@ -7,15 +7,11 @@ from collections.abc import Iterator
 from functools import partial
 from posixpath import relpath
 
-from driftgate.finding import WARN, Finding, Place
-from driftgate.formats.pattern import lazy_regex
-from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import parent
-from driftgate.rule import rule
-from driftgate.rules.context.references.cues import nested_samples, wording
-from driftgate.rules.context.references.documents import Document, markdown_of, text_of
-from driftgate.rules.context.references.mentions import named_path
-from driftgate.rules.context.references.targets import (
+from driftgate.analysis.references.documents import Document, markdown_of, text_of
+from driftgate.analysis.references.mentions import named_path
+from driftgate.analysis.references.removals import concerned, may_have_broken, new_name, once_led_to, removed_words
+from driftgate.analysis.references.sentences import nested_samples, wording
+from driftgate.analysis.references.targets import (
     ending_in,
     find,
     in_other_case,
@@ -23,8 +19,12 @@ from driftgate.rules.context.references.targets import (
     placed,
     stems,
 )
-from driftgate.rules.context.references.witness import concerned, may_have_broken, new_name, once_led_to, removed_words
-from driftgate.wording import quote, shell_word
+from driftgate.base.paths import parent
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote, shell_word
+from driftgate.model.finding import WARN, Finding, Place
+from driftgate.project import Project, per_project
+from driftgate.rules.rule import rule
 
 _DESTINATION = lazy_regex(r"\][(:]\s{0,9}(?!https?:|#)(<[^<>\n]{1,999}|[^\s)]{1,999})")
 _NOT_RELATIVE = lazy_regex(r"^(?:[A-Za-z][A-Za-z0-9+-]*:(?!\d)|[/~@]|www\.|[\w.-]+\.(?:com|org|net|io|dev)/)")

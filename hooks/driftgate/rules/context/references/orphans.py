@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.context.documents import text
-from driftgate.context.rule_scopes import RuleScope, rule_scope
-from driftgate.context.sources import Source
-from driftgate.context.tools import TITLES
-from driftgate.finding import Finding, Place
+from driftgate.analysis.instructions.rule_scopes import RuleScope, rule_scope
+from driftgate.analysis.instructions.sources import Source
+from driftgate.analysis.instructions.tools import TITLES
+from driftgate.base.paths import ancestors, join
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
 from driftgate.formats import globs
 from driftgate.formats.glob_syntax import MAX_EXPANDED_LENGTH, MAX_EXPANSIONS, expand_braces
 from driftgate.formats.globs import Globs, PathIndex
-from driftgate.formats.pattern import lazy_regex
+from driftgate.model.finding import Finding, Place
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import ancestors, join
-from driftgate.wording import quote
+from driftgate.project.documents import text
 
 _DIALECTS = {
     "claude": globs.CLAUDE,

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from driftgate.finding import INFO, WARN, Finding, Place
+from driftgate.analysis.references.removals import concerned, new_name, why_no_history
+from driftgate.analysis.references.targets import ending_in
+from driftgate.base.errors import Skipped
+from driftgate.base.wording import quote, shell_word
+from driftgate.model.finding import INFO, WARN, Finding, Place
 from driftgate.project import Project
-from driftgate.rule import Skipped, rule
-from driftgate.rules.context.references.targets import ending_in
-from driftgate.rules.context.references.witness import concerned, new_name, why_no_history
-from driftgate.wording import quote, shell_word
+from driftgate.rules.rule import rule
 
 if TYPE_CHECKING:
-    from driftgate.rules.context.references.missing_paths import Missing
+    from driftgate.analysis.references.missing_paths import Missing
 
 
 @rule(WARN, regresses=True)
@@ -64,7 +65,7 @@ def path_unknown(project: Project) -> Iterator[Finding]:
 def _missing(project: Project) -> list[Missing]:
     if not concerned(project):
         return []
-    from driftgate.rules.context.references.missing_paths import missing_paths
+    from driftgate.analysis.references.missing_paths import missing_paths
 
     return missing_paths(project)
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.context.documents import text
-from driftgate.context.rule_scopes import RuleScope, rule_scope
-from driftgate.context.sources import Source
-from driftgate.context.tools import TITLES
-from driftgate.finding import Finding, Place
-from driftgate.formats.pattern import lazy_regex
+from driftgate.analysis.instructions.rule_scopes import RuleScope, rule_scope
+from driftgate.analysis.instructions.sources import Source
+from driftgate.analysis.instructions.tools import TITLES
+from driftgate.base.pattern import lazy_regex
+from driftgate.model.finding import Finding, Place
 from driftgate.project import Project
+from driftgate.project.documents import text
 
 _SCOPE_KEYS = ("paths", "path", "globs", "glob", "applyto")
 _SCOPE_LINE = lazy_regex(r"(?im)^[ \t]*(?:paths?|globs?|applyTo|alwaysApply|trigger)[ \t]*:")

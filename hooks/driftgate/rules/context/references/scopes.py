@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.context.sources import Source, rule_files
-from driftgate.finding import WARN, Finding
+from driftgate.analysis.instructions.sources import Source, rule_files
+from driftgate.base.errors import NotApplicable
+from driftgate.model.finding import WARN, Finding
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
+from driftgate.rules.rule import rule
 
 
 @rule(WARN, regresses=True)

@@ -7,21 +7,16 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from driftgate.errors import Refused
-from driftgate.finding import Finding, Place
-from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import SUBMODULE, parent
-from driftgate.rules.context.references.cues import Wording, wording
-from driftgate.rules.context.references.definitions import Definitions, definitions
-from driftgate.rules.context.references.documents import Document, markdown_of, text_of
-from driftgate.rules.context.references.invocations import (
+from driftgate.analysis.references.definers import files_in_reach
+from driftgate.analysis.references.definitions import Definitions, definitions
+from driftgate.analysis.references.documents import Document, markdown_of, text_of
+from driftgate.analysis.references.invocations import (
     USUAL_SCRIPTS,
     Invocation,
     invocations,
     possible_invocations,
 )
-from driftgate.rules.context.references.reach import files_in_reach
-from driftgate.rules.context.references.runners import (
+from driftgate.analysis.references.runners import (
     FILE_NAMES,
     SCRIPT,
     TARGET,
@@ -29,12 +24,18 @@ from driftgate.rules.context.references.runners import (
     loses_definer,
     may_run_commands,
 )
-from driftgate.rules.context.references.setting import is_about_this_repository
-from driftgate.rules.context.references.targets import find
-from driftgate.wording import nearest, quote
+from driftgate.analysis.references.sentences import Wording, wording
+from driftgate.analysis.references.start_folders import is_about_this_repository
+from driftgate.analysis.references.targets import find
+from driftgate.base.errors import Refused
+from driftgate.base.paths import file_name, parent
+from driftgate.base.wording import nearest, quote
+from driftgate.model.finding import Finding, Place
+from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import SUBMODULE
 
 if TYPE_CHECKING:
-    from driftgate.formats.markdown import Span
+    from driftgate.formats.markdown_inline import Span
 
 _SHELLS = frozenset({"", "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "powershell", "pwsh", "cmd"})
 
@@ -88,7 +89,7 @@ def _old_manifests(project: Project) -> str:
     """The changed package.json files as they were: a look at them spares listing the parent commit."""
     contents = []
     for path in project.change.paths:
-        if path.rpartition("/")[2] in FILE_NAMES[SCRIPT]:
+        if file_name(path) in FILE_NAMES[SCRIPT]:
             with suppress(Refused):
                 contents.append(project.repository.blob(f"{project.change.parents[0]}:{path}") or b"")
     return b"".join(contents).decode(errors="replace")
@@ -99,7 +100,7 @@ def _removed_scripts(project: Project) -> set[str]:
     """Those that the pending change removes. A script that runs a program of its own name leaves that program."""
     removed = set()
     for path in project.change.paths if project.change.parents else ():
-        if path.rpartition("/")[2] in FILE_NAMES[SCRIPT]:
+        if file_name(path) in FILE_NAMES[SCRIPT]:
             before, now = (definitions(state, SCRIPT, path).bodies for state in (project.parents[0], project))
             removed |= {name for name, body in before.items() if name not in now and name not in body.split()[:1]}
     return removed

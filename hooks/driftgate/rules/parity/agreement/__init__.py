@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from driftgate import platforms
+from driftgate import tools as registry
 from driftgate.project import Project
 
 RULES = {
@@ -24,4 +24,4 @@ RULES = {
 
 
 def applies(project: Project) -> bool:
-    return len(platforms.in_play(project, "skill")) > 1
+    return len(registry.in_play(project, "skill")) > 1

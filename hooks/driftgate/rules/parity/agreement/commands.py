@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import WARN, Finding
-from driftgate.parity.row import MISSING
+from driftgate.analysis.parity.row import MISSING
+from driftgate.model.finding import WARN, Finding
 from driftgate.project import Project
-from driftgate.rule import rule
 from driftgate.rules.parity.agreement.findings import compared, described, drifted, lacking
+from driftgate.rules.rule import rule
 
 
 @rule(WARN)

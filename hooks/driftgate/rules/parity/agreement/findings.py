@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from driftgate import parity, platforms
-from driftgate.finding import Finding, Place
-from driftgate.model import Item, Kind, Skill
-from driftgate.parity.meaning import slug
-from driftgate.parity.row import COVERED, MISSING, NOUNS, OK, Pair, Row, place_of
+from driftgate import tools as registry
+from driftgate.analysis import parity
+from driftgate.analysis.parity.meaning import slug
+from driftgate.analysis.parity.row import COVERED, MISSING, NOUNS, OK, Pair, Row, place_of
+from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import file_name, parent
+from driftgate.base.wording import listed, quote, shell_word
+from driftgate.model.finding import Finding, Place
+from driftgate.model.items import Item, Kind, Skill
 from driftgate.project import Project
-from driftgate.repo.snapshot import parent
-from driftgate.rule import NotApplicable
-from driftgate.wording import listed, quote, shell_word
 
 
 def compared(project: Project, kind: Kind) -> Sequence[Row]:
     """The rows to judge; n/a with fewer than two tools, or with nothing of this kind."""
-    tools = platforms.in_play(project, kind)
+    tools = registry.in_play(project, kind)
     if len(tools) < 2:
         raise NotApplicable
     if not _can_concern(project, kind, tools):
@@ -31,16 +32,16 @@ def compared(project: Project, kind: Kind) -> Sequence[Row]:
 def _can_concern(project: Project, kind: Kind, tools: Sequence[str]) -> bool:
     if kind == "skill":
         return True  # their rows are picked one by one
-    places = [path for tool in tools for path in platforms.facts(tool).sources(kind)]
+    places = [path for tool in tools for path in registry.facts(tool).sources(kind)]
     if kind == "command" and project.change.removed:  # a deleted skill may have stood for one
-        places += [path for tool in tools for path in platforms.facts(tool).sources("skill")]
+        places += [path for tool in tools for path in registry.facts(tool).sources("skill")]
     snapshot = project.snapshot
     links = (path for place in places for path in snapshot.below(snapshot.real(place)) if snapshot.is_link(path))
     return project.scope.touches(*places) or project.scope.touches(*links)
 
 
 def titles(tools: Iterable[str]) -> str:
-    return listed(platforms.facts(tool).title for tool in dict.fromkeys(tools))
+    return listed(registry.facts(tool).title for tool in dict.fromkeys(tools))
 
 
 def described(row: Row) -> str:
@@ -64,7 +65,7 @@ def missing(project: Project, kind: Kind) -> Iterator[Finding]:
 def lacking(row: Row, tools: Sequence[str]) -> Finding:
     """One finding for the resource, naming every tool that lacks it."""
     having = row.tools(OK)
-    homes = [Place(facts.home(row.kind) or facts.skills.roots[0]) for facts in map(platforms.facts, tools)]
+    homes = [Place(facts.home(row.kind) or facts.skills.roots[0]) for facts in map(registry.facts, tools)]
     verbs = ("lacks" if len(tools) == 1 else "lack"), ("has" if len(having) == 1 else "have")
     message = f"{titles(tools)} {verbs[0]} {described(row)}, which {titles(having)} {verbs[1]}"
     remedy = f"`{_port(row, *(f'--to {tool}' for tool in tools))}`, or record the difference under [[allow]]."
@@ -83,8 +84,8 @@ def lacking(row: Row, tools: Sequence[str]) -> Finding:
 def _skill_places(row: Row, tools: Sequence[str]) -> Iterator[str]:
     """Where a skill would fill the gap, so that deleting one there brings the finding into scope."""
     if row.kind in ("skill", "command"):
-        names = {slug(row.name), *(item.folder.rpartition("/")[2] for item in row.items if isinstance(item, Skill))}
-        yield from (f"{root}/{name}" for tool in tools for root in platforms.facts(tool).skills.roots for name in names)
+        names = {slug(row.name), *(file_name(item.folder) for item in row.items if isinstance(item, Skill))}
+        yield from (f"{root}/{name}" for tool in tools for root in registry.facts(tool).skills.roots for name in names)
 
 
 def _had(old: Project, row: Row, tools: Sequence[str]) -> bool:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import WARN, Finding
+from driftgate.model.finding import WARN, Finding
 from driftgate.project import Project
-from driftgate.rule import rule
 from driftgate.rules.parity.agreement.findings import drifted, missing
+from driftgate.rules.rule import rule
 
 
 @rule(WARN, regresses=True)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import INFO, Finding
-from driftgate.model import KINDS
-from driftgate.parity.row import MISSING, OK, UNSUPPORTED, Row, place_of
+from driftgate.analysis.parity.row import MISSING, OK, UNSUPPORTED, Row, place_of
+from driftgate.base.errors import NotApplicable
+from driftgate.model.finding import INFO, Finding
+from driftgate.model.items import KINDS
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
 from driftgate.rules.parity.agreement.findings import about, compared, described, titles
+from driftgate.rules.rule import rule
 
 
 @rule(INFO)

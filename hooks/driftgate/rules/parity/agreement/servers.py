@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import INFO, WARN, Finding
-from driftgate.model import Server
-from driftgate.parity.row import place_of
-from driftgate.parity.servers import sign_in
+from driftgate.analysis.parity.row import place_of
+from driftgate.analysis.parity.servers import sign_in
+from driftgate.model.finding import INFO, WARN, Finding
+from driftgate.model.items import Server
 from driftgate.project import Project
-from driftgate.rule import rule
 from driftgate.rules.parity.agreement.findings import about, compared, described, drifted, missing, titles
+from driftgate.rules.rule import rule
 
 
 @rule(WARN, regresses=True)

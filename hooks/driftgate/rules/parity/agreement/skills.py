@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.finding import WARN, Finding
-from driftgate.model import Skill
-from driftgate.parity.row import MISSING, Row
+from driftgate.analysis.parity.row import MISSING, Row
+from driftgate.model.finding import WARN, Finding
+from driftgate.model.items import Skill
 from driftgate.project import Project
-from driftgate.rule import rule
 from driftgate.rules.parity.agreement.findings import compared, drifted, lacking
+from driftgate.rules.rule import rule
 
 
 @rule(WARN, regresses=True)

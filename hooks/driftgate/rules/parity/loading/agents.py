@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import platforms
-from driftgate.finding import FAIL, WARN, Finding
+from driftgate import tools as registry
+from driftgate.analysis.loading.selection import holders, reported, touched
+from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.project import Project
-from driftgate.rule import rule
-from driftgate.rules.parity.loading.selection import holders, reported, touched
+from driftgate.rules.rule import rule
 
 
 def _reported(project: Project, rule_id: str) -> Iterator[Finding]:
@@ -16,7 +16,7 @@ def _reported(project: Project, rule_id: str) -> Iterator[Finding]:
     any_toml = any(path.endswith(".toml") for path in (*project.scope.paths, *project.change.removed))
     for platform in holders(project, "agent"):
         if platform in touched(project, "agent") or (any_toml and platform == "codex"):
-            yield from reported(rule_id, platforms.agents(project, platform))
+            yield from reported(rule_id, registry.agents(project, platform))
 
 
 @rule(FAIL)

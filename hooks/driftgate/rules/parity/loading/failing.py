@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from driftgate.finding import FAIL
-from driftgate.model import Agent, Hook, Item, Server
+from driftgate.model.finding import FAIL
+from driftgate.model.items import Agent, Hook, Item, Server
 from driftgate.project import Project
 from driftgate.rules.parity.loading import preloads, scripts
 

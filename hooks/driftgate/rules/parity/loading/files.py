@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import platforms
-from driftgate.finding import FAIL, Finding
+from driftgate import tools as registry
+from driftgate.analysis.loading.selection import is_touched, judged, reported
+from driftgate.base.errors import NotApplicable
+from driftgate.model.finding import FAIL, Finding
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, rule
-from driftgate.rules.parity.loading.selection import is_touched, judged, reported
+from driftgate.rules.rule import rule
 
 
 @rule(FAIL)
@@ -26,8 +27,8 @@ def config_unreadable(project: Project) -> Iterator[Finding]:
     if not judged(project):
         raise NotApplicable
     for platform in judged(project):
-        facts = platforms.facts(platform)
+        facts = registry.facts(platform)
         if is_touched(project, *facts.sources("hook"), *facts.sources("mcp")):
-            yield from reported("config-unreadable", platforms.config_files(project, platform))
+            yield from reported("config-unreadable", registry.config_files(project, platform))
         if facts.home("command") and is_touched(project, *facts.sources("command")):
-            yield from reported("config-unreadable", platforms.commands(project, platform))
+            yield from reported("config-unreadable", registry.commands(project, platform))

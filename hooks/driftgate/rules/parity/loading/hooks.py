@@ -5,13 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from driftgate import platforms
-from driftgate.finding import FAIL, WARN, Finding
-from driftgate.model import Agent, Hook, Skill
-from driftgate.project import Project, per_project
-from driftgate.rule import NotApplicable, rule
-from driftgate.rules.parity.loading import scripts
-from driftgate.rules.parity.loading.selection import (
+from driftgate import tools as registry
+from driftgate.analysis.loading.selection import (
     agents_have,
     displaced,
     is_touched,
@@ -21,6 +16,12 @@ from driftgate.rules.parity.loading.selection import (
     touched,
     touched_skills,
 )
+from driftgate.base.errors import NotApplicable
+from driftgate.model.finding import FAIL, WARN, Finding
+from driftgate.model.items import Agent, Hook, Skill
+from driftgate.project import Project, per_project
+from driftgate.rules.parity.loading import scripts
+from driftgate.rules.rule import rule
 
 _FEWEST_MILLISECONDS = 1000
 _TOO_MANY_SECONDS = 5000
@@ -28,7 +29,7 @@ _TOO_MANY_SECONDS = 5000
 
 def _hooks(project: Project, *, or_scripts: bool = False) -> Iterator[Hook]:
     for platform in touched(project, "hook", or_scripts=or_scripts):
-        yield from platforms.hooks(project, platform)
+        yield from registry.hooks(project, platform)
 
 
 def _all_hooks(project: Project, *, or_scripts: bool = False) -> Iterator[Hook]:
@@ -45,21 +46,21 @@ def _all_hooks(project: Project, *, or_scripts: bool = False) -> Iterator[Hook]:
 def _frontmatter_hooks(project: Project) -> tuple[Hook, ...]:
     if "claude" not in judged(project):
         return ()
-    folder = platforms.facts("claude").homes["agent"]
+    folder = registry.facts("claude").homes["agent"]
     is_in_scope = is_touched(project, folder) or may_name_scripts(project, project.snapshot.walk(folder))
-    agents = platforms.agents(project, "claude") if is_in_scope and agents_have(project, "hooks") else ()
+    agents = registry.agents(project, "claude") if is_in_scope and agents_have(project, "hooks") else ()
     owners: list[Agent | Skill] = [*agents, *_skills(project)]
     hooked = (owner for owner in owners if owner.fields.get("hooks"))
-    return tuple(hook for one in hooked for hook in platforms.reader("claude", "hooks").in_frontmatter(project, one))
+    return tuple(hook for one in hooked for hook in registry.reader("claude", "hooks").in_frontmatter(project, one))
 
 
 def _skills(project: Project) -> Iterator[Skill]:
     """Those in scope; when the change takes a script or its mode away, any that has hooks."""
     folders = touched_skills(project, "claude")
     if displaced(project) and _holds_a_script(displaced(project)):
-        everywhere = platforms.skill_folders(project, "claude")
-        folders = [folder for folder in everywhere if "\nhooks:" in platforms.glance(project, f"{folder}/SKILL.md")]
-    return (platforms.skill_at(project, "claude", folder) for folder in folders)
+        everywhere = registry.skill_folders(project, "claude")
+        folders = [folder for folder in everywhere if "\nhooks:" in registry.glance(project, f"{folder}/SKILL.md")]
+    return (registry.skill_at(project, "claude", folder) for folder in folders)
 
 
 def _holds_a_script(paths: list[str]) -> bool:
@@ -148,7 +149,7 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
     """
     for hook in _hooks(project):
         if hook.is_loaded and (meant := _meant_timeout(hook)):
-            facts = platforms.facts(hook.platform)
+            facts = registry.facts(hook.platform)
             written = f"{hook.fields['timeout']:.10g}"
             unit, effect = (
                 ("seconds", "may run for") if facts.timeout_per_second == 1 else ("milliseconds", "is killed after")
@@ -165,16 +166,16 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
 
 
 def _meant_timeout(hook: Hook) -> float | None:
-    if hook.timeout_seconds is None or hook.platform not in platforms.NAMES:
+    if hook.timeout_seconds is None or hook.platform not in registry.NAMES:
         return None
     written: float = hook.fields["timeout"]
-    if platforms.facts(hook.platform).timeout_per_second > 1:
+    if registry.facts(hook.platform).timeout_per_second > 1:
         return written * 1000 if 0 < written < _FEWEST_MILLISECONDS else None
     return written / 1000 if written >= _TOO_MANY_SECONDS else None
 
 
 def _timeout_line(project: Project, hook: Hook) -> int | None:
-    file = next(file for file in platforms.config_files(project, hook.platform, "hook") if file.path == hook.path)
+    file = next(file for file in registry.config_files(project, hook.platform, "hook") if file.path == hook.path)
     return file.line(*hook.keys, "timeout")
 
 
@@ -186,7 +187,7 @@ def _identity(hook: Hook) -> tuple[str, str]:
 def _timeouts(project: Project, platform: str) -> dict[tuple[str, str], list[bool]]:
     """For each hook, whether the timeout of each of its handlers is sound."""
     timeouts: dict[tuple[str, str], list[bool]] = {}
-    for hook in platforms.hooks(project, platform):
+    for hook in registry.hooks(project, platform):
         timeouts.setdefault(_identity(hook), []).append(not _meant_timeout(hook))
     return timeouts
 

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import platforms
-from driftgate.finding import WARN, Finding
-from driftgate.formats.pattern import lazy_regex
-from driftgate.platforms.tables import Facts
+from driftgate import tools as registry
+from driftgate.analysis.loading.selection import is_touched, judged
+from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import ancestors, file_name, stem
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import shell_word
+from driftgate.model.finding import WARN, Finding
+from driftgate.model.tool import Facts
 from driftgate.project import Project, per_project
-from driftgate.repo.snapshot import LINK, ancestors
-from driftgate.rule import NotApplicable, rule
-from driftgate.rules.parity.loading.selection import is_touched, judged
-from driftgate.wording import shell_word
+from driftgate.repo.snapshot import LINK
+from driftgate.rules.rule import rule
 
 _PATH = lazy_regex(r"[\w./-]+")
 _CURSOR_RULE_KEYS = ("alwaysApply", "globs", "description")
@@ -40,7 +42,7 @@ def file_ignored(project: Project) -> Iterator[Finding]:
     """
     if not judged(project):
         raise NotApplicable
-    for facts in map(platforms.facts, judged(project)):
+    for facts in map(registry.facts, judged(project)):
         for pattern, home in facts.ignored.items():
             for path in _matching(project, pattern):
                 if _is_meant_for_the_tool(project, path) and not _is_referred_to(project, path):
@@ -63,9 +65,9 @@ def _matching(project: Project, pattern: str) -> Iterator[str]:
 
 def _is_meant_for_the_tool(project: Project, path: str) -> bool:
     from driftgate.formats import frontmatter
-    from driftgate.platforms.reading import markdown
+    from driftgate.tools.reading import markdown
 
-    if markdown.is_readme(path) or path.rpartition("/")[2].startswith("_"):
+    if markdown.is_readme(path) or file_name(path).startswith("_"):
         return False
     if path.startswith(".cursor/rules/"):
         return not markdown.page(project, path, frontmatter.CURSOR).fields.keys().isdisjoint(_CURSOR_RULE_KEYS)
@@ -81,7 +83,7 @@ def _is_meant_for_the_tool(project: Project, path: str) -> bool:
 
 def _is_shared(project: Project, path: str) -> bool:
     real, inner = project.snapshot.real(path), path.partition("/")[2]
-    return sum(project.snapshot.real(f".{name}/{inner}") == real for name in platforms.NAMES) > 1
+    return sum(project.snapshot.real(f".{name}/{inner}") == real for name in registry.NAMES) > 1
 
 
 def _is_referred_to(project: Project, path: str) -> bool:
@@ -121,10 +123,10 @@ def _mentions(project: Project) -> dict[str, set[tuple[str, str]]]:
     mentions: dict[str, set[tuple[str, str]]] = {}
     for source in _config_paths(project):
         if source in _CONFIG_FILES or (source.endswith(_CONFIG_SUFFIXES) and "/skills/" not in source):
-            for word in _PATH.findall(platforms.glance(project, source)):
+            for word in _PATH.findall(registry.glance(project, source)):
                 written = word.rstrip(".").removeprefix("./")
                 if written.endswith((".md", ".json", ".toml")):
-                    mentions.setdefault(written.rpartition("/")[2], set()).add((source, written))
+                    mentions.setdefault(file_name(written), set()).add((source, written))
     return mentions
 
 
@@ -133,23 +135,22 @@ def _misplaced_file(project: Project, facts: Facts, path: str, home: str) -> Fin
         message = f"{facts.title} never reads the files that this link leads to: it looks for {home}"
         remedy = "Give it files of its own; `driftgate port --all` writes them."
         return Finding(link, message, remedy, covers=(path,), subject=home)
-    stem = path.rpartition("/")[2].rpartition(".")[0]
     message = f"{facts.title} never reads this file: it looks for {home}"
-    return Finding(path, message, _remedy(project, facts, path, home), name=stem, subject=facts.name)
+    return Finding(path, message, _remedy(project, facts, path, home), name=stem(path), subject=facts.name)
 
 
 def _remedy(project: Project, facts: Facts, path: str, home: str) -> str:
     if "*" not in home:
         return f"Move its content to {home}."
     inner, _, suffix = path.split("/", 2)[2].rpartition(".")
-    stem = inner.rpartition("/")[2]
+    name = file_name(inner)
     if home.endswith(".mdc"):
-        return f"Rename it to {stem}.mdc."
+        return f"Rename it to {name}.mdc."
     kind = "agent" if "/agents/" in home else "command"
-    place = home.replace("*", inner if "/commands/" in home else stem)
+    place = home.replace("*", inner if "/commands/" in home else name)
     if project.snapshot.is_file(place):
         return f"Move what you need from it to {place}, which {facts.title} reads."
-    if original := _originals(project, facts.name, kind).get(stem):
+    if original := _originals(project, facts.name, kind).get(name):
         port = f"driftgate port {kind} {shell_word(original)} --to {facts.name} --write"
         return f"Run `{port}`; once it has written the new file, this file can go."
     return f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {place}."
@@ -158,14 +159,14 @@ def _remedy(project: Project, facts: Facts, path: str, home: str) -> str:
 @per_project
 def _originals(project: Project, platform: str, kind: str) -> dict[str, str]:
     """The names of the other tools' subagents or commands, by the stem of their file."""
-    read = platforms.agents if kind == "agent" else platforms.commands
-    items = (item for other in platforms.in_play(project) if other != platform for item in read(project, other))
-    return {item.path.rpartition("/")[2].rpartition(".")[0]: item.name for item in items if item.is_loaded}
+    read = registry.agents if kind == "agent" else registry.commands
+    items = (item for other in registry.in_play(project) if other != platform for item in read(project, other))
+    return {stem(item.path): item.name for item in items if item.is_loaded}
 
 
 def _misplaced_key(project: Project, facts: Facts) -> Iterator[Finding]:
     place, key, home = _MISPLACED_KEYS[facts.name]
-    for file in platforms.config_files(project, facts.name, "hook"):
+    for file in registry.config_files(project, facts.name, "hook"):
         if file.place.startswith(place) and file.settings.get(key):
             message = f"{facts.title} ignores `{key}` in this file"
             yield Finding(file.path, message, f"Move the servers to {home}.", file.line(key), subject=key)

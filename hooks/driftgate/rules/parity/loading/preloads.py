@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import platforms
-from driftgate.finding import FAIL, WARN, Finding, Level, Place
-from driftgate.model import Agent, Command, Skill
+from driftgate import tools as registry
+from driftgate.analysis.loading.selection import agents_have, holders, is_touched, touched
+from driftgate.base.paths import parent
+from driftgate.base.wording import quote, shell_word
+from driftgate.model.finding import FAIL, WARN, Finding, Level, Place
+from driftgate.model.items import Agent, Command, Skill
 from driftgate.project import Project, per_project
-from driftgate.rule import rule
-from driftgate.rules.parity.loading.selection import agents_have, holders, is_touched, touched
-from driftgate.wording import quote, shell_word
+from driftgate.rules.rule import rule
 
-_EVERY_TOOL = (*platforms.NAMES, *platforms.OTHERS)
+_EVERY_TOOL = (*registry.NAMES, *registry.OTHERS)
 
 
 @rule(FAIL)
@@ -28,10 +29,10 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
     Remedy: link or port the skill to where the tool looks, or take it out of `skills:`.
     """
     tools = holders(project, "agent")
-    roots = [root for name in _EVERY_TOOL for root in platforms.facts(name).skills.roots]
+    roots = [root for name in _EVERY_TOOL for root in registry.facts(name).skills.roots]
     if touched(project, "agent") or (is_touched(project, *roots) and agents_have(project, "skills")):
         for platform in tools:
-            for agent in platforms.agents(project, platform):
+            for agent in registry.agents(project, platform):
                 yield from missing_skills(project, agent)
 
 
@@ -46,14 +47,14 @@ def missing_skills(project: Project, agent: Agent) -> Iterator[Finding]:
         for name in dict.fromkeys(twin.skills):
             skill = _find(project, "claude", name)
             if skill and _lacks(project, agent.platform, name) and _lacks(project, agent.platform, skill.name):
-                title = platforms.facts(agent.platform).title
+                title = registry.facts(agent.platform).title
                 message = f"{title} does not see the skill {quote(name)}, which this agent preloads in Claude Code"
                 yield _finding(agent, name, message, _port(skill.name, agent.platform), twin.path, skill.path)
 
 
 @per_project
 def _preloading_agents(project: Project) -> dict[str, Agent]:
-    agents = platforms.agents(project, "claude") if platforms.is_configured(project, "claude") else ()
+    agents = registry.agents(project, "claude") if registry.is_configured(project, "claude") else ()
     return {agent.name: agent for agent in agents if agent.is_loaded and agent.skills}
 
 
@@ -66,7 +67,7 @@ def _unpreloaded(project: Project, agent: Agent, name: str) -> Iterator[Finding]
     elif not _lacks(project, "claude", name):
         return
     elif other := next(filter(None, (_find(project, tool, name) for tool in _EVERY_TOOL)), None):
-        where = other.folder.rpartition("/")[0] if isinstance(other, Skill) else other.path
+        where = parent(other.folder) if isinstance(other, Skill) else other.path
         yield _finding(agent, name, f"{start}: it is only in {where}", _port(other.name, "claude"), other.path)
     elif project.change and (old := next(filter(None, (_find(p, "claude", name) for p in project.parents)), None)):
         remedy = "Keep the skill, or take it out of `skills:`."
@@ -78,31 +79,31 @@ def _unpreloaded(project: Project, agent: Agent, name: str) -> Iterator[Finding]
 
 def _find(project: Project, platform: str, name: str) -> Skill | Command | None:
     """By its folder, which needs one file read, else by its `name`. A dropped skill has its own finding."""
-    for root in platforms.facts(platform).skills.roots:
+    for root in registry.facts(platform).skills.roots:
         if f"{root}/{name}" in _folders(project, platform):
-            skill: Skill = platforms.skill_at(project, platform, f"{root}/{name}")
+            skill: Skill = registry.skill_at(project, platform, f"{root}/{name}")
             return skill
     return _by_name(project, platform).get(name)
 
 
 @per_project
 def _folders(project: Project, platform: str) -> frozenset[str]:
-    return frozenset(platforms.skill_folders(project, platform))
+    return frozenset(registry.skill_folders(project, platform))
 
 
 @per_project
 def _by_name(project: Project, platform: str) -> dict[str, Skill | Command]:
-    commands = platforms.commands(project, platform) if platform == "claude" else ()
-    return {item.name: item for items in (commands, platforms.skills(project, platform)) for item in items}
+    commands = registry.commands(project, platform) if platform == "claude" else ()
+    return {item.name: item for items in (commands, registry.skills(project, platform)) for item in items}
 
 
 def _lacks(project: Project, platform: str, name: str) -> bool:
     """Provably: not where its place is ignored by git or leads out of sight, or a plugin in the project has it."""
-    places = (f"{root}/{name}/SKILL.md" for root in platforms.facts(platform).skills.roots)
+    places = (f"{root}/{name}/SKILL.md" for root in registry.facts(platform).skills.roots)
     return (
         _find(project, platform, name) is None
         and all(map(project.snapshot.is_missing, places))
-        and not platforms.is_in_a_plugin(project, platform, f"skills/{name.rpartition(':')[2]}/SKILL.md")
+        and not registry.is_in_a_plugin(project, platform, f"skills/{name.rpartition(':')[2]}/SKILL.md")
     )
 
 
@@ -117,7 +118,7 @@ def _finding(agent: Agent, skill: str, message: str, remedy: str, *related: str,
         remedy,
         agent.skills_line,
         related=tuple(map(Place, related)),
-        covers=tuple(f"{root}/{skill}" for root in platforms.facts(agent.platform).skills.roots),
+        covers=tuple(f"{root}/{skill}" for root in registry.facts(agent.platform).skills.roots),
         level=level,
         label="MISSING_PRELOADED_SKILL",
         name=agent.name,

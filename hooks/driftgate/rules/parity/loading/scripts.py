@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import platforms
-from driftgate.finding import WARN, Finding, Place
-from driftgate.model import Hook, Run, Server
+from driftgate import tools as registry
+from driftgate.base.paths import join, parent
+from driftgate.base.wording import quote, shell_word
+from driftgate.formats.shell import Run
+from driftgate.model.finding import WARN, Finding, Place
+from driftgate.model.items import Hook, Server
 from driftgate.project import Project
-from driftgate.repo.snapshot import join, parent
-from driftgate.wording import quote, shell_word
 
 # An installer makes these, and they are often ignored by a file that is not in the repository.
 _INSTALLED = frozenset({"node_modules", ".venv", "venv"})
@@ -17,7 +18,7 @@ _NO_MODE_BITS = (".ps1", ".cmd", ".bat", ".exe")
 
 
 def missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
-    title = platforms.facts(item.platform).title
+    title = registry.facts(item.platform).title
     what = f"start the server {quote(item.name)}" if isinstance(item, Server) else f"run this `{item.event}` hook"
     for run in _judged_runs(item):
         if run.is_guarded:
@@ -35,7 +36,7 @@ def not_executable(project: Project, hook: Hook) -> Iterator[Finding]:
         if not run.is_direct or run.unset_variable or run.path.endswith(_NO_MODE_BITS):
             continue
         if snapshot.is_file(run.path) and not snapshot.is_executable(run.path):
-            title, name = platforms.facts(hook.platform).title, shell_word(snapshot.real(run.path))
+            title, name = registry.facts(hook.platform).title, shell_word(snapshot.real(run.path))
             message = f"{title} cannot run this `{hook.event}` hook: {quote(run.path)} is not executable (mode 644)"
             yield _finding(project, hook, run, message, f"Run `chmod +x {name} && git add --chmod=+x {name}`.")
 
@@ -60,13 +61,13 @@ def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str
 
 
 def _unset(item: Hook | Server, run: Run) -> str:
-    if run.unset_variable in platforms.facts(item.platform).root_variables:
+    if run.unset_variable in registry.facts(item.platform).root_variables:
         return f"with `args` no shell expands `${run.unset_variable}`"
     return f"it does not set `${run.unset_variable}`, through which the command finds {quote(run.path)}"
 
 
 def _other_root(item: Hook | Server) -> str:
-    variables = platforms.facts(item.platform).root_variables
+    variables = registry.facts(item.platform).root_variables
     root = f"${{{variables[0]}}}" if variables and item.platform != "copilot" else "$(git rev-parse --show-toplevel)"
     return f"Start the path with `{root}`."
 

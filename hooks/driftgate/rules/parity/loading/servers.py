@@ -5,19 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from driftgate import platforms
-from driftgate.finding import FAIL, WARN, Finding
-from driftgate.model import Server
+from driftgate import tools as registry
+from driftgate.analysis.loading.selection import holders, reported, touched
+from driftgate.base.wording import listed, quote
+from driftgate.model.finding import FAIL, WARN, Finding
+from driftgate.model.items import Server
 from driftgate.project import Project
-from driftgate.rule import rule
 from driftgate.rules.parity.loading import scripts
-from driftgate.rules.parity.loading.selection import holders, reported, touched
-from driftgate.wording import listed, quote
+from driftgate.rules.rule import rule
 
 
 def _servers(project: Project, *, or_scripts: bool = False) -> Iterator[Server]:
     for platform in touched(project, "mcp", or_scripts=or_scripts):
-        yield from platforms.servers(project, platform)
+        yield from registry.servers(project, platform)
 
 
 @rule(FAIL)
@@ -62,7 +62,7 @@ def mcp_command_missing(project: Project) -> Iterator[Finding]:
         yield from scripts.missing(project, server)
     if project.options.home:
         for platform in holders(project, "mcp"):
-            yield from map(_not_installed, filter(_is_not_installed, platforms.servers(project, platform)))
+            yield from map(_not_installed, filter(_is_not_installed, registry.servers(project, platform)))
 
 
 def _is_not_installed(server: Server) -> bool:
@@ -75,7 +75,7 @@ def _is_not_installed(server: Server) -> bool:
 
 
 def _not_installed(server: Server) -> Finding:
-    title = platforms.facts(server.platform).title
+    title = registry.facts(server.platform).title
     message = f"{title} cannot start the server {quote(server.name)} here: {quote(server.command)} is not on PATH"
     finding = Finding(server.path, message, "Install it, or correct the command.", server.line, name=server.name)
     return finding._replace(level=WARN, always_in_scope=True, subject=f"{server.platform} PATH")
@@ -107,7 +107,7 @@ def mcp_literal_secret(project: Project) -> Iterator[Finding]:
     Remedy: revoke the credential, and pass the new one in an environment variable.
     """
     for server in _servers(project):
-        from driftgate.platforms.reading.secrets import literal_secrets
+        from driftgate.tools.reading.secrets import literal_secrets
 
         if places := literal_secrets(server):
             how = "`env_vars` or `bearer_token_env_var`" if server.platform == "codex" else "a variable"

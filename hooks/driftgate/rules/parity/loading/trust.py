@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import platforms
-from driftgate.finding import INFO, WARN, Finding, Place
-from driftgate.model import Hook
+from driftgate import tools as registry
+from driftgate.analysis.loading.selection import judged
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.wording import counted
+from driftgate.model.finding import INFO, WARN, Finding, Place
+from driftgate.model.items import Hook
 from driftgate.project import Project
-from driftgate.rule import NotApplicable, Skipped, rule
-from driftgate.rules.parity.loading.selection import judged
-from driftgate.wording import counted
+from driftgate.rules.rule import rule
 
 _HOW_TO_TRUST = {
     "codex": "Start `codex` in the project and trust it.",
@@ -21,7 +22,7 @@ _FINGERPRINT_RISK = "GEMINI_HOOKS_FINGERPRINT_RISK"
 
 def _gated(project: Project) -> list[str]:
     # Codex loads skills without trust.
-    skills_only = platforms.markers(project, "codex") == [".codex/skills"]
+    skills_only = registry.markers(project, "codex") == [".codex/skills"]
     tools = [name for name in judged(project) if name == "gemini" or (name == "codex" and not skills_only)]
     if not tools:
         raise NotApplicable
@@ -29,7 +30,7 @@ def _gated(project: Project) -> list[str]:
 
 
 def _live_hooks(project: Project, platform: str) -> list[Hook]:
-    return [hook for hook in platforms.hooks(project, platform) if hook.is_loaded]
+    return [hook for hook in registry.hooks(project, platform) if hook.is_loaded]
 
 
 @rule(WARN)
@@ -47,8 +48,8 @@ def trust_missing(project: Project) -> Iterator[Finding]:
     if project.options.home is None:
         raise Skipped("needs --home")
     for platform in tools:
-        facts, trust = platforms.facts(platform), platforms.reader(platform, "trust")
-        first = project.snapshot.real(platforms.markers(project, platform)[0])
+        facts, trust = registry.facts(platform), registry.reader(platform, "trust")
+        first = project.snapshot.real(registry.markers(project, platform)[0])
         gate = Finding(
             first, "", "", related=(Place(f"~/{trust.RECORD}"),), label="TRUST_GATE_NOT_SET", subject=platform
         )
@@ -77,21 +78,21 @@ def hook_needs_approval(project: Project) -> Iterator[Finding]:
     Remedy: tell the team. To spare them the question, keep the command as it is and edit the script that it runs.
     """
     for platform in _gated(project):
-        sources = platforms.facts(platform).sources("hook")
+        sources = registry.facts(platform).sources("hook")
         is_edited = project.change.parents and not project.change.paths.isdisjoint(map(project.snapshot.real, sources))
         if is_edited and (changed := _changed(project, platform)):
             effect = "asks each teammate to approve" if platform == "codex" else "warns each teammate about"
             yield _notice(changed, f"{effect} {counted(len(changed), 'hook')} that this change adds or edits")
         elif platform == "gemini" and project.options.home:
-            trust = platforms.reader(platform, "trust")
+            trust = registry.reader(platform, "trust")
             if unseen := trust.unapproved(project, _live_hooks(project, platform)):
                 notice = _notice(unseen, f"will warn you about {counted(len(unseen), 'hook')} that it has not recorded")
                 yield notice._replace(related=(Place(f"~/{trust.HOOKS_RECORD}"),))
 
 
 def _changed(project: Project, platform: str) -> list[Hook]:
-    fingerprint = platforms.reader(platform, "trust").fingerprint
-    known = {fingerprint(hook) for before in project.parents for hook in platforms.hooks(before, platform)}
+    fingerprint = registry.reader(platform, "trust").fingerprint
+    known = {fingerprint(hook) for before in project.parents for hook in registry.hooks(before, platform)}
     return [hook for hook in _live_hooks(project, platform) if fingerprint(hook) not in known]
 
 
@@ -100,7 +101,7 @@ def _notice(hooks: list[Hook], effect: str) -> Finding:
     is_codex = first.platform == "codex"
     return Finding(
         first.path,
-        f"{platforms.facts(first.platform).title} {effect}",
+        f"{registry.facts(first.platform).title} {effect}",
         "Tell the team: until then Codex skips it." if is_codex else "Expect the warning once; the hook still runs.",
         first.line,
         related=tuple(Place(hook.path, hook.line) for hook in hooks[1:]),

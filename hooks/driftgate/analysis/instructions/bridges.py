@@ -1,0 +1,106 @@
+"""Which file of a folder is canonical, and which are bridges to it for one tool."""
+
+from __future__ import annotations
+
+from driftgate.analysis.instructions.lines import content_lines
+from driftgate.analysis.instructions.links import flattened_target
+from driftgate.analysis.instructions.sources import COPILOT_FILE, SHARED, Source, instruction_files, rule_files
+from driftgate.base.paths import file_name
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+from driftgate.formats.text import BOM
+from driftgate.project import Project, per_project
+from driftgate.project.documents import text
+
+_BRIDGE_NAMES = ("CLAUDE.md", "GEMINI.md", COPILOT_FILE, ".cursorrules", ".clinerules", ".windsurfrules")
+# A rule file of another name, such as python.md, may be meant for one part alone.
+_GENERAL_RULES = frozenset(
+    """agents always base code-style coding commands common conventions core default general git global index
+    instructions main project rules security style testing workflow""".split()  # noqa: SIM905
+)
+_POINTER_LINES = 8
+_MARKDOWN_NAME = lazy_regex(r"(?<![\w.-])[\w.-]+\.md\b")
+
+
+class Pair(NamedTuple):
+    """A canonical file and a different file beside it."""
+
+    canonical: Source
+    bridge: Source
+
+
+@per_project
+def pairs(project: Project) -> tuple[Pair, ...]:
+    """Found by name alone; `is_bridge` reads them."""
+    files = instruction_files(project)
+    canonical = {source.folder: source for source in files if source.tool == SHARED}
+    found: dict[tuple[str, str], Pair] = {}
+    for source in sorted(files, key=lambda source: source.name != source.path):
+        shared = canonical.get(source.folder)
+        if shared and source.path != shared.path and source.name.endswith(_BRIDGE_NAMES):
+            found.setdefault((shared.path, source.path), Pair(shared, source))
+    return tuple(found.values())
+
+
+@per_project
+def other_pairs(project: Project) -> tuple[Pair, ...]:
+    """What can contradict a folder's canonical file without being a bridge to an AGENTS.md.
+
+    These are its general rule files and, where it has no AGENTS.md, the files of the other tools.
+    """
+    files = [one for one in instruction_files(project) if one.tool == SHARED or one.name.endswith(_BRIDGE_NAMES)]
+    canonical: dict[str, Source] = {}
+    for source in sorted(files, key=lambda one: (one.tool != SHARED, one.tool != "claude", one.name != one.path)):
+        canonical.setdefault(source.folder, source)
+    others = [one for one in files if canonical[one.folder].tool != SHARED]
+    others += [one for one in rule_files(project) if _stem(one.name) in _GENERAL_RULES]
+    found = {one.path: Pair(canonical[one.folder], one) for one in others if one.folder in canonical}
+    return tuple(pair for pair in found.values() if pair.bridge.path != pair.canonical.path)
+
+
+def _stem(name: str) -> str:
+    return file_name(name).partition(".")[0].lstrip("0123456789-_").lower()
+
+
+def bridges_in_scope(project: Project, candidates: tuple[Pair, ...]) -> list[Pair]:
+    touched = (pair for pair in candidates if project.scope.has(pair.canonical.name, pair.bridge.name))
+    return [pair for pair in touched if is_bridge(project, pair)]
+
+
+@per_project
+def is_bridge(project: Project, pair: Pair) -> bool:
+    """False where the second file is the first over again, holds the real instructions, or is not the user's."""
+    return not (
+        any(text(project, source.name) is None for source in pair)
+        or is_copy(project, pair)
+        or any(flattened_target(project, source.path) for source in pair)
+        or defers_to(project, pair.canonical.path, pair.bridge.name)
+        or is_dropin(project, pair.bridge.name)
+    )
+
+
+def is_copy(project: Project, pair: Pair) -> bool:
+    one, other = (text(project, source.name) for source in pair)
+    return bool(one and other and one.removeprefix(BOM).split() == other.removeprefix(BOM).split())
+
+
+def defers_to(project: Project, shared: str, name: str) -> bool:
+    """Whether an AGENTS.md is only a pointer to this longer file."""
+    if file_name(name) not in pointed_at(project, shared):
+        return False
+    return len(content_lines(project, name)) > len(content_lines(project, shared))
+
+
+def pointed_at(project: Project, shared: str) -> set[str]:
+    """The Markdown files that an AGENTS.md of a few lines sends its reader to, by base name."""
+    content = text(project, shared) or ""
+    if ".md" not in content or len(content_lines(project, shared)) > _POINTER_LINES:
+        return set()
+    return set(_MARKDOWN_NAME.findall(content)) - {"AGENTS.md"}
+
+
+def is_dropin(project: Project, name: str) -> bool:
+    """Whether a dependency ships this file."""
+    from driftgate.analysis.dropins import is_managed
+
+    return not name.endswith(("CLAUDE.md", "GEMINI.md", "AGENTS.md")) and is_managed(project, name)

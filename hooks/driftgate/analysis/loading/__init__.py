@@ -1,0 +1,1 @@
+"""Whether an item works once its tool has read it."""

@@ -1,0 +1,31 @@
+"""Compares what the tools load, by meaning. Each kind has a module with `rows(project)`."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from driftgate import tools as registry
+from driftgate.analysis.parity.row import Row
+from driftgate.model.items import Kind
+from driftgate.project import Project, per_project
+
+_MODULES = {"skill": "skills", "agent": "agents", "hook": "hooks", "command": "commands", "mcp": "servers"}
+
+
+@per_project
+def rows(project: Project, kind: Kind) -> tuple[Row, ...]:
+    """One row for each resource of this kind, or at least for each that the scope can concern."""
+    if not registry.in_play(project, kind):
+        return ()
+    return tuple(import_module(f"{__name__}.{_MODULES[kind]}").rows(project))
+
+
+def earlier_rows(parent: Project, row: Row) -> list[Row]:
+    """The same resource before the pending change."""
+    by_key = _by_key(parent, row.kind)
+    return [by_key[key] for key in row.keys if key in by_key]
+
+
+@per_project
+def _by_key(project: Project, kind: Kind) -> dict[str, Row]:
+    return {key: row for row in rows(project, kind) for key in row.keys}

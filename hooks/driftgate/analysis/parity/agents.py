@@ -1,0 +1,51 @@
+"""Subagents, matched by name across Markdown and TOML."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from driftgate import tools as registry
+from driftgate.analysis.parity import prompts
+from driftgate.analysis.parity.meaning import slug
+from driftgate.analysis.parity.needs import unmet_need
+from driftgate.analysis.parity.row import (
+    IN_A_PLUGIN,
+    Cell,
+    Difference,
+    Row,
+    build,
+    grouped,
+    pairwise,
+    place_of,
+    vacancy,
+)
+from driftgate.model.items import Agent
+from driftgate.project import Project
+
+
+def rows(project: Project) -> Iterator[Row]:
+    agents = (agent for name in registry.in_play(project, "agent") for agent in registry.agents(project, name))
+    compare = pairwise(partial(_difference, project))
+    for group in grouped(agents, lambda agent: slug(agent.name)):
+        yield build(project, "agent", group.items[0].name, group, partial(_absence, project), compare)
+
+
+def _absence(project: Project, platform: str, agents: Sequence[Agent]) -> Cell:
+    name = slug(agents[0].name)
+    if registry.is_in_a_plugin(project, platform, f"agents/{name}.md"):
+        return IN_A_PLUGIN
+    path = f"{registry.facts(platform).home('agent')}/{name}"
+    return vacancy(project, path, unmet_need(agents[0], platform))
+
+
+def _difference(project: Project, one: Agent, other: Agent) -> Difference | None:
+    text = prompts.description_difference(one, other) or prompts.body_difference(project, one, other, "instructions")
+    if text and not prompts.is_pointer_between(project, one, other):
+        return text
+    powers = (("write files", one.may_write, other.may_write), ("run commands", one.may_run, other.may_run))
+    for power, ours, theirs in powers:
+        if None not in (ours, theirs) and ours != theirs:
+            freer = registry.facts((one if ours else other).platform).title
+            return Difference(f"its tools: it may {power} only in {freer}", place_of(one), place_of(other))
+    return None

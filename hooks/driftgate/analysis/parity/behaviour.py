@@ -1,0 +1,116 @@
+"""What a hook does, in terms that are the same for every tool."""
+
+from __future__ import annotations
+
+from itertools import dropwhile
+
+from driftgate import tools as registry
+from driftgate.analysis.parity.meaning import base_name, neutral, slug
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+from driftgate.formats import shell_words
+from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, is_inline_flag
+from driftgate.formats.shell import simple_commands
+from driftgate.model.items import Hook
+from driftgate.project import Project
+
+_PROJECT_ROOT = lazy_regex(
+    r"\$\{?(?:CLAUDE|GEMINI)_PROJECT_DIR(?::-[^{}]{0,80})?\}?|\$\(git rev-parse --show-toplevel[^()]{0,80}\)"
+)
+_NAME = lazy_regex(r"[\w.-]+")
+_ASSIGNMENT = lazy_regex(r"\w+=")
+_WRAPPER = lazy_regex(r"(?i)run|exec|dispatch|launch|wrap")
+_CALLER_OPTION = lazy_regex(r"-\w|--(?:hook|event|tool|agent|platform|provider|client|host|source|runtime)[\w-]*")
+_RUNNERS = frozenset({"npm", "npx", "pnpm", "yarn", "bun", "bunx", "uvx", "make", "just", "cargo", "go", "git"})
+_VERBS = frozenset({"run", "exec", "dlx", "x"})
+_KEYWORDS = frozenset({"fi", "done", "esac", "exec"})
+# What prepares, guards or answers for a hook's real work.
+_SCAFFOLDING = frozenset({"cd", "[", "[[", "test", "command", "which", "exit", "true", ":", "set", "echo", "printf"})
+
+
+class Behaviour(NamedTuple):
+    label: str
+    """A name for people: the script's file name, or the program."""
+    program: str
+    """The same for one script wherever it lives."""
+    arguments: tuple[str, ...]
+    written: str
+    """The arguments as they are written."""
+
+
+def behaviour(project: Project, hook: Hook) -> Behaviour:
+    if hook.handler != "command":
+        details = [str(hook.fields[key]) for key in ("url", "server", "tool", "prompt") if key in hook.fields]
+        return Behaviour(hook.handler, hook.handler, tuple(neutral(" ".join(details)).split()), "")
+    if hook.script:
+        label, words = base_name(project.snapshot.real(hook.script)), list(hook.arguments)
+    else:
+        label, words = _without_known_script(hook)
+    if words and words[0].endswith(SCRIPT_SUFFIXES) and _WRAPPER.search(label):
+        label, words = base_name(words[0]), words[1:]
+    stem = label.rpartition(".")[0] if label.endswith(SCRIPT_SUFFIXES) else label
+    events = _event_names(hook)
+    # Scripts that are named after their event, `pre_tool_use.py` and `before-tool.sh`, do one job.
+    program = "EVENT" if _squeezed(stem) in events else slug(neutral(stem))
+    return Behaviour(label, program, _arguments(words, events), " ".join(words))
+
+
+def _without_known_script(hook: Hook) -> tuple[str, list[str]]:
+    arguments = hook.fields.get("args")
+    commands = [[hook.command, *map(str, arguments)]] if isinstance(arguments, list) else _commands(hook.command)
+    # A script in a home directory, or one that the command searches for, is still known by its name.
+    for words in commands:
+        for index, word in enumerate(words):
+            if word.endswith(SCRIPT_SUFFIXES) and base_name(word) != word and _NAME.fullmatch(base_name(word)):
+                return base_name(word), words[index + 1 :]
+    commands = [words for words in commands if not _ASSIGNMENT.match(words[0])] or [["shell"]]
+    work = [words for words in commands if words[0] not in _SCAFFOLDING] or commands
+    program, *words = (word for words in work for word in words)
+    program = base_name(program)
+    if program in _RUNNERS or program in LAUNCHERS:
+        # `pnpm lint` and `pnpm test` are two hooks, not one with other arguments.
+        operand = next((word for word in words if word not in _VERBS and not word.startswith("-")), "")
+        if _NAME.fullmatch(operand):
+            return f"{program}-{operand}", [word for word in words if word != operand and word not in _VERBS]
+    return program, words
+
+
+def _commands(line: str, *, unwrap: bool = True) -> list[list[str]]:
+    """The words of each simple command, without its leading assignments."""
+    commands: list[list[str]] = []
+    for parts, _, _ in simple_commands(shell_words.tokens(_PROJECT_ROOT.sub(".", line))):
+        words = [word.text for word in parts]
+        # An assignment that stands alone stays: it may name the script.
+        words = list(dropwhile(_is_preamble, words)) or list(filter(_ASSIGNMENT.match, words))
+        if unwrap and words[2:] and words[0] in SHELLS and is_inline_flag(words[1]):
+            commands += _commands(words[2], unwrap=False)
+        elif words:
+            commands.append(words)
+    return commands
+
+
+def _is_preamble(word: str) -> bool:
+    return word in _KEYWORDS or bool(_ASSIGNMENT.match(word))
+
+
+def _event_names(hook: Hook) -> set[str]:
+    """Each tool's name for the hook's event, as `_squeezed` spells it."""
+    names = (registry.facts(platform).event_for(hook.concept or "") for platform in registry.NAMES)
+    return {_squeezed(name) for name in (hook.event, *names) if name}
+
+
+def _squeezed(word: str) -> str:
+    return slug(word).replace("-", "")
+
+
+def _arguments(words: list[str], events: set[str]) -> tuple[str, ...]:
+    """Without those that only tell the script which tool or event calls it, such as `--hook Stop`."""
+    kept: list[str] = []
+    for word in words:
+        meaning = " ".join(neutral(_PROJECT_ROOT.sub(".", word).replace("./", "").replace('"', "")).split())
+        value = meaning.rpartition("=")[2]
+        if value != "TOOL" and _squeezed(value.lstrip("-")) not in events:
+            kept.append(meaning)
+        elif word[0] != "-" and kept and _CALLER_OPTION.fullmatch(kept[-1]):
+            kept.pop()
+    return tuple(kept)

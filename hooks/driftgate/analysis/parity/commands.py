@@ -1,0 +1,63 @@
+"""Commands, matched by name. A skill of that name does a command's job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from driftgate import tools as registry
+from driftgate.analysis.parity import prompts
+from driftgate.analysis.parity.meaning import slug
+from driftgate.analysis.parity.needs import unmet_need
+from driftgate.analysis.parity.row import (
+    COVERED,
+    IN_A_PLUGIN,
+    NOT_APPLICABLE,
+    Cell,
+    Difference,
+    Row,
+    build,
+    grouped,
+    pairwise,
+    vacancy,
+)
+from driftgate.analysis.parity.skills import command_name, folder_name
+from driftgate.model.items import Command
+from driftgate.project import Project, per_project
+
+
+def rows(project: Project) -> Iterator[Row]:
+    tools = registry.in_play(project, "command")
+    commands = (command for platform in tools for command in registry.commands(project, platform))
+    compare = pairwise(partial(_difference, project))
+    for group in grouped(commands, lambda command: slug(command.name)):
+        yield build(project, "command", group.items[0].name, group, partial(_absence, project), compare)
+
+
+def _absence(project: Project, platform: str, commands: Sequence[Command]) -> Cell:
+    name, facts = slug(commands[0].name), registry.facts(platform)
+    if not _covered_by_skills(project, platform).isdisjoint((name, *(command.path for command in commands))):
+        return Cell(COVERED, "a skill")
+    if not facts.home("command") and all(command.platform != "claude" for command in commands):
+        return Cell(NOT_APPLICABLE)
+    if commands[-1].platform == "claude" and name in _covered_by_skills(project, "claude"):
+        return Cell(NOT_APPLICABLE)  # Claude Code's own skill of that name hides it, and has a row of its own
+    file = "commands/" + commands[0].name.replace(":", "/")
+    if registry.is_in_a_plugin(project, platform, f"{file}.md", f"{file}.toml", f"skills/{name}/SKILL.md"):
+        return IN_A_PLUGIN
+    path = f"{facts.home('command') or facts.home('skill')}/{name}"
+    return vacancy(project, path, unmet_need(commands[0], platform))
+
+
+@per_project
+def _covered_by_skills(project: Project, platform: str) -> frozenset[str]:
+    """The names of the commands that the tool's skills stand for, and the files that they point to."""
+    skills = registry.skills(project, platform)
+    names = (command_name(name) for skill in skills for name in (skill.name, folder_name(skill)))
+    files = (path for skill in skills if "commands/" in skill.body for path in prompts.targets(project, skill))
+    return frozenset((*names, *files))
+
+
+def _difference(project: Project, one: Command, other: Command) -> Difference | None:
+    difference = prompts.body_difference(project, one, other, "prompt")
+    return None if difference is None or prompts.is_pointer_between(project, one, other) else difference

@@ -1,0 +1,177 @@
+"""One resource across the tools, and the steps that every kind takes to get there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import Generic, TypeVar
+
+from driftgate import tools as registry
+from driftgate.base.record import NamedTuple
+from driftgate.model.finding import Place
+from driftgate.model.items import Hook, Item, Kind, Server, Skill
+from driftgate.project import Project
+from driftgate.rules.parity.loading.failing import is_failing
+
+One = TypeVar("One", bound=Item)
+
+NOUNS = {"skill": "skill", "agent": "subagent", "hook": "hook", "command": "command", "mcp": "MCP server"}
+
+OK = "OK"
+MISSING = "MISSING"
+UNSUPPORTED = "UNSUPPORTED"
+"""The tool lacks something that the resource needs."""
+COVERED = "COVERED"
+"""The tool has it as another kind, such as a command as a skill, or in a plugin that the project holds."""
+GENERATED = "GENERATED"
+"""Its place is ignored by git or lies outside the repository, so nothing can be said."""
+NOT_LOADED = "NOT_LOADED"
+"""The tool drops it, or the file that would hold it; a loading rule says why."""
+NOT_APPLICABLE = "NOT_APPLICABLE"
+"""The tool has no such kind, and nothing is expected in its place."""
+OFF = "OFF"
+"""It is switched off or excluded on purpose."""
+
+
+class Cell(NamedTuple):
+    state: str
+    reason: str = ""
+    """What the tool lacks ("the event SubagentStop"), or what covers the resource ("a skill")."""
+
+
+IN_A_PLUGIN = Cell(COVERED, "a plugin")
+
+
+class Difference(NamedTuple):
+    what: str
+    """Completes "the copies differ in ..."."""
+    one: Place
+    other: Place
+
+
+class Pair(NamedTuple):
+    """Two copies that their tools load."""
+
+    one: Item
+    other: Item
+    difference: Difference | None
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return copy_id(self.one), copy_id(self.other)
+
+
+class Row(NamedTuple):
+    kind: Kind
+    name: str
+    keys: frozenset[str]
+    """What it is known by, to find it again in another commit."""
+    items: tuple[Item, ...]
+    """The copies that load."""
+    cells: Mapping[str, Cell]
+    """For each tool in play."""
+    pairs: tuple[Pair, ...]
+
+    def tools(self, state: str) -> list[str]:
+        return [platform for platform, cell in self.cells.items() if cell.state == state]
+
+    @property
+    def drifted(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.difference]
+
+
+class Group(Generic[One]):
+    """The items that are taken for one resource."""
+
+    def __init__(self, key: str, items: list[One]) -> None:
+        self.keys = {key}
+        self.items = items
+
+    @property
+    def platforms(self) -> set[str]:
+        return {item.platform for item in self.items}
+
+
+def copy_id(item: Item) -> str:
+    """Tells a resource's copies apart, in any commit. Several tools share one folder of skills."""
+    return item.folder.rpartition("/skills")[0] if isinstance(item, Skill) else item.platform
+
+
+def place_of(item: Item) -> Place:
+    return Place(item.path, item.line if isinstance(item, Hook | Server) else 1)
+
+
+def grouped(items: Iterable[One], key: Callable[[One], str]) -> list[Group[One]]:
+    by_key: dict[str, list[One]] = {}
+    for item in items:
+        by_key.setdefault(key(item), []).append(item)
+    return [Group(name, members) for name, members in by_key.items()]
+
+
+def joined(groups: Iterable[Group[One]], likeness: Callable[[One], Hashable]) -> list[Group[One]]:
+    """Join the groups that are alike and have no tool in common: one resource, known under two keys."""
+    kept: list[Group[One]] = []
+    # One candidate for each set of tools keeps this linear.
+    waiting: dict[Hashable, dict[frozenset[str], Group[One]]] = {}
+    for group in groups:
+        alike = waiting.setdefault(likeness(group.items[0]), {})
+        tools = frozenset(group.platforms)
+        partner = next((other for other in alike if other.isdisjoint(tools)), None)
+        if partner is None:
+            kept.append(group)
+            alike.setdefault(tools, group)
+        else:
+            host = alike.pop(partner)
+            host.keys |= group.keys
+            host.items += group.items
+            alike.setdefault(partner | tools, host)
+    return kept
+
+
+def build(
+    project: Project,
+    kind: Kind,
+    name: str,
+    group: Group[One],
+    absence: Callable[[str, Sequence[One]], Cell],
+    compare: Callable[[Sequence[One]], Iterable[Pair]],
+) -> Row:
+    """`absence` explains a tool that has no copy, given the copies that load; `compare` pairs those."""
+    states = [(item, _state(project, item)) for item in group.items]
+    states.sort(key=lambda entry: registry.NAMES.index(entry[0].platform))
+    sound = [item for item, state in states if state == OK]
+    cells = {}
+    for platform in registry.in_play(project, kind):
+        own = [state for item, state in states if item.platform == platform]
+        if own:
+            cells[platform] = Cell(OK if OK in own else own[0])
+        elif not registry.is_readable(project, platform, kind):
+            cells[platform] = Cell(NOT_LOADED)
+        elif sound:
+            cells[platform] = absence(platform, sound)
+    return Row(kind, name, frozenset(group.keys), tuple(sound), cells, tuple(compare(sound)))
+
+
+def pairwise(difference: Callable[[One, One], Difference | None]) -> Callable[[Sequence[One]], Iterator[Pair]]:
+    def compare(items: Sequence[One]) -> Iterator[Pair]:
+        copies: dict[str, One] = {}
+        for item in items:
+            copies.setdefault(copy_id(item), item)
+        for one, other in combinations(copies.values(), 2):
+            yield Pair(one, other, None if one.path == other.path else difference(one, other))
+
+    return compare
+
+
+def vacancy(project: Project, path: str, lacks: str | None = None) -> Cell:
+    """Why a tool has no copy at `path`, where one would go."""
+    snapshot = project.snapshot
+    if lacks:
+        return Cell(UNSUPPORTED, lacks)
+    return Cell(MISSING if snapshot.exists(path) or snapshot.is_missing(path) else GENERATED)
+
+
+def _state(project: Project, item: Item) -> str:
+    if project.is_excluded(item.path) or (isinstance(item, Server) and not item.is_enabled):
+        return OFF
+    return NOT_LOADED if is_failing(project, item) else OK

@@ -1,0 +1,111 @@
+"""MCP servers, matched by name or else by what they start or connect to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import zip_longest
+
+from driftgate import tools as registry
+from driftgate.analysis.parity.meaning import base_name, neutral, slug
+from driftgate.analysis.parity.row import Cell, Difference, Row, build, grouped, joined, pairwise, place_of, vacancy
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.secrets import is_secret_name
+from driftgate.base.wording import listed, quote
+from driftgate.formats.launchers import SCRIPT_SUFFIXES
+from driftgate.model.items import Server
+from driftgate.project import Project
+
+_EITHER = "http-or-sse"
+_PATH = lazy_regex(r"(?:\.\.?|~|\$\{\w*(?:DIR|ROOT|HOME|PWD|CWD|Folder)(?::-[^{}]*)?\})(?:[/\\]|$)|/|[A-Za-z]:[/\\]")
+_DEFAULT = lazy_regex(r"(\$\{\w+):-[^{}]*\}")
+_HOST = lazy_regex(r"\w+://(?:[^/]*@)?([^/?#@]*)")
+# A package, a version or a flag. Anything else could be a credential, and is not repeated.
+_SHOWABLE = lazy_regex(r"@?(?:[a-z./@-]|\d{1,4}(?![a-z\d])){1,60}")
+_CONSENT_FLAGS = ("-y", "--yes")
+_CONTAINER_RUNNERS = ("docker", "podman")
+_SIGN_IN_KEYS = ("oauth", "oauth_resource", "scopes", "authProviderType", "headersHelper", "http_headers_helper")
+
+
+def rows(project: Project) -> Iterator[Row]:
+    servers = (server for name in registry.in_play(project, "mcp") for server in registry.servers(project, name))
+    for group in joined(grouped(servers, lambda server: slug(server.name)), _target):
+        yield build(project, "mcp", group.items[0].name, group, partial(_absence, project), pairwise(_difference))
+
+
+def sign_in(server: Server) -> str:
+    """How the tool signs in to a remote server."""
+    if headers := sorted(name.lower() for name in server.headers if is_secret_name(name) or "auth" in name.lower()):
+        return f"the header {listed(map(quote, headers))}"
+    if any("elper" in key for key in server.fields.keys() & _SIGN_IN_KEYS):
+        return "a helper command"
+    return "OAuth settings" if server.fields.keys() & _SIGN_IN_KEYS else "no credentials of its own"
+
+
+def _target(server: Server) -> tuple[str, ...]:
+    """Under two names it must be the very same: one program often runs twice, with other paths or settings."""
+    settings = (f"{name}={value}" for name, value in sorted(server.environment.items()))
+    return (_address(server), server.command, *server.arguments, *settings)
+
+
+def _absence(project: Project, platform: str, servers: Sequence[Server]) -> Cell:
+    facts = registry.facts(platform)
+    transports = sorted({_likely_transport(server) for server in servers})
+    lacks = None if any(name in facts.transports for name in transports) else f"the {transports[0].upper()} transport"
+    return vacancy(project, facts.home("mcp") or "", lacks)
+
+
+def _likely_transport(server: Server) -> str:
+    if server.transport == _EITHER:
+        return "sse" if _address(server).endswith("/sse") else "http"
+    return server.transport
+
+
+def _difference(one: Server, other: Server) -> Difference | None:
+    what = next(_differences(one, other), None)
+    return Difference(what, place_of(one), place_of(other)) if what else None
+
+
+def _differences(one: Server, other: Server) -> Iterator[str]:
+    if slug(one.name) != slug(other.name):
+        yield f"the name: {quote(one.name)} against {quote(other.name)}"
+    transports = {one.transport, other.transport}
+    if len(transports) > 1 and transports not in ({_EITHER, "http"}, {_EITHER, "sse"}):
+        yield f"the transport: {_likely_transport(one)} against {_likely_transport(other)}"
+    if one.transport != "stdio":
+        if _address(one) != _address(other):
+            hosts = [quote(host[1]) if (host := _HOST.match(side.url)) else "another" for side in (one, other)]
+            yield f"the URL's host: {hosts[0]} against {hosts[1]}" if hosts[0] != hosts[1] else "the URL"
+        return
+    previous, ours = "", _words(one)
+    meaning = partial(_meaning, has_images=ours[0] in _CONTAINER_RUNNERS)
+    for index, words in enumerate(zip_longest(ours, _words(other), fillvalue="")):
+        if meaning(words[0]) != meaning(words[1]):
+            is_showable = not is_secret_name(previous) and all(not word or _SHOWABLE.fullmatch(word) for word in words)
+            values = " against ".join(quote(word) if word else "nothing" for word in words)
+            yield ("the arguments" if index else "the command") + (f": {values}" if is_showable else "")
+        previous = words[0]
+    for name in sorted(one.environment.keys() ^ other.environment.keys()):
+        owner = registry.facts((one if name in one.environment else other).platform)
+        yield f"the environment: only {owner.title} passes {quote(name)}"
+
+
+def _address(server: Server) -> str:
+    return _DEFAULT.sub(r"\1}", server.url).rstrip("/")
+
+
+def _words(server: Server) -> list[str]:
+    words = [server.command, *(word for word in server.arguments if word not in _CONSENT_FLAGS)]
+    if words[:2] == ["cmd", "/c"] and words[2:]:  # what some tools need on Windows to start `npx`
+        del words[:2]
+    return [base_name(words[0]).removesuffix(".exe").removesuffix(".cmd"), *words[1:]]
+
+
+def _meaning(word: str, *, has_images: bool) -> str:
+    """A script is its file name, and any other path is just a path: each tool has its own way to the root."""
+    option, equals, value = word.rpartition("=") if word.startswith("-") else ("", "", word)
+    if value.endswith(SCRIPT_SUFFIXES) and "://" not in value:
+        value = base_name(value)
+    elif _PATH.match(value) or ("/" in value and value[0] != "@" and ":" not in value and not has_images):
+        value = "PATH"
+    return neutral(_DEFAULT.sub(r"\1}", option + equals + value))

@@ -1,0 +1,1 @@
+"""The paths, links and commands that documents name, and where each leads."""

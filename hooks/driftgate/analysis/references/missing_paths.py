@@ -1,0 +1,219 @@
+"""Finds the paths in backticks that lead nowhere, and what git knows of each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from driftgate.analysis.instructions.sources import TOOL_FOLDERS
+from driftgate.analysis.references.documents import Document, markdown_of, text_of
+from driftgate.analysis.references.mentions import is_bare, named_path, possible_paths
+from driftgate.analysis.references.removals import (
+    concerned,
+    history,
+    may_have_broken,
+    new_name,
+    once_led_to,
+    removed_words,
+)
+from driftgate.analysis.references.sentences import Wording, wording
+from driftgate.analysis.references.start_folders import is_about_this_repository, states_folder
+from driftgate.analysis.references.targets import (
+    ending_in,
+    find,
+    in_other_case,
+    is_provably_missing,
+    placed,
+    stems,
+)
+from driftgate.analysis.references.unknown_paths import expected_place
+from driftgate.base.paths import file_name, parent
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+from driftgate.project import Project, per_project
+
+if TYPE_CHECKING:
+    from driftgate.formats.markdown import Markdown
+    from driftgate.formats.markdown_inline import Span
+
+_SOURCE_FILE = lazy_regex(
+    r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
+)
+_COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|index|lib|main|mod|setup|test|types|utils)\.")
+_FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
+_MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
+_MAX_ALIKE = 2  # a path that more packages have describes their layout
+
+
+class Missing(NamedTuple):
+    """A path that leads nowhere. One of the last three is set."""
+
+    document: Document
+    path: str
+    line: int = 0
+    column: int = 0
+    former: str | None = None
+    """What it once led to."""
+    respelled: str | None = None
+    """What it leads to in another letter case."""
+    expected: str | None = None
+    """Where it would be, in a real folder."""
+
+    def was_sound(self, old: Document, earlier: Project) -> bool:
+        """Whether the document, as it was in an earlier project, named the path, and it led somewhere."""
+        return self.path in _named_paths(earlier, old) and _target(earlier, old, self.path) is not None
+
+
+@per_project
+def missing_paths(project: Project) -> list[Missing]:
+    return [missing for document in concerned(project) for missing in _missing_in(project, document)]
+
+
+@per_project
+def _named_paths(project: Project, document: Document) -> set[str | None]:
+    return {named_path(span.text) for span in markdown_of(project, document).code_spans}
+
+
+def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
+    """Only a document with a suspect is scanned as Markdown, to see whether and where that is a code span."""
+    text = text_of(project, document)
+    if document.is_in_scope(project):
+        paths = possible_paths(text)
+    else:
+        paths = [
+            path for path in possible_paths(text, removed_words(project)) if may_have_broken(project, document, path)
+        ]
+    bases = document.bases
+    suspects = {path: missing for path in paths if (missing := _judge(project, document, bases, path))}
+    if not suspects:
+        return
+    markdown = markdown_of(project, document)
+    for span in markdown.code_spans:
+        missing = suspects.get(named_path(span.text) or "")
+        if missing and not _is_excused(project, markdown, span, missing):
+            line, column = markdown.position(span.text_start + max(span.text.find(missing.path), 0))
+            yield missing._replace(line=line, column=column)
+
+
+def _judge(project: Project, document: Document, bases: list[str], path: str) -> Missing | None:
+    if find(project, bases, path) is not None:
+        return None
+    bases = document.folders if path.startswith("../") else bases
+    missing = Missing(document, path)
+    taken = _taken_by_change(project, document, path)
+    if former := taken or _in_history(project, document, bases, path):
+        missing = missing._replace(former=former)
+    elif (document.is_context or not is_bare(path)) and (respelled := in_other_case(project, bases, path)):
+        missing = missing._replace(respelled=respelled)
+    elif not document.is_specimen and (expected := expected_place(project, bases, path)):
+        missing = missing._replace(expected=expected)
+    else:
+        return None
+    if _lacks_extension(project, bases, missing) or _is_generic(project, missing):
+        return None
+    alike = ending_in(project, path)
+    if alike and (is_bare(path) or not former or (len(alike) > _MAX_ALIKE and not taken)):
+        return None
+    return missing if is_provably_missing(project, bases, path, former) else None
+
+
+def _is_generic(project: Project, missing: Missing) -> bool:
+    """Whether the path names a convention, such as `scripts/` in a skill that is written for any repository."""
+    document, path = missing.document, missing.path
+    if path.rstrip("/") in TOOL_FOLDERS:
+        return True
+    if _is_bundled(missing) or is_about_this_repository(project, document):
+        return False
+    is_telling = _is_distinctive(path) and not _COMMON_NAME.match(file_name(path))
+    return bool(missing.expected) or is_bare(path) or not (is_telling or path.count("/") > 1)
+
+
+def _is_bundled(missing: Missing) -> bool:
+    return bool(missing.former) and any(
+        missing.former == placed(one, missing.path) for one in missing.document.own_folders
+    )
+
+
+def _taken_by_change(project: Project, document: Document, path: str) -> str | None:
+    if not may_have_broken(project, document, path):
+        return None
+    earlier, old = project.parents[0], document.before(project)
+    return find(earlier, old.bases, path) or (None if ending_in(project, path) else _target(earlier, old, path))
+
+
+def _in_history(project: Project, document: Document, bases: list[str], path: str) -> str | None:
+    """As `_target`, among all that history has removed."""
+    if former := once_led_to(project, bases, path):
+        return former
+    past = history(project)
+    if past is None or not document.is_context or not _is_distinctive(path) or ending_in(project, path):
+        return None
+    alike = past.files_ending_in(path)
+    return alike[0] if len(alike) == 1 and not project.is_foreign(parent(alike[0])) else None
+
+
+def _target(project: Project, document: Document, path: str) -> str | None:
+    """What a path names: from one of the bases or, where it can mean nothing else, by its last parts."""
+    if found := find(project, document.bases, path):
+        return found
+    if not document.is_context or not _is_distinctive(path):
+        return None
+    alike = ending_in(project, path)
+    return alike[0] if len(alike) == 1 and not project.is_foreign(parent(alike[0])) else None
+
+
+def _is_distinctive(path: str) -> bool:
+    if is_bare(path):
+        return bool(_SOURCE_FILE.search(path)) and not _COMMON_NAME.match(path)
+    return "." in file_name(path) and not path.startswith(("./", "../"))
+
+
+def _lacks_extension(project: Project, bases: list[str], missing: Missing) -> bool:
+    """`src/utils/path` for `src/utils/path.ts`."""
+    if missing.path.endswith("/"):
+        return False
+    if missing.former:
+        return any(project.snapshot.is_file(missing.former + ending) for ending in _MODULE_ENDINGS)
+    places = (placed(base, missing.path).rpartition("/") for base in bases)
+    return any(name in stems(project, folder) for folder, _, name in places)
+
+
+def _is_excused(project: Project, markdown: Markdown, span: Span, missing: Missing) -> bool:
+    words, former, path = wording(markdown, span), missing.former, missing.path
+    # Of a link, the destination says what is meant.
+    if words.says_gone or markdown.text.startswith("](", span.end):
+        return True
+    if missing.respelled:
+        return words.gives_example or words.looks_elsewhere
+    if not former:
+        is_future_folder = path.endswith("/") and words.names_destination  # git holds no empty folder
+        return (
+            is_future_folder or words.says_optional or words.says_output or words.gives_example or words.looks_elsewhere
+        )
+    if words.gives_example and _is_vague(project, missing, former):
+        return True
+    may_be_absent = words.says_optional or (words.says_produced and "." in file_name(path))
+    if may_be_absent and not new_name(project, former):
+        return True
+    return any(_is_meant(project, missing, span, words, other) for other in ending_in(project, path))
+
+
+def _is_vague(project: Project, missing: Missing, former: str) -> bool:
+    """Whether an example could have had this path by chance."""
+    document, path = missing.document, missing.path
+    if all(placed(base, path) != former for base in document.bases) or path.startswith("../"):
+        return True
+    if document.is_context or _is_bundled(missing):
+        return is_bare(path) and not _is_bundled(missing)
+    return is_bare(path) or not _is_distinctive(path) or not is_about_this_repository(project, document)
+
+
+def _is_meant(project: Project, missing: Missing, span: Span, words: Wording, other: str) -> bool:
+    """Whether the text says that the path starts in the folder where this file, which does exist, has it."""
+    document = missing.document
+    if project.change and document.path not in project.change.paths and not project.parents[0].snapshot.exists(other):
+        return False  # the text is older than the file
+    folder = other[: -len(placed("", missing.path)) - 1]
+    sentence, name = f" {words.before}_{words.after}", file_name(folder).lower()
+    is_in_sentence = any(f" {name} {noun}" in sentence for noun in _FOLDER_NOUNS)
+    return is_in_sentence or states_folder(project, document, folder, span.start)

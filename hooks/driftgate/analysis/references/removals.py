@@ -1,0 +1,115 @@
+"""Git as the witness that a missing path once existed: the pending change, and outside a commit history."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from driftgate.analysis.references.documents import Document, documents, text_of
+from driftgate.analysis.references.targets import placed, real_place
+from driftgate.base.paths import ancestors, file_name
+from driftgate.base.pattern import lazy_regex
+from driftgate.project import Project, per_project
+from driftgate.repo.git import GitError
+from driftgate.repo.snapshot import LINK
+
+if TYPE_CHECKING:
+    from driftgate.repo.history import History, Moves
+
+_WORD = lazy_regex(r"[A-Za-z0-9_.-]+")
+_MAX_SUBSTRING_TESTS = 30
+
+
+def why_no_history(project: Project) -> str | None:
+    repository = project.repository
+    if repository.git is None:
+        return "this is not a git repository"
+    if repository.is_shallow:
+        return "the clone is shallow; `git fetch --unshallow` brings the history"
+    if _is_commit(project):
+        return "a commit does not wait for a walk of history; run without --changed"
+    return None if history(project) else "git cannot read all of the history, as in a clone without trees"
+
+
+def _is_commit(project: Project) -> bool:
+    """Whether somebody is waiting to commit. The parents of a push or of `--base` are given by their ids."""
+    return bool(project.change) and project.change.parents[:1] in ((), ("HEAD",))
+
+
+@per_project
+def history(project: Project) -> History | None:
+    repository = project.repository
+    if _is_commit(project) or not project.snapshot.is_work_tree or repository.git is None or repository.is_shallow:
+        return None
+    from driftgate.repo.history import History
+
+    try:
+        return History(repository, repository.git)
+    except GitError:
+        return None
+
+
+def once_led_to(project: Project, bases: list[str], path: str) -> str | None:
+    """The place, now empty, where history has this path from the first base that it can."""
+    past = history(project)
+    if past is None:
+        return None
+    places = [placed(base, path) for base in bases]
+    if "/" in path:  # the way may pass through a link
+        places += [real_place(project, base, path) for base in bases]
+    return next(
+        (place for place in dict.fromkeys(places) if past.once_had(place) and not project.snapshot.exists(place)), None
+    )
+
+
+@per_project
+def new_name(project: Project, path: str) -> str | None:
+    """Where a removed file or folder is now."""
+    if (moved := _pending_moves(project).destination(path)) and project.snapshot.exists(moved):
+        return moved
+    past = history(project)
+    return next(filter(project.snapshot.exists, past.later_names(path)), None) if past else None
+
+
+@per_project
+def _pending_moves(project: Project) -> Moves:
+    from driftgate.repo.history import Moves
+
+    return Moves(project.change.removed)
+
+
+@per_project
+def removed_names(project: Project) -> frozenset[str]:
+    """The last part of every file, folder and link that the pending change takes away or points elsewhere."""
+    removed = project.change.removed
+    folders = {folder for path in removed for folder in ancestors(path) if folder}
+    relinked = [delta.old for delta in project.change.deltas if delta.old and delta.old_mode == LINK]
+    gone = (*removed, *relinked, *(folder for folder in folders if not project.snapshot.is_folder(folder)))
+    return frozenset(file_name(path) for path in gone)
+
+
+def may_have_broken(project: Project, document: Document, path: str) -> bool:
+    """Whether the pending change could be why this path leads nowhere; it spares reading the parent commit."""
+    if not project.change.parents:
+        return False
+    return project.change.old_name(document.path) != document.path or not removed_names(project).isdisjoint(
+        path.split("/")
+    )
+
+
+@per_project
+def removed_words(project: Project) -> tuple[str, ...]:
+    """A reference to something that the pending change removes holds one of these texts."""
+    # A link may spell the other characters of a name with escapes.
+    words = {max(_WORD.findall(name), key=len, default="") for name in removed_names(project)}
+    return tuple(words) if len(words) <= _MAX_SUBSTRING_TESTS else ("",)
+
+
+@per_project
+def concerned(project: Project) -> list[Document]:
+    """The documents in scope, and the others that hold a name which the pending change removes."""
+    words = removed_words(project)
+    return [
+        document
+        for document in documents(project, bool(words))
+        if document.is_in_scope(project) or any(map(text_of(project, document).__contains__, words))
+    ]

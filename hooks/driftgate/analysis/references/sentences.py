@@ -1,0 +1,119 @@
+"""What the words around a reference say about whether its target should exist. They are read in English only."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from typing import TYPE_CHECKING
+
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+
+if TYPE_CHECKING:
+    from driftgate.formats.markdown import Markdown
+    from driftgate.formats.markdown_inline import Span
+
+_REACH = 200
+_CODE = lazy_regex(r"`[^`]*`|\]\([^()]*\)")
+_SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)[.!?;][*_)]*\s|。")
+_LIST = r"[\s:*(\"]*(?:_(?:,| and| or|, and|, or| /) )*$"
+
+_GONE_BEFORE = lazy_regex(
+    r"\b(?:former(?:ly)?|previously|used to(?: be)?|no longer(?: \w+)?|replac(?:es|ed)|supersedes|instead of"
+    r"|(?:moved|renamed|migrated|extracted|ported|split)(?: out)? (?:from|of)|removed|deleted|retired|rather than"
+    r"|(?:not|don't|never)\W{1,5}(?:use|import|call|reference)(?: \w+){0,5} old"
+    r"|(?:not|n't|never) (?:re-?)?(?:create|introduce)(?:,? \w+){0,3}|not|no|was)"
+    rf"(?: (?:the|a|an|old|in|at|under|live[sd]?|root))*{_LIST}"
+    r"|\bthe (?:deleted|removed|retired|former) (?:[\w-]+ ){1,4}(?:or|and) $"
+    r"|\b(?:commit|tag|revision|release|branch) (?:that|which) (?:still )?(?:contains?|ha[sd]) $"
+)
+_GONE_AFTER = lazy_regex(
+    r"(?:(?:,| and| or|, and| /) _)*(?: \w+){0,2} (?:(?:was|were|ha(?:s|ve) been)(?: \w+ly| since)? "
+    r"(?:removed|deleted|retired|renamed|moved|replaced|dropped|merged|folded)|(?:is|are)(?: now)? (?:gone|retired)"
+    r"|no longer exists?|(?:does|do)(?: not|n't) exist|moved to)\b|\W{0,4}\((?:removed|deleted|retired|gone)"
+)
+_OPTIONAL = lazy_regex(
+    r"\b(?:if|when|where|unless|whether)\b[^,]{0,60}?\b(?:exists?|present|available|missing|absent|defined)\b"
+    r"|\(optional\b|\boptional _"
+)
+_OUTPUT = lazy_regex(
+    r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold|stor|append|record|persist|commit|put)"
+    r"(?:e|es|ed|s|ing|ten)?\b(?:(?!\b(?:see|read|from|follow\w*|per|like|us(?:e|ing)|with|and|then)\b)[^_,:(]){0,40}"
+    + _LIST
+)
+_PRODUCED = lazy_regex(
+    r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold)(?:e|es|ed|s|ing|ten)?\b"
+    rf"(?:(?: [\w'-]+){{0,5}} (?:to|as|at|into)| (?:an?|the)(?: new)?(?: file)?)?{_LIST}"
+)
+_FENCE = lazy_regex(r"(?m)^ {0,8}```+[ \t]*(\w*)")
+_EXAMPLE = lazy_regex(
+    rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
+    rf"|\bsuppose\b|例|(?:\blike|→|->){_LIST}"
+)
+_DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b).* (?:in|into|under) $")
+_ELSEWHERE = lazy_regex(r"\b(?:upstream|that repo\w*|their|sibling repo\w*|other repo\w*|would)\b|github\.com")
+
+
+class Wording(NamedTuple):
+    """The sentence on either side of a reference, in lower case and with `_` for other code."""
+
+    before: str
+    after: str
+
+    @property
+    def says_gone(self) -> bool:
+        """As in: it was moved from `x`; `x` has been removed; never create `x`."""
+        return bool(_GONE_BEFORE.search(self.before) or _GONE_AFTER.match(self.after))
+
+    @property
+    def says_optional(self) -> bool:
+        """As in: read `x` if it exists."""
+        return bool(_OPTIONAL.search(f"{self.before}_{self.after[:40]}"))
+
+    @property
+    def says_output(self) -> bool:
+        """As in: results are stored in `x`. It may not exist yet."""
+        return bool(_OUTPUT.search(self.before))
+
+    @property
+    def says_produced(self) -> bool:
+        """As in: write the report to `x`. It comes back by itself, unlike the file in "write helpers in `x`"."""
+        return bool(_PRODUCED.search(self.before))
+
+    @property
+    def names_destination(self) -> bool:
+        """As in: decisions go in `x/`."""
+        return bool(_DESTINATION.match(self.before))
+
+    @property
+    def gives_example(self) -> bool:
+        return bool(_EXAMPLE.search(self.before))
+
+    @property
+    def looks_elsewhere(self) -> bool:
+        """It speaks of another repository, or of what would be."""
+        return bool(_ELSEWHERE.search(f"{self.before}_{self.after[:60]}"))
+
+
+def wording(markdown: Markdown, span: Span) -> Wording:
+    block = markdown.blocks[bisect_right(markdown.blocks, span.start, key=lambda block: block.start) - 1]
+    start, end = span.start - block.start, span.end - block.start
+    before, after = _plain(block.text[max(start - _REACH, 0) : start]), _plain(block.text[end : end + _REACH])
+    return Wording(_SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0])
+
+
+def nested_samples(text: str) -> list[range]:
+    """Fenced Markdown that holds fences of the same length. Its first inner fence ends it, which nobody meant."""
+    samples, start, depth = [], 0, 0
+    for fence in _FENCE.finditer(text):
+        if depth:
+            depth += 1 if fence[1] else -1
+            if not depth:
+                samples.append(range(start, fence.end()))
+        elif fence[1] in ("markdown", "md"):
+            start, depth = fence.start(), 1
+    return samples
+
+
+def _plain(text: str) -> str:
+    text = _CODE.sub(lambda code: " github.com" if "github.com" in code[0] else "_", text.replace("_", " "))
+    return " ".join(f"^{text}$".lower().split())[1:-1]

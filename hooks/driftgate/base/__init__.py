@@ -1,0 +1,1 @@
+"""What every layer uses: errors, records, wording, paths and the vocabulary of secrets."""

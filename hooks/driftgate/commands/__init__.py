@@ -1,0 +1,1 @@
+"""The commands other than `check`, without their flags and their output."""

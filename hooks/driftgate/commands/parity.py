@@ -1,0 +1,68 @@
+"""The whole comparison with its verdict, as `driftgate parity` shows it."""
+
+from __future__ import annotations
+
+from driftgate import tools as registry
+from driftgate.analysis import parity
+from driftgate.analysis.parity.row import MISSING, NOT_LOADED, OK, UNSUPPORTED, Row, place_of
+from driftgate.base.record import NamedTuple
+from driftgate.engine import Report
+from driftgate.model.finding import FAIL, INFO, WARN, Place, Result
+from driftgate.model.items import KINDS
+from driftgate.project import Project
+from driftgate.rules.parity import agreement
+
+CONFIGURED, SKILLS_ONLY, NOT_CONFIGURED = "CONFIGURED", "SKILLS_ONLY", "NOT_CONFIGURED"
+ACCEPTED = "ACCEPTED"
+"""A gap or a drift that the settings or the baseline keep from being reported."""
+_Key = tuple[str, str | None, Place]
+
+
+class Line(NamedTuple):
+    row: Row
+    labels: tuple[str, ...]
+    """Empty where the tools agree."""
+
+
+class Matrix(NamedTuple):
+    platforms: dict[str, str]
+    lines: list[Line]
+    actions: list[Result]
+    """Gravest first."""
+    notes: list[Result]
+    verdict: str
+
+
+def matrix(project: Project, report: Report) -> Matrix:
+    labels: dict[_Key, list[str]] = {}
+    for result in report.results:
+        kind = result.finding.subject if result.rule == "platform-only" else result.rule.partition("-")[0]
+        if result.finding.label and result.rule in agreement.RULES:
+            for place in result.finding.places:
+                labels.setdefault(_key(kind, result.finding.name, place), []).append(result.finding.label)
+    rows = (row for kind in KINDS for row in sorted(parity.rows(project, kind), key=lambda row: row.name))
+    lines = [Line(row, _labels(row, labels)) for row in rows]
+    actions = [result for level in (FAIL, WARN) for result in report.results if result.level == level]
+    notes = [result for result in report.results if result.level == INFO]
+    verdict = "FAIL" if report.count(FAIL) else "WARNINGS" if report.count(WARN) else "PASS"
+    return Matrix({name: _standing(project, name) for name in registry.NAMES}, lines, actions, notes, verdict)
+
+
+def _key(kind: str, name: str | None, place: Place) -> _Key:
+    """One file can hold several hooks of one name."""
+    return kind, name, place if kind == "hook" else Place(place.path)
+
+
+def _labels(row: Row, reported: dict[_Key, list[str]]) -> tuple[str, ...]:
+    labels = [label for item in row.items for label in reported.get(_key(row.kind, row.name, place_of(item)), ())]
+    if row.tools(NOT_LOADED):
+        labels.insert(0, NOT_LOADED)
+    if not labels and row.tools(OK) and (row.drifted or row.tools(MISSING) or row.tools(UNSUPPORTED)):
+        labels.append(ACCEPTED)
+    return tuple(dict.fromkeys(labels))
+
+
+def _standing(project: Project, platform: str) -> str:
+    if platform in registry.in_play(project):
+        return CONFIGURED
+    return SKILLS_ONLY if platform in registry.in_play(project, "skill") else NOT_CONFIGURED

@@ -1,0 +1,182 @@
+"""From a request to steps: which copy goes where, and why the others do not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from driftgate import tools as registry
+from driftgate.analysis import parity
+from driftgate.analysis.parity.row import COVERED, GENERATED, MISSING, NOT_LOADED, OFF, OK, UNSUPPORTED, Row, copy_id
+from driftgate.base.errors import Refused, UsageError
+from driftgate.commands.port import LeftAlone, Unportable, agents, commands, hooks, servers, skills
+from driftgate.commands.port.draft import Draft, File, preview
+from driftgate.commands.port.request import Request, copies, named, pointee, sources
+from driftgate.commands.port.step import ADDED, REPLACED, Key, Step
+from driftgate.commands.port.verify import Verifier
+from driftgate.engine.suppressions import suppressions
+from driftgate.model.finding import WARN, Result
+from driftgate.model.items import KINDS, Command, Item, Kind
+from driftgate.project import Project
+from driftgate.rules.parity.agreement.findings import described, lacking, titles
+
+_TRANSLATORS: dict[Kind, Any] = {"skill": skills, "agent": agents, "hook": hooks, "command": commands, "mcp": servers}
+_NO_CHANGE = "the difference lies in what cannot be translated; settle it by hand"
+_OBSTACLES = {
+    GENERATED: "git ignores its place there, or that lies outside the repository",
+    NOT_LOADED: "the tool drops its copy, or the file that would hold one; `driftgate check` says why",
+    OFF: "it is switched off or excluded there",
+}
+
+
+def plan(project: Project, request: Request) -> list[Step]:
+    """Steps whose writes, taken together, are known to load. A step that fails that test is refused."""
+    verifier = Verifier(project, request.targets)
+    vetoes: dict[Key, str] = {}
+    while True:
+        steps = _Planner(project, request, vetoes).steps()
+        objections = verifier.objections(steps)
+        if not objections:
+            return steps
+        vetoes |= objections
+
+
+class _Planner:
+    def __init__(self, project: Project, request: Request, vetoes: Mapping[Key, str]) -> None:
+        self._project = project
+        self._request = request
+        self._vetoes = vetoes
+        self._files: dict[str, File | None] = {}
+        self._steps: dict[Key, Step] = {}
+
+    def steps(self) -> list[Step]:
+        for view, row in self._rows():
+            self._steps |= {step.key: step for step in self._row_steps(view, row)}
+        if self._request.name is not None and not self._steps:
+            raise UsageError("no other tool is in play; name one with --to")
+        # One addition can open another gap: the first skill in `.agents/skills` brings its other reader into play.
+        is_growing = bool(self._files)
+        while is_growing:
+            is_growing = False
+            for view, row in self._rows():
+                for step in self._additions(view, row):
+                    self._steps[step.key] = step
+                    is_growing = is_growing or bool(step.files)
+        return list(self._steps.values())
+
+    def _rows(self) -> Iterator[tuple[Project, Row]]:
+        """Each kind is compared anew, so that it sees what the kinds before it add."""
+        kind, name, source, targets = self._request
+        for each in [kind] if kind else KINDS:
+            view = preview(self._project, self._files, (*targets, *filter(None, [source])), each)
+            rows = parity.rows(view, each)
+            yield from ((view, row) for row in (rows if name is None else named(rows, each, name)))
+
+    def _additions(self, view: Project, row: Row) -> Iterator[Step]:
+        steps = (Step(row, tool) for tool in row.tools(MISSING) if tool in (self._request.targets or registry.NAMES))
+        for step in steps:
+            if step.key not in self._steps and (candidates := sources(view, row, self._request.source)):
+                yield self._addition(view, step, candidates)
+
+    def _row_steps(self, view: Project, row: Row) -> Iterator[Step]:
+        request = self._request
+        is_named = request.name is not None
+        candidates = sources(view, row, request.source)
+        if not candidates:
+            if is_named:
+                owner = titles([request.source]) if request.source else "no tool"
+                verb = "does not load" if request.source else "loads"
+                yield Step(row, "").refused(f"{owner} {verb} {described(row)}, so there is nothing to port from")
+            return
+        yield from self._additions(view, row)
+        for tool, cell in row.cells.items():
+            if request.targets and tool not in request.targets:
+                continue
+            step = Step(row, tool)
+            if cell.state == UNSUPPORTED:
+                yield step.refused(f"{titles([tool])} lacks {cell.reason}")._replace(is_unsupported=True)
+            elif cell.state in _OBSTACLES and is_named:
+                yield step.refused(_OBSTACLES[cell.state])._replace(is_unsupported=True)
+            elif cell.state == COVERED and is_named:
+                yield self._covered(view, step, candidates[0][0])
+        if is_named:
+            yield from self._replacements(view, row, candidates[0])
+
+    def _addition(self, view: Project, step: Step, candidates: list[list[Item]]) -> Step:
+        is_insisted = self._request.name is not None and self._request.targets
+        if not is_insisted and _is_allowed(view, step.row, step.target):
+            return step.skipped("the project allows this difference")
+        attempts = []
+        for items in candidates:
+            translate = partial(_TRANSLATORS[step.row.kind].add, view, sources=items, target=step.target)
+            attempts.append(self._attempt(step._replace(outcome=ADDED, source=items[0]), translate))
+            if attempts[-1].files:
+                guess = ["its copies differ; --from picks another"] if step.row.drifted and len(candidates) > 1 else []
+                return attempts[-1]._replace(notes=(*attempts[-1].notes, *guess))
+        return attempts[0]
+
+    def _covered(self, view: Project, step: Step, source: Item) -> Step:
+        """The comparison does not hold a command against its skill, so only an explicit request renews that."""
+        skill = commands.stand_in(view, source) if isinstance(source, Command) and step.target == "codex" else None
+        if not (skill and isinstance(source, Command)):
+            return step.skipped(f"it has it as {step.row.cells[step.target].reason}")
+        if not (self._request.source and self._request.targets):
+            return step.skipped(f"it has it as a skill, which `--from {source.platform} --to codex` writes anew")
+        step = step._replace(copy=skill, outcome=REPLACED, source=source)
+        done = self._attempt(step, partial(commands.rewrite_stand_in, view, source=source, skill=skill))
+        return step.skipped("it has it already") if done.notes == (_NO_CHANGE,) else done
+
+    def _replacements(self, view: Project, row: Row, source: list[Item]) -> Iterator[Step]:
+        request, ours = self._request, copy_id(source[0])
+        drifted = {frozenset(pair.identity) for pair in row.drifted}
+        if drifted and not request.source and (not request.targets or {*request.targets} & {*row.tools(OK)}):
+            reason = "its copies differ, and one replaces another only when --from names it"
+            yield Step(row, "").refused(reason)._replace(is_unsupported=not request.targets)
+            return
+        replaced = False
+        for copy in copies(row):
+            theirs = copy_id(copy[0])
+            readers = [item.platform for item in row.items if copy_id(item) == theirs]
+            tool = next((tool for tool in readers if tool in (request.targets or registry.NAMES)), None)
+            if tool is None or (theirs == ours and not request.targets):
+                continue
+            step = Step(row, tool, copy[0], REPLACED, source=source[0])
+            original = pointee(view, row, copy[0])
+            if frozenset((ours, theirs)) not in drifted:
+                yield step.skipped("it has it already")
+            elif original and copy_id(original[0]) != ours:
+                yield step.skipped(f"its copy only points to {original[0].path}")
+            else:
+                replaced = True
+                yield self._attempt(step, partial(_TRANSLATORS[row.kind].replace, view, sources=source, copies=copy))
+        if drifted and not replaced and not request.targets:
+            yield Step(row, "").refused("the other copies differ only from each other; name one of them with --from")
+
+    def _attempt(self, step: Step, translate: Callable[[Draft], Iterable[str]]) -> Step:
+        if step.key in self._vetoes:
+            return step.refused(self._vetoes[step.key])
+        draft = Draft(self._project, self._files)
+        try:
+            notes = tuple(dict.fromkeys(translate(draft)))
+        except LeftAlone as reason:
+            return step.skipped(str(reason)) if self._request.name is None else step.refused(str(reason))
+        except Unportable as reason:
+            return step.refused(str(reason))
+        except Refused as error:
+            return step.refused(f"one of its files {error.reason}")
+        except UnicodeEncodeError:
+            return step.refused("it holds half of a Unicode character, which no file can")
+        if not draft.files:
+            return step.refused(_NO_CHANGE)
+        self._files |= draft.files
+        return step._replace(notes=notes, files=draft.files)
+
+
+def _is_allowed(view: Project, row: Row, tool: str) -> bool:
+    """Whether an `[[allow]]` entry or a comment would hide the finding that this tool lacks the resource."""
+    rules = [f"{row.kind}-missing"]
+    if tool == "codex":
+        rules += {"skill": ["skill-gemini-only"], "command": ["command-needs-skill"]}.get(row.kind, [])
+    finding = lacking(row, [tool])
+    return any(suppressions(view).hide(Result(rule, "parity-check", WARN, finding)) for rule in rules)

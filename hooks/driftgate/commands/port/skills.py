@@ -1,0 +1,184 @@
+"""Skills, which all three tools keep in one form: a folder that is linked or copied."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from driftgate import tools as registry
+from driftgate.analysis import parity
+from driftgate.analysis.parity.meaning import divergence
+from driftgate.analysis.parity.skills import folder_name
+from driftgate.base.paths import parent
+from driftgate.commands.port import Unportable, pages
+from driftgate.commands.port.draft import Draft, File
+from driftgate.commands.port.secrets import refuse_secrets
+from driftgate.formats import frontmatter, shapes
+from driftgate.formats.editor import line_end
+from driftgate.formats.frontmatter import Dialect
+from driftgate.formats.text import BOM, decode
+from driftgate.model.items import Skill
+from driftgate.project import Project, per_project
+from driftgate.repo.snapshot import FILE, LINK
+from driftgate.tools import SHARED_SKILLS
+from driftgate.tools.reading.skills import FILE_NAME, skill_files
+
+CODEX_SETTINGS = "agents/openai.yaml"
+ONLY_ON_REQUEST = File(b"policy:\n  allow_implicit_invocation: false\n")
+ON_REQUEST_KEY = "disable-model-invocation"
+_SHARED_KEYS = ("name", "description", "license", "metadata", "compatibility", "version")
+_CLAUDE_SYNTAX = {"$ARGUMENTS": "`$ARGUMENTS`", " !`": "inlined shell output", "${CLAUDE_": "`${CLAUDE_...}`"}
+
+
+def add(project: Project, draft: Draft, sources: Sequence[Skill], target: str) -> Iterator[str]:
+    source, snapshot = sources[0], project.snapshot
+    if source.folder in registry.facts(source.platform).skills.roots:
+        raise Unportable(f"{source.path} lies in no folder of its own; move it into one")
+    root = home(project, target, source)
+    folder = f"{root}/{folder_name(source)}"
+    text = _text(project, source.path)
+    loadable = _loadable(source, text, root)
+    is_linked = loadable == text and _links_skills(project) and not snapshot.is_link(f"{source.folder}/{FILE_NAME}")
+    if is_linked:
+        way = posixpath.relpath(f"/{snapshot.real(source.folder)}", f"/{snapshot.real(root)}")
+        draft.create(folder, File(way.encode("utf-8", "surrogateescape"), LINK))
+    else:
+        _copy(project, draft, source, folder, loadable)
+        yield from pages.lost_links(project, source.body, parent(source.path), folder, moves_along=True)
+    if loadable != text:
+        yield "the copy's frontmatter is adjusted, or it would not load"
+    if root == SHARED_SKILLS and not source.folder.startswith(".claude/"):
+        yield f"{registry.facts(source.platform).title} now sees it twice; {source.folder} can go"
+    yield from _losses(project, source, target, is_linked)
+
+
+def replace(project: Project, draft: Draft, sources: Sequence[Skill], copies: Sequence[Skill]) -> Iterator[str]:
+    source, copy = sources[0], copies[0]
+    fields = {}
+    if "name" in source.fields and "name" in copy.fields and divergence(source.name, copy.name):
+        fields["name"] = source.name
+    if divergence(source.description, copy.description):
+        fields["description"] = source.description
+    body = source.body if divergence(source.body, copy.body) else None
+    if fields or body is not None:
+        refuse_secrets(f"{source.description}\n{source.body}", source.path)
+        text = pages.revised(copy.path, _text(project, copy.path), _dialect(copy.platform), fields, body)
+        draft.replace(copy.path, File(text.encode(), project.snapshot.mode(copy.path) or FILE))
+    yield from _replace_bundle(project, draft, source, copy)
+    yield from pages.lost_links(project, body or "", parent(source.path), parent(copy.path), moves_along=True)
+
+
+def home(project: Project, target: str, source: Skill | None = None) -> str:
+    """The folder that Codex and Gemini CLI share, unless the project keeps each tool's skills apart."""
+    shared, own = (registry.facts(target).skills.roots * 2)[:2]
+    if target == "gemini" and source and source.folder.startswith(".codex/"):
+        return own if registry.is_configured(project, target) else shared  # Codex would list both copies
+    readers = (registry.facts(tool).skills.roots for tool in registry.in_play(project, "skill"))
+    keeps_apart = all(skill_files(project, roots[1]) for roots in readers if shared in roots[:-1])
+    return own if keeps_apart and skill_files(project, own) and not skill_files(project, shared) else shared
+
+
+@per_project
+def _links_skills(project: Project) -> bool:
+    """Whether the skills that are in two places are mostly linked, and links work in this checkout."""
+    snapshot, balance, works = project.snapshot, 0, False
+    for row in parity.rows(project, "skill"):
+        skills = [item for item in row.items if isinstance(item, Skill)]
+        links = {path for skill in skills for path in (skill.folder, f"{skill.folder}/{FILE_NAME}")}
+        links = set(filter(snapshot.is_link, links))
+        works = works or any(os.path.islink(project.repository.on_disk(path)) for path in links)
+        balance += bool(links) - (len({skill.path for skill in skills}) > 1)
+    return works and balance >= 0
+
+
+def _dialect(platform: str) -> Dialect:
+    dialect: Dialect = getattr(frontmatter, registry.facts(platform).skills.dialect)
+    return dialect
+
+
+def _text(project: Project, path: str) -> str:
+    return decode(project.snapshot.read(path) or b"")
+
+
+def _loadable(source: Skill, text: str, root: str) -> str:
+    """SKILL.md with the least change by which each tool that reads `root` gets its name and description."""
+    readers = [tool for tool in registry.NAMES if root in registry.facts(tool).skills.roots]
+    if not source.description and readers != ["claude"]:
+        raise Unportable(f"{source.path} has no `description` that can be read, and would be dropped; add one")
+    bare, essentials = text.removeprefix(BOM), {"name": source.name, "description": source.description}
+    opener, _, rest = bare.partition("\n")
+    name_line = pages.page({"name": source.name}, "").split("\n")[1] + line_end(text)
+    for candidate in (text, bare, f"{opener}\n{name_line}{rest}"):
+        if all(_reads_alike(source, candidate, tool) for tool in readers):
+            return candidate
+    return pages.page(essentials, source.body)
+
+
+def _reads_alike(source: Skill, text: str, tool: str) -> bool:
+    page, rules = frontmatter.parse(text, _dialect(tool)), registry.facts(tool).skills
+    return (
+        page.problem is None
+        and all(key in page.fields for key in rules.required)
+        and (page.text("description") or "").split() == source.description.split()
+        and page.body == source.body
+        and not (rules.is_picky and not shapes.TABLE.holds(page.fields.get("metadata") or {}))
+    )
+
+
+def _bundle(project: Project, skill: Skill) -> dict[str, str]:
+    paths = {path[len(skill.folder) + 1 :]: path for path in project.snapshot.walk(skill.folder)}
+    return {name: path for name, path in paths.items() if name != FILE_NAME}
+
+
+def _file(project: Project, path: str) -> File:
+    snapshot = project.snapshot
+    return File(snapshot.read(path) or b"", snapshot.mode(snapshot.real(path)) or FILE)
+
+
+def _without_secrets(file: File, path: str) -> File:
+    if b"\0" not in file.content:
+        refuse_secrets(file.content.decode("utf-8", "replace"), path)
+    return file
+
+
+def _copy(project: Project, draft: Draft, source: Skill, folder: str, text: str) -> None:
+    files = {name: _without_secrets(_file(project, path), path) for name, path in _bundle(project, source).items()}
+    if source.fields.get(ON_REQUEST_KEY) is True and not folder.startswith(".gemini/"):
+        files.setdefault(CODEX_SETTINGS, ONLY_ON_REQUEST)
+    # Last, so that no tool sees the skill before it is whole.
+    files[FILE_NAME] = _without_secrets(File(text.encode()), source.path)
+    for name, file in files.items():
+        draft.create(f"{folder}/{name}", file)
+
+
+def _replace_bundle(project: Project, draft: Draft, source: Skill, copy: Skill) -> Iterator[str]:
+    snapshot = project.snapshot
+    ours, theirs = _bundle(project, source), _bundle(project, copy)
+    for name in sorted({*ours, *theirs} - {CODEX_SETTINGS}):
+        path = f"{copy.folder}/{name}"
+        if project.is_excluded(path) or project.is_excluded(f"{source.folder}/{name}"):
+            continue
+        if name not in theirs:
+            draft.create(path, _without_secrets(_file(project, ours[name]), ours[name]))
+            continue
+        old, new = _file(project, path), _file(project, ours[name]) if name in ours else None
+        if new and pages.is_same_text(old.content, new.content):
+            new = new._replace(content=old.content)
+        if new == old:
+            continue
+        if snapshot.real(path) != f"{snapshot.real(copy.folder)}/{name}":
+            raise Unportable(f"{path} is a link, and what it leads to is not this copy's own")
+        draft.replace(path, new and _without_secrets(new, ours[name]))
+        if new is None:
+            yield f"{path} is removed; git still holds it"
+
+
+def _losses(project: Project, source: Skill, target: str, is_linked: bool) -> Iterator[str]:
+    has_settings = project.snapshot.is_file(f"{source.folder}/{CODEX_SETTINGS}")
+    if source.platform == "codex" and has_settings:
+        yield f"only Codex reads {CODEX_SETTINGS}"
+    if source.platform == "claude":
+        carried = (*_SHARED_KEYS, *([ON_REQUEST_KEY] if target == "codex" and (has_settings or not is_linked) else []))
+        yield from pages.lost_keys(key for key in source.fields if key not in carried)
+        yield from (f"{name} stays plain text" for mark, name in _CLAUDE_SYNTAX.items() if mark in source.body)

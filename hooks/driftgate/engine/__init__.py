@@ -1,0 +1,145 @@
+"""Runs rules over a project and applies scope, regressions, suppressions and levels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import cast
+
+from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.record import NamedTuple
+from driftgate.base.secrets import redact
+from driftgate.engine.baseline import Baseline, baseline
+from driftgate.engine.suppressions import suppressions
+from driftgate.model.finding import FAIL, Finding, Level, Result, severity
+from driftgate.project import Project
+from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, catalogue
+from driftgate.rules.rule import Rule
+
+PASS, NOT_APPLICABLE, SKIPPED = "PASS", "n/a", "skipped"
+
+
+class Outcome(NamedTuple):
+    """How one rule fared: the level of its gravest finding, or PASS, n/a or skipped."""
+
+    hook: str
+    state: str
+    reason: str = ""
+
+
+class Report(NamedTuple):
+    results: list[Result]
+    outcomes: dict[str, Outcome]
+
+    def count(self, level: Level) -> int:
+        return sum(result.level == level for result in self.results)
+
+    @property
+    def passed(self) -> int:
+        return sum(outcome.state == PASS for outcome in self.outcomes.values())
+
+
+def run(
+    project: Project,
+    entries: Sequence[Entry],
+    *,
+    wanted: Callable[[str], bool] = lambda rule_id: True,
+    use_baseline: bool = True,
+    on_start: Callable[[str], None] = lambda rule_id: None,
+) -> Report:
+    """Run the wanted rules among `entries`, then the general ones."""
+    judge = _Judge(project, baseline(project) if use_baseline else Baseline())
+    hooks = {entry.hook for entry in entries}
+    hook = hooks.pop() if len(hooks) == 1 else ALL_IN_ONE
+    general = [entry._replace(hook=hook) for entry in catalogue().values() if entry.hook == ALL_IN_ONE]
+    results: list[Result] = []
+    outcomes: dict[str, Outcome] = {}
+    for entry in (*entries, *general):
+        if entry.id == "baseline-stale" and not use_baseline:
+            continue
+        if wanted(entry.id) and project.config.levels.get(entry.id) != "off":
+            on_start(entry.id)
+            found, outcomes[entry.id] = judge.run(entry)
+            results += found
+    return Report(sorted(results, key=_order), outcomes)
+
+
+def _order(result: Result) -> tuple[int, int, str, str, int, int, str]:
+    finding = result.finding
+    place = (finding.path, finding.line or 0, finding.column or 0)
+    return ((*HOOKS, ALL_IN_ONE).index(result.hook), -severity(result.level), result.rule, *place, finding.message)
+
+
+class _Judge:
+    def __init__(self, project: Project, recorded: Baseline) -> None:
+        self._project = project
+        self._baseline = recorded
+
+    def run(self, entry: Entry) -> tuple[list[Result], Outcome]:
+        results: list[Result] = []
+        state, reason = PASS, ""
+        try:
+            if not entry.applies(self._project):
+                raise NotApplicable
+            rule = entry.load()
+            for finding in _distinct(rule.check(self._project)):
+                if result := self._judge(entry, rule, finding):
+                    results.append(result)
+        except NotApplicable:
+            state = NOT_APPLICABLE
+        except Skipped as skipped:
+            state, reason = SKIPPED, str(skipped)
+        if state != SKIPPED:
+            self._project.completed_rules.add(entry.id)
+        if results:
+            state = max((result.level for result in results), key=severity)
+        return results, Outcome(entry.hook, state, reason)
+
+    def _judge(self, entry: Entry, rule: Rule, finding: Finding) -> Result | None:
+        project = self._project
+        if project.is_excluded(finding.path):
+            return None
+        regression = self._is_regression(finding)
+        if not (regression or project.scope.includes(finding)):
+            return None
+        message = redact(finding.message) + _accent_hint(project, finding)
+        remedy = (regression and finding.regression_remedy) or finding.remedy
+        finding = finding._replace(message=message, remedy=redact(remedy))
+        result = Result(entry.id, entry.hook, self._level(entry, rule, finding, regression), finding, regression)
+        return None if suppressions(project).hide(result) or self._baseline.hide(result) else result
+
+    def _is_regression(self, finding: Finding) -> bool:
+        change = self._project.change
+        if not (finding.was_sound and change and change.parents):
+            return False
+        return all(map(finding.was_sound, self._project.parents))
+
+    def _level(self, entry: Entry, rule: Rule, finding: Finding, regression: bool) -> Level:
+        level = finding.level or rule.level
+        if setting := self._project.config.levels.get(entry.id):
+            chosen = cast(Level, setting.upper())
+            # A finding that the rule itself holds back is not raised along with the others.
+            return min(level, chosen, key=severity) if severity(level) < severity(rule.level) else chosen
+        return FAIL if regression and self._project.config.regressions == "fail" else level
+
+
+def _accent_hint(project: Project, finding: Finding) -> str:
+    """Two spellings of `é` look alike and are one name on macOS, so without this the finding makes no sense."""
+    names = [name for name in (*(place.path for place in finding.related), finding.subject) if not name.isascii()]
+    if not names:
+        return ""
+    from unicodedata import normalize
+
+    exists = project.snapshot.exists
+    if any(not exists(name) and exists(normalize(form, name)) for name in names for form in ("NFC", "NFD")):
+        return "; the file's name encodes its accents in another Unicode form (NFC against NFD)"
+    return ""
+
+
+def _distinct(findings: Iterable[Finding]) -> Iterable[Finding]:
+    """A file that is reached by two names gives the same finding twice."""
+    seen = set()
+    for finding in findings:
+        key = (finding.path, finding.line, finding.column, finding.message)
+        if key not in seen:
+            seen.add(key)
+            yield finding

@@ -1,0 +1,87 @@
+"""The baseline: findings that were there when it was recorded, and are not reported again."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Iterable
+from typing import Any
+
+from driftgate.base.errors import ParseError, Refused, UsageError
+from driftgate.base.record import NamedTuple
+from driftgate.formats.text import decode
+from driftgate.model.finding import LEVELS, Result, severity
+from driftgate.project import Project, per_project
+from driftgate.project.settings.load import read_own_file
+
+BASELINE_FILE = ".driftgate-baseline.json"
+FORMAT_VERSION = 1
+
+
+class Entry(NamedTuple):
+    path: str
+    rule: str
+    subject: str
+    level: str
+
+    @classmethod
+    def of(cls, result: Result) -> Entry:
+        rule, path, subject = result.identity
+        return cls(path, rule, subject, result.level)
+
+
+class Baseline:
+    """Each entry hides one finding, so one more of the same kind is new."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries = sorted(entries)
+        self._left = Counter(self.entries)
+
+    def hide(self, result: Result) -> bool:
+        """Never a regression, nor a finding that has become graver."""
+        if result.regression or not self.entries:
+            return False
+        for level in LEVELS[severity(result.level) :]:
+            entry = Entry.of(result)._replace(level=level)
+            if self._left[entry] > 0:
+                self._left[entry] -= 1
+                return True
+        return False
+
+    def unmatched(self, rules: Container[str]) -> list[Entry]:
+        """The entries of these rules that have hidden nothing."""
+        return [entry for entry in self._left.elements() if entry.rule in rules]
+
+
+@per_project
+def baseline(project: Project) -> Baseline:
+    try:
+        content = read_own_file(project.snapshot, BASELINE_FILE)
+        if content is None:
+            return Baseline()
+        from driftgate.formats import jsonc
+
+        return Baseline(_entries(jsonc.parse(decode(content), bom=True).value))
+    except (ParseError, Refused) as error:
+        raise UsageError(f"{BASELINE_FILE} cannot be used: {error.reason}; restore it from git or delete it") from None
+
+
+def _entries(document: Any) -> list[Entry]:
+    version = document.get("version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise UsageError(f"{BASELINE_FILE} has format version {version}; update driftgate to read it")
+    rows = document.get("entries") if version == FORMAT_VERSION else None
+    if not isinstance(rows, list) or not all(map(_is_entry, rows)):
+        raise ParseError(f"it needs `version` and a list of `entries`, each with {', '.join(Entry._fields)}")
+    return [Entry(*(row[field] for field in Entry._fields)) for row in rows]
+
+
+def _is_entry(row: Any) -> bool:
+    return isinstance(row, dict) and all(isinstance(row.get(field), str) for field in Entry._fields)
+
+
+def render(entries: Iterable[Entry]) -> bytes:
+    """One entry a line, sorted, so that two branches' changes merge."""
+    import json
+
+    rows = ",\n".join(f"    {json.dumps(entry._asdict())}" for entry in sorted(entries))
+    return f'{{\n  "version": {FORMAT_VERSION},\n  "entries": [\n{rows}{rows and chr(10)}  ]\n}}\n'.encode()

@@ -1,0 +1,82 @@
+"""Splices JSON, with or without comments. An addition is whole new lines wherever the layout allows it."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from driftgate.base.pattern import lazy_regex
+from driftgate.formats import jsonc
+from driftgate.formats.document import Document, Keys, Node
+from driftgate.formats.editor import Editor, cut
+
+_GAP = lazy_regex(r"(?:\s|//[^\n]*|/\*[\s\S]*?\*/)*")
+_REST_OF_LINE = lazy_regex(r"(?:[ \t]|/\*(?:[^*\n]|\*(?!/))*\*/)*(?://[^\n]*|\r)?\n")
+_FIRST_INDENT = lazy_regex(r'\n([ \t]+)"')
+
+
+class JsonEditor(Editor):
+    def _parse(self, text: str) -> Document:
+        return jsonc.parse(text, comments=True, bom=True)
+
+    def _replaced(self, keys: Keys, value: Any) -> str:
+        node = self._node(keys)
+        is_spread = "\n" in self.text[node.start : node.end]
+        return self._splice(node.start, node.end, self._dump(value, self._indent(node.head) if is_spread else None))
+
+    def _added(self, keys: Keys, value: Any) -> str:
+        return self._inserted(self._node(keys[:-1]), f"{self._dump(keys[-1], None)}: ", value, must_be_last=False)[0]
+
+    def _extended(self, keys: Keys, value: Any, must_be_last: bool) -> tuple[str, int]:
+        return self._inserted(self._node(keys), "", value, must_be_last)
+
+    def _inserted(self, holder: Node, label: str, value: Any, must_be_last: bool) -> tuple[str, int]:
+        if not holder.children:
+            return self._filled(holder, label, value), 0
+        count, last = len(holder.children), max(holder.children.values(), key=lambda node: node.end)
+        indent = self._indent(last.head)
+        entry = label + self._dump(value, indent)
+        after_last, after_opener = (_REST_OF_LINE.match(self.text, at) for at in (last.end, holder.start + 1))
+        last_line = self.text[self._line_start(last.end) : self._next_line(last.end)].rstrip("\r\n")
+        if last_line == entry.rpartition("\n")[2]:
+            # Ours ends in the same line, so the old one lives on as our last.
+            return self._splice(last.end, last.end, f",\n{indent}{entry}"), count
+        if after_opener and not must_be_last:
+            return self._splice(after_opener.end(), after_opener.end(), f"{indent}{entry},\n"), 0
+        if after_last:
+            return self._splice(after_last.end(), after_last.end(), f"{indent},\n{indent}{entry}\n"), count
+        return self._splice(last.end, last.end, f", {label}{self._dump(value, None)}"), count
+
+    def _filled(self, holder: Node, label: str, value: Any) -> str:
+        outer = self._indent(holder.start)
+        inner = outer + self._unit()
+        entry = f"{inner}{label}{self._dump(value, inner)}\n"
+        if after_opener := _REST_OF_LINE.match(self.text, holder.start + 1):
+            return self._splice(after_opener.end(), after_opener.end(), entry)
+        return self._splice(holder.start + 1, holder.start + 1, f"\n{entry}{outer}")
+
+    def _removed(self, keys: Keys) -> str:
+        node = self._node(keys)
+        comma = self._after_gap(node.end)
+        if self.text[comma] == ",":
+            return cut(self.text, node.head, comma + 1)
+        text = cut(self.text, node.head, node.end)
+        earlier = [other.end for other in self._node(keys[:-1]).children.values() if other.end <= node.head]
+        if not earlier:
+            return text
+        comma = self._after_gap(max(earlier))
+        return text[:comma] + text[comma + 1 :]
+
+    def _after_gap(self, offset: int) -> int:
+        gap = _GAP.match(self.text, offset)
+        return gap.end() if gap else offset
+
+    def _unit(self) -> str:
+        first = _FIRST_INDENT.search(self.text)
+        return first[1] if first else "  "
+
+    def _dump(self, value: Any, indent: str | None) -> str:
+        """On one line, or spread over lines that go on at `indent`."""
+        if indent is None:
+            return json.dumps(value, ensure_ascii=False)
+        return json.dumps(value, ensure_ascii=False, indent=self._unit()).replace("\n", f"\n{indent}")

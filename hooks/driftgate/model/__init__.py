@@ -1,0 +1,1 @@
+"""The words that readers, rules and reports share: tools, roots, items and findings."""

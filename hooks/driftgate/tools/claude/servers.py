@@ -1,0 +1,77 @@
+"""Claude Code's MCP servers: `.mcp.json`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.formats import shapes
+from driftgate.formats.shapes import NUMBER, TEXT, TEXT_TABLE, TEXTS, Fault
+from driftgate.model.items import Server
+from driftgate.project import Project
+from driftgate.tools.claude import FACTS, MCP_FILE, SETTINGS, settings
+from driftgate.tools.reading import files, servers
+from driftgate.tools.reading.servers import Entry
+
+_TRANSPORTS = {"stdio": "stdio", "http": "http", "streamable-http": "http", "sse": "sse", "ws": "ws"}
+_LOCAL = {"command": TEXT, "args": TEXTS, "env": TEXT_TABLE, "timeout": NUMBER}
+_REMOTE = {"url": TEXT, "headers": TEXT_TABLE, "timeout": NUMBER}
+_RESERVED = ("workspace", "computer-use")
+_SAID_TO_BE_RESERVED = ("claude-in-chrome", "Claude Preview", "Claude Browser")
+_BARE_VARIABLE = lazy_regex(r"(?<![\w$])\$[A-Z][A-Z0-9_]*\b")
+_UNSET_ROOT = lazy_regex(r"\$\{CLAUDE_PROJECT_DIR\}")
+_EXPANDED = ("command", "args", "env", "url", "headers")
+
+
+def read(project: Project) -> Iterator[Server]:
+    disabled = {
+        name
+        for path in SETTINGS
+        for name in shapes.texts(files.at(project, FACTS.name, path).settings.get("disabledMcpjsonServers"))
+    }
+    file = files.at(project, FACTS.name, MCP_FILE)
+    for entry in servers.entries(file, "mcpServers") if "mcpServers" in file.settings else _flat_entries(file):
+        server = entry.server(_TRANSPORTS.get(shapes.text(entry.fields.get("type")), "stdio"))
+        if fault := _fault(entry):
+            is_doubtful = settings.is_for_copilot(project) or entry.name in _SAID_TO_BE_RESERVED
+            yield entry.skipped(server, fault, is_sure=not is_doubtful)
+        else:
+            yield entry.ignoring(server._replace(is_enabled=entry.name not in disabled), _ignored(entry))
+
+
+def _flat_entries(file: files.ConfigFile) -> Iterator[Entry]:
+    """A plugin's servers."""
+    tables = ((name, shapes.table(value)) for name, value in file.settings.items())
+    return (Entry(file, (name,), fields) for name, fields in tables if fields.keys() & {"command", "url"})
+
+
+def _fault(entry: Entry) -> Fault | None:
+    fields = entry.fields
+    kind = fields.get("type", "stdio")
+    if shapes.text(kind) not in _TRANSPORTS:
+        return Fault(f"it knows no `type` {quote(str(kind))}", "Use `stdio`, `http`, `sse` or `ws`.", ("type",))
+    if kind != "stdio" and "url" not in fields:
+        return Fault(f"it has the type `{kind}` and no `url`", "Give its address as `url`.")
+    if kind == "stdio" and not fields.get("command"):
+        if "url" in fields:
+            return Fault("it has a `url` without a remote `type`", 'Add `"type": "http"`, or `"sse"`.', ("url",))
+        if "httpUrl" in fields:
+            return Fault("`httpUrl` is Gemini CLI's key", 'Write `"type": "http"` and `url`.', ("httpUrl",))
+        return servers.NOTHING_TO_START
+    if entry.name in (*_RESERVED, *_SAID_TO_BE_RESERVED):
+        return Fault("its name is reserved", "Rename it.")
+    return shapes.wrong_type(fields, _LOCAL if kind == "stdio" else _REMOTE)
+
+
+def _ignored(entry: Entry) -> Iterator[Fault]:
+    for keys, variable in entry.variables(servers.EDITOR_VARIABLE, *_EXPANDED):
+        yield Fault(f"does not expand {quote(variable)}", "Write `${NAME}`, or a path from the project's root.", keys)
+    for keys, variable in entry.variables(_BARE_VARIABLE, *_EXPANDED):
+        yield Fault(f"does not expand {quote(variable)}", f"Write {quote(f'${{{variable[1:]}}}')}.", keys)
+    for keys, variable in entry.variables(_UNSET_ROOT, *_EXPANDED):
+        yield Fault(f"has no value for `{variable}`", "Write `${CLAUDE_PROJECT_DIR:-.}`.", keys)
+    remedy = f"List it in `disabledMcpjsonServers` in {SETTINGS[0]}."
+    yield from entry.idle_switches(remedy, {"disabled": True, "enabled": False})
+    if entry.fields.get("cwd", ".") not in (".", "./"):
+        yield Fault("ignores `cwd`", "Remove it, and give paths from the project's root.", ("cwd",))

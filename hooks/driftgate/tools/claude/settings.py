@@ -1,0 +1,81 @@
+"""The shapes for which Claude Code drops a whole settings file or `.mcp.json`."""
+
+from __future__ import annotations
+
+from driftgate import tools as registry
+from driftgate.base.errors import ParseError, Refused
+from driftgate.base.wording import words
+from driftgate.formats import shapes
+from driftgate.formats.document import Document
+from driftgate.formats.shapes import BOOLEAN, LIST, POSITIVE, TABLE, TEXT, Fault, Shape
+from driftgate.project import Project, per_project
+from driftgate.tools.claude import FACTS, GUARD_EVENTS, MCP_FILE
+from driftgate.tools.reading import files
+
+_TEXTS = """
+    $schema apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper model advisorModel
+    outputStyle language agent minimumVersion plansDirectory autoMemoryDirectory
+"""
+_SWITCHES = """
+    respectGitignore includeCoAuthoredBy includeGitInstructions disableAllHooks spinnerTipsEnabled fastMode verbose
+    syntaxHighlightingDisabled alwaysThinkingEnabled autoMemoryEnabled showThinkingSummaries autoCompactEnabled
+    prefersReducedMotion showTurnDuration
+"""
+_TABLES = "env permissions modelOverrides worktree enabledPlugins pluginConfigs sandbox skillOverrides autoMode"
+_LISTS = """
+    permissions.allow permissions.deny permissions.ask permissions.additionalDirectories availableModels
+    allowedHttpHookUrls httpHookAllowedEnvVars companyAnnouncements claudeMdExcludes
+"""
+_SHAPES = {
+    **dict.fromkeys(words(_TEXTS), TEXT),
+    **dict.fromkeys(words(_SWITCHES), BOOLEAN),
+    **dict.fromkeys(words(_TABLES), TABLE),
+    **dict.fromkeys(words(_LISTS), LIST),
+    "permissions.defaultMode": shapes.one_of(*words("default manual acceptEdits auto dontAsk bypassPermissions plan")),
+    "cleanupPeriodDays": POSITIVE,
+    "attribution": Shape("a table, true or false", lambda value: isinstance(value, (dict, bool))),
+    "statusLine": Shape('a table with `"type": "command"`', lambda value: shapes.table(value).get("type") == "command"),
+}
+_NULLABLE = dict.fromkeys(
+    words("enableAllProjectMcpServers allowManagedHooksOnly skipWebFetchPreflight skipDangerousModePermissionPrompt"),
+    BOOLEAN,
+)
+_OTHER_SIGNS = ("CLAUDE.md", ".claude")
+
+
+def fault(project: Project, place: str, document: Document) -> Fault | None:
+    settings = document.value
+    if place == MCP_FILE:
+        if "mcpServers" not in settings and not is_a_plugins(project):
+            return Fault("it has no `mcpServers`", 'Put the servers under `"mcpServers"`.')
+        return shapes.wrong_type(settings, {"mcpServers": TABLE})
+    for event in GUARD_EVENTS:
+        if settings.get(event):
+            return Fault(f"`{event}` stands outside `hooks`", 'Move it under `"hooks"`.', (event,))
+    found = shapes.wrong_type(settings, _SHAPES) or shapes.wrong_type(settings, _NULLABLE, nullable=True)
+    if found is None and settings.get("hooks"):
+        from driftgate.tools.claude.hooks import guard_fault
+
+        return guard_fault(settings)
+    return found
+
+
+def is_a_plugins(project: Project) -> bool:
+    """Whether `.mcp.json` is part of a plugin, where the servers may stand at its top."""
+    return any(project.snapshot.is_file(registry.facts(name).plugin_manifest) for name in ("claude", "codex"))
+
+
+@per_project
+def is_for_copilot(project: Project) -> bool:
+    """Whether `.mcp.json` has a form that only Copilot reads, in a project with no other sign of Claude Code."""
+    if FACTS.name in (project.config.platforms or ()) or any(map(project.snapshot.exists, _OTHER_SIGNS)):
+        return False
+    try:
+        settings = shapes.table(files.parse(registry.glance(project, MCP_FILE), FACTS.files[-1]).value)
+    except (ParseError, Refused):
+        return False
+    if "mcpServers" in settings:
+        return any(
+            shapes.table(entry).get("type") == "local" for entry in shapes.table(settings, "mcpServers").values()
+        )
+    return "servers" in settings or any(shapes.table(entry).keys() & {"command", "url"} for entry in settings.values())

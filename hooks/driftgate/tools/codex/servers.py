@@ -1,0 +1,74 @@
+"""Codex's MCP servers: `[mcp_servers.NAME]` in config.toml. An invalid one costs the file, which `settings` finds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.formats import shapes
+from driftgate.formats.shapes import Fault
+from driftgate.model.items import Defect, Server
+from driftgate.project import Project
+from driftgate.tools.codex import CONFIG, FACTS
+from driftgate.tools.reading import files, servers
+from driftgate.tools.reading.servers import Entry
+
+_VARIABLE = lazy_regex(r"\$\{[A-Za-z_][^{}]*\}|(?<![\w$])\$[A-Z][A-Z0-9_]*\b|\{env:\w+\}")
+_INSTEAD = {
+    "env": "Pass the variable by name in `env_vars`.",
+    "http_headers": "Name the variable in `bearer_token_env_var` or `env_http_headers`.",
+    **dict.fromkeys(("command", "args", "cwd"), "Write the value out, or start it with `sh -c` and `env_vars`."),
+    "url": "Write the address out.",
+}
+
+
+def read(project: Project) -> Iterator[Server]:
+    for entry in servers.entries(files.at(project, FACTS.name, CONFIG), "mcp_servers"):
+        fields = entry.fields
+        server = entry.server("stdio" if "command" in fields else "http", folder=fields.get("cwd", ""))
+        passed = {name: f"${{{name}}}" for name in _passed_variables(entry)}
+        server = server._replace(
+            environment=passed | dict(server.environment),
+            headers=_headers(entry),
+            is_enabled=fields.get("enabled", True),
+            defects=tuple(_unsupported_transport(entry)),
+        )
+        yield entry.ignoring(server, _ignored(entry, server))
+
+
+def _passed_variables(entry: Entry) -> Iterator[str]:
+    for item in entry.fields.get("env_vars", ()):
+        if name := shapes.text(item) or shapes.text(shapes.table(item).get("name")):
+            yield name
+
+
+def _headers(entry: Entry) -> dict[str, str]:
+    headers = shapes.text_table(entry.fields.get("http_headers"))
+    headers |= {header: f"${{{name}}}" for header, name in entry.fields.get("env_http_headers", {}).items()}
+    if token := entry.fields.get("bearer_token_env_var"):
+        headers["Authorization"] = f"Bearer ${{{token}}}"
+    return headers
+
+
+def _unsupported_transport(entry: Entry) -> Iterator[Defect]:
+    for key in ("type", "transport"):
+        kind = shapes.text(entry.fields.get(key)).lower()
+        if "url" in entry.fields and kind in ("sse", "ws", "websocket"):
+            message = f'{FACTS.title} ignores `{key} = "{kind}"` and speaks streamable HTTP to {quote(entry.name)}'
+            fault = Fault("", f"Give the server's streamable HTTP address, and remove `{key}`.", (key,))
+            rule, finding = entry.defect("mcp-unsupported-transport", message, fault)
+            yield Defect(rule, finding._replace(label="UNSUPPORTED_TRANSPORT"))
+
+
+def _ignored(entry: Entry, server: Server) -> Iterator[Fault]:
+    for keys, variable in entry.variables(_VARIABLE, *_INSTEAD):
+        # A proxy such as mcp-remote expands, in its arguments, the variables that it is given.
+        if keys[0] != "args" or variable.strip("${}") not in server.environment:
+            yield Fault(f"passes {quote(variable)} on as it is written", _INSTEAD[str(keys[0])], keys)
+    if "headers" in entry.fields:
+        yield Fault(
+            "ignores `headers`", "Use `http_headers`, `env_http_headers` or `bearer_token_env_var`.", ("headers",)
+        )
+    if server.is_enabled:
+        yield from entry.idle_switches("Write `enabled = false`.", {"disabled": True})

@@ -1,0 +1,14 @@
+"""Copilot's MCP servers: `.github/mcp.json` and `.vscode/mcp.json`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.model.items import Server
+from driftgate.project import Project
+from driftgate.tools.copilot import FACTS
+from driftgate.tools.reading import servers
+
+
+def read(project: Project) -> Iterator[Server]:
+    return servers.lenient(project, FACTS.name)

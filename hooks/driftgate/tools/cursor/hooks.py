@@ -1,0 +1,14 @@
+"""Cursor's hooks: `.cursor/hooks.json`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.model.items import Hook
+from driftgate.project import Project
+from driftgate.tools.cursor import FACTS
+from driftgate.tools.reading import hooks
+
+
+def read(project: Project) -> Iterator[Hook]:
+    return hooks.flat(project, FACTS, ("command",))

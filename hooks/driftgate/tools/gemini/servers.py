@@ -1,0 +1,79 @@
+"""Gemini CLI's MCP servers: `mcpServers` in its settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.formats import shapes
+from driftgate.formats.shapes import LIST, TEXT, TEXT_TABLE, Fault
+from driftgate.model.items import Server
+from driftgate.project import Project
+from driftgate.tools.gemini import BLOCKED_VARIABLES, FACTS, SETTINGS
+from driftgate.tools.reading import files, servers
+from driftgate.tools.reading.servers import Entry
+
+_BARE_VARIABLE = lazy_regex(r"\$([A-Za-z_]\w*)")
+_HOOKS_VARIABLE = lazy_regex(r"\$(?:(?:CLAUDE|GEMINI)_PROJECT_DIR\b|\{(?:CLAUDE|GEMINI)_PROJECT_DIR\})")
+_STRINGS = TEXT_TABLE._replace(holds=lambda value: not isinstance(value, dict) or TEXT_TABLE.holds(value))
+_LOCAL = {"command": TEXT, "env": _STRINGS, "args": LIST._replace(holds=lambda value: not TEXT.holds(value))}
+_EXPANDED = ("command", "args", "env", "cwd", "url", "httpUrl", "headers")
+
+
+def read(project: Project) -> Iterator[Server]:
+    file = files.at(project, FACTS.name, SETTINGS)
+    switches = shapes.table(file.settings, "mcp")
+    allowed, excluded = (set(shapes.texts(switches.get(key))) for key in ("allowed", "excluded"))
+    for entry in servers.entries(file, "mcpServers"):
+        is_enabled = entry.name not in excluded and (not allowed or entry.name in allowed)
+        server = _server(entry)._replace(is_enabled=is_enabled)
+        fault = _fault(entry, server)
+        yield entry.skipped(server, fault) if fault else entry.ignoring(server, _ignored(entry, server))
+
+
+def _server(entry: Entry) -> Server:
+    server = entry.server(_transport(entry), folder=shapes.text(entry.fields.get("cwd")), bare=True)
+    return server._replace(
+        command=_braced(server.command),
+        arguments=tuple(map(_braced, server.arguments)),
+        url=_braced(shapes.text(entry.fields.get("httpUrl")) or server.url),
+        environment={name: _braced(value) for name, value in server.environment.items()},
+        headers={name: _braced(value) for name, value in server.headers.items()},
+    )
+
+
+def _braced(text: str) -> str:
+    return _BARE_VARIABLE.sub(r"${\1}", text) if "$" in text else text
+
+
+def _transport(entry: Entry) -> str:
+    if entry.fields.get("httpUrl"):
+        return "http"
+    if entry.fields.get("url"):
+        kind = shapes.text(entry.fields.get("type"))
+        return kind if kind in ("http", "sse") else "http-or-sse"
+    return "stdio"
+
+
+def _fault(entry: Entry, server: Server) -> Fault | None:
+    used = _LOCAL if server.transport == "stdio" else {"headers": _STRINGS}
+    if fault := shapes.wrong_type(entry.fields, used, nullable=True):
+        return fault
+    return None if server.command or server.url or "tcp" in entry.fields else servers.NOTHING_TO_START
+
+
+def _ignored(entry: Entry, server: Server) -> Iterator[Fault]:
+    for keys, variable in entry.variables(servers.EDITOR_VARIABLE, *_EXPANDED):
+        yield Fault(f"does not expand {quote(variable)}", "Write `${NAME}`, or a path from the project's root.", keys)
+    for keys, variable in entry.variables(_HOOKS_VARIABLE, *_EXPANDED):
+        yield Fault(
+            f"has no value for `{variable}`, which is set for hooks alone",
+            "Give the path from the project's root.",
+            keys,
+        )
+    if server.is_enabled:
+        yield from entry.idle_switches("List it in `mcp.excluded`.", {"disabled": True, "enabled": False})
+    for name in server.environment:
+        if name.upper() in BLOCKED_VARIABLES:
+            yield Fault(f"removes `{name}` from `env`", "Set it in a script that starts the server.", ("env", name))

@@ -1,0 +1,212 @@
+"""What a hook's matcher selects, and whether it can select anything."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Collection, Iterator
+
+from driftgate import tools as registry
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+from driftgate.base.wording import quote
+from driftgate.model.tool import Event, Facts
+
+_PERMISSION_RULE = lazy_regex(r"(\w+)\((?!\?)(?![\w|]*\|[\w|]*\)).*\)")
+_STRAY_MARK = lazy_regex(r"""\\.|\[[^\]]*\]?|[()]|(["'=&/])(?![?*{])""")
+_NOT_A_LIST = lazy_regex(r"\w*[, ][\w, ]*")
+_SYNTAX = lazy_regex(r"\\.|\[[^\]]*\]?|[()|]")
+_WHOLE_GROUP = lazy_regex(r"(\^?)\((?:\?:)?([^()]*)\)(\$?)")
+_REPEATED_GROUP = lazy_regex(r"\)[*+{]")
+_LOOK_AROUND = ("(?=", "(?!", "(?<=", "(?<!")
+_INVALID_EVERYWHERE = ("nothing to repeat", "missing ), unterminated", "unbalanced parenthesis", "unterminated char")
+_LONGEST = 2000
+
+
+class Dead(NamedTuple):
+    """Why a matcher selects nothing."""
+
+    reason: str
+    remedy: str
+    is_sure: bool = True
+
+
+class Selection(NamedTuple):
+    names: frozenset[str] | None
+    """None is everything."""
+    dead: Dead | None = None
+
+
+class Syntax(NamedTuple):
+    """How a tool reads a matcher."""
+
+    exact_list: re.Pattern[str] | None = None
+    """A matcher of this form is a list of exact names. Any other is a regular expression that may match a part."""
+    exact_values: bool = False
+    """On an event without a tool, the matcher is one exact value."""
+    look_around: bool = True
+
+
+def select(facts: Facts, syntax: Syntax, event: Event, matcher: str, extra_tools: Collection[str]) -> Selection:
+    matcher = matcher.strip()
+    if not event.subject or matcher in ("", "*"):
+        return Selection(None)
+    if syntax.exact_values and event.subject == "value":
+        return _one_value(event, matcher)
+    is_exact = bool(syntax.exact_list and syntax.exact_list.fullmatch(matcher))
+    if not is_exact and (dead := _invalid(syntax, matcher)):
+        return Selection(frozenset(), dead)
+    if matcher in (".*", ".+", "^.*$"):
+        return Selection(None)
+    options = [name.strip() for name in matcher.replace(",", "|").split("|")] if is_exact else _alternatives(matcher)
+    known = (*facts.tools, *extra_tools) if event.subject == "tool" else event.values
+    selected: set[str] = set()
+    misses = []
+    for option in options:
+        hits = [name for name in known if name == option] if is_exact else _search(option, known)
+        if hits is None and not option.startswith("(?") and _holds_no_name(option):
+            hits = []
+        if hits:
+            selected.update(meaning for name in hits for meaning in facts.tools.get(name) or (name,))
+        elif hits is not None and (miss := _miss(facts, event, option.strip("^$"), is_exact)):
+            misses.append(miss)
+        elif option:
+            selected.add(_neutral(facts, option.strip("^$")))
+    if not selected and misses:
+        return Selection(frozenset(), misses[0]._replace(is_sure=all(miss.is_sure for miss in misses)))
+    return Selection(None if event.values and selected >= {*event.values} - {"fork"} else frozenset(selected))
+
+
+def _one_value(event: Event, matcher: str) -> Selection:
+    if matcher in event.values:
+        return Selection(frozenset({matcher}))
+    remedy = f"Give each value a group of its own ({', '.join(event.values)}), or drop the matcher."
+    if not matcher.isidentifier():
+        return Selection(frozenset(), Dead(f"on this event {quote(matcher)} is compared as one exact word", remedy))
+    is_claudes = matcher in registry.facts("claude").events[event.concept].values or _is_tool_name(matcher)
+    return Selection(frozenset(), Dead(f"this event has no value {quote(matcher)}", remedy, is_claudes))
+
+
+def _invalid(syntax: Syntax, matcher: str) -> Dead | None:
+    if not syntax.look_around and any(mark in matcher for mark in _LOOK_AROUND):
+        return Dead("its matcher uses look-around, which this tool cannot compile", "List the names that it selects.")
+    try:
+        _compile(matcher)
+    except re.error as error:
+        if error.msg.startswith(_INVALID_EVERYWHERE) and "[^]" not in matcher and "[]" not in matcher:
+            reason = f"its matcher {quote(matcher)} is not a valid regular expression"
+            return Dead(reason, "Write names with `|` between them; any text is `.*`, not `*`.")
+    return None
+
+
+def _compile(source: str) -> re.Pattern[str]:
+    if len(source) > _LONGEST or source.count("(") > 20:
+        raise re.error("too long to judge")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return re.compile(source)
+        except OverflowError as error:
+            raise re.error("too large to judge") from error
+
+
+def _alternatives(matcher: str) -> list[str]:
+    if whole := _WHOLE_GROUP.fullmatch(matcher):
+        return [f"{whole[1]}{option}{whole[3]}" for option in _split(whole[2])]
+    return [matcher] if matcher.startswith("(?") else list(_split(matcher))
+
+
+def _split(pattern: str) -> Iterator[str]:
+    depth = start = 0
+    for mark in _SYNTAX.finditer(pattern):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[0] == "|" and depth == 0:
+            yield pattern[start : mark.start()]
+            start = mark.end()
+    yield pattern[start:]
+
+
+def _search(option: str, names: Collection[str]) -> list[str] | None:
+    """The names that a regular expression finds; None for one that could take long or that Python reads otherwise."""
+    if option.isidentifier():
+        return [name for name in names if option in name]
+    if _REPEATED_GROUP.search(option) or sum(map(option.count, "*+?{(")) > 5:
+        return None
+    try:
+        return list(filter(_compile(option).search, names))
+    except re.error:
+        return None
+
+
+def _miss(facts: Facts, event: Event, option: str, is_exact: bool) -> Dead | None:
+    """Why an option that selects no known name selects nothing at all; None if it may select something."""
+    if (rule := _PERMISSION_RULE.fullmatch(option)) and _is_tool_name(rule[1]):
+        reason = f"{quote(option)} is a permission rule, and a matcher sees only the tool's name"
+        where = (
+            f'put `"if": "{option[:60]}"` in the handler' if facts.name == "claude" else "test the rest in the script"
+        )
+        return Dead(reason, f"Match `{facts.tool_for(rule[1]) or rule[1]}`, and {where}.")
+    if (event.subject == "tool" or event.values) and not is_exact and _NOT_A_LIST.fullmatch(option):
+        reason = f"it reads {quote(option)} as a regular expression, in which a comma or a space is part of the name"
+        return Dead(reason, "Put only `|` between the names.")
+    if event.subject != "tool":
+        if event.values and option.isidentifier():
+            remedy = f"Match one of {', '.join(event.values)}, or drop the matcher."
+            return Dead(f"this event has no value {quote(option)}", remedy, _is_tool_name(option))
+        return None
+    if _holds_no_name(option):
+        reason = f"{quote(option)} is read as a regular expression, and a matcher sees only the tool's name"
+        return Dead(reason, "Match the name alone, and test the rest in the script.")
+    if option.startswith("mcp_"):
+        return _mcp_miss(facts, option, is_exact)
+    if not option.isidentifier():
+        return None
+    owner = next((tool for tool in map(registry.facts, registry.NAMES) if option in tool.tools), None)
+    if owner is None and option in registry.facts("claude").retired_tools and facts.name != "claude":
+        owner = registry.facts("claude")
+    if owner is None:
+        remedy = "Match one of its tools, or add the name to `extra-tools` in driftgate's settings if it is new."
+        if meant := next((name for name in facts.tools if name.lower() == option.lower()), None):
+            remedy = f"Match `{meant}`, in these capitals."
+        is_known_dead = facts.name == "codex" and option in facts.retired_tools
+        return Dead(f"it has no tool {quote(option)}", "Match `Bash`." if is_known_dead else remedy, is_known_dead)
+    own = next(filter(None, map(facts.tool_for, owner.tools.get(option) or (option,))), None)
+    remedy = f"Match `{own}`." if own else "Remove the hook: there is no such tool here."
+    is_untested = facts.name == "codex" and option.startswith("Web")
+    return Dead(f"`{option}` is {owner.title}'s name for a tool", remedy, not is_untested)
+
+
+def _holds_no_name(option: str) -> bool:
+    """Whether it demands, outside any group, a character that no tool's name has, as `tool == "Bash"` does."""
+    depth = 0
+    for mark in _STRAY_MARK.finditer(option):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[1] and depth == 0:
+            return True
+    return False
+
+
+def _mcp_miss(facts: Facts, option: str, is_exact: bool) -> Dead | None:
+    doubled = option.startswith("mcp__")
+    if facts.mcp_tool_prefix == "mcp_":
+        return Dead("its MCP tools are named `mcp_SERVER_TOOL`", "Use single underscores.") if doubled else None
+    if not doubled and option[4:5].isalnum():
+        return Dead("its MCP tools are named `mcp__SERVER__TOOL`", "Use double underscores.")
+    if is_exact and "__" not in option[len("mcp__") :].rstrip("_"):
+        return Dead(f"{quote(option)} names no tool of the server", f"Match {quote(option.rstrip('_') + '__.*')}.")
+    if facts.name == "codex" and "-" in option and not any(mark in option for mark in "[(?"):
+        return Dead("it writes a `-` in an MCP name as `_`", f"Match {quote(option.replace('-', '_'))}.")
+    return None
+
+
+def _is_tool_name(name: str) -> bool:
+    return any(name in registry.facts(platform).tools for platform in registry.NAMES)
+
+
+def _neutral(facts: Facts, option: str) -> str:
+    """An MCP tool or a pattern for several, spelled alike for every tool."""
+    if not option.startswith("mcp_"):
+        return option
+    if facts.mcp_tool_prefix == "mcp_":
+        option = "mcp__" + option[len("mcp_") :].replace("_", "__", 1)
+    return option if "[" in option else option.replace("-", "_")
