@@ -10,21 +10,19 @@
     verbose: true # or the warnings of a passing hook are hidden
     types: [] # the default leaves out symlinks
     stages: [pre-commit, pre-merge-commit, manual]
+    # Written by scripts/generate_hook_manifest.py.
     # Of a skill only its SKILL.md or link is passed, which keeps --all-files to one call.
     files: |
       (?x)(^|/)(
-        (AGENTS?|CLAUDE|GEMINI|MEMORY)[^/]*\.md
+        (AGENT|AGENTS|CLAUDE|GEMINI|MEMORY)[^/]*\.md
         | (?i:skill\.md)
-        | AGENTS\.manifest
-        | package\.json
-        | \.mcp\.json
-        | \.(cursor|windsurf)rules
-        | \.(agents|claude|claude-plugin|cline|clinerules|codex|cursor|devin|gemini|windsurf)(/(?!skills/[^/]+/).+)?
-        | \.github/(copilot-instructions\.md|mcp\.json|(agents|copilot|hooks|instructions|prompts)(/.+)?|skills(/[^/]+)?)
-        | \.vscode/mcp\.json
-        | (ai|claude|codex|gemini)/(
-          (hooks|memory|rules|scripts)/.+ | skills/[^/]+ | (?!skills/).+\.(md|txt|toml|template) | settings\.json
-        )
+        | (AGENTS\.manifest|package\.json)
+        | (\.agents|\.claude|\.claude-plugin|\.cline|\.clinerules|\.codex|\.codex-plugin|\.cursor|\.cursor-plugin|\.cursorrules|\.devin|\.gemini|\.mcp\.json|\.windsurf|\.windsurfrules|gemini-extension\.json)
+          (/(?!skills/[^/]+/).+)?
+        | \.github/(agents|copilot-instructions\.md|copilot/settings\.json|hooks|instructions|mcp\.json|prompts|skills)((?<!skills)/.+|/[^/]+)?
+        | \.vscode/(mcp\.json)((?<!skills)/.+|/[^/]+)?
+        | (ai|claude|codex|gemini)/((hooks/|memory/|rules/|scripts/).+ | skills/[^/]+ | settings\.json)
+        | (ai|claude|codex|gemini)/(?!skills/).+(\.md|\.template|\.toml|\.txt)
       )$
 
 - id: manifest-sync

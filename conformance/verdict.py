@@ -14,11 +14,12 @@ from typing import Any
 from conformance.answers import RUN_KINDS, Answer
 from conformance.fixture import Fixture
 from conformance.sandbox import ConformanceError
-from driftgate import tools as registry
 from driftgate.analysis.instructions.load import loads
 from driftgate.cli.main import main
 from driftgate.cli.session import open_project
+from driftgate.model.tool import Tool
 from driftgate.project import Project
+from driftgate.tools import BY_NAME, loaded
 
 Finding = dict[str, Any]
 
@@ -90,22 +91,22 @@ def _is_in_model(fixture: Fixture, project: Project) -> bool | None:
     """None where the model has nothing to say: it knows what is registered, not what runs."""
     if fixture.kind in (*RUN_KINDS, "settings"):
         return None
-    return any(fixture.item in name for name in _modelled_names(fixture.tool, fixture.kind, project))
+    return any(fixture.item in name for name in _modelled_names(BY_NAME[fixture.tool], fixture.kind, project))
 
 
-def _modelled_names(tool: str, kind: str, project: Project) -> list[str]:
+def _modelled_names(tool: Tool, kind: str, project: Project) -> list[str]:
     match kind:
         case "instructions":
             return [file.path for load in loads(project) if load.tool == tool for file in load.files]
         case "hook":
-            return [f"{hook.event} {hook.command}" for hook in registry.hooks(project, tool) if hook.is_loaded]
+            return [f"{hook.event} {hook.command}" for hook in loaded.hooks(project, tool) if hook.is_loaded]
         case "server":
-            return [item.name for item in registry.servers(project, tool) if item.is_loaded and item.is_enabled]
+            return [item.name for item in loaded.servers(project, tool) if item.is_loaded and item.is_enabled]
         case "agent":
-            return [agent.name for agent in registry.agents(project, tool) if agent.is_loaded]
+            return [agent.name for agent in loaded.agents(project, tool) if agent.is_loaded]
         case "command":
-            return [command.name for command in registry.commands(project, tool) if command.is_loaded]
-    skills = [skill for skill in registry.skills(project, tool) if skill.is_loaded]
+            return [command.name for command in loaded.commands(project, tool) if command.is_loaded]
+    skills = [skill for skill in loaded.skills(project, tool) if skill.is_loaded]
     return [skill.description if kind == "skill-description" else skill.name for skill in skills]
 
 

@@ -95,7 +95,7 @@ def _retype(path: str, text: str, random: Random) -> str | None:
             return _lines(_replace(toml.parse(text).value, random), " = ")
     except ParseError:
         return None
-    page = frontmatter.parse(text, frontmatter.CLAUDE)
+    page = frontmatter.parse(text, frontmatter.FORGIVING)
     return f"---\n{_lines(_replace(page.fields, random), ': ')}---\n{page.body}" if page.fields else None
 
 

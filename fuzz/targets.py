@@ -7,13 +7,15 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from driftgate.analysis.parity import meaning
-from driftgate.analysis.tiers.manifest import Manifest, name_on, rewriter
+from driftgate.analysis.tiers.manifest import Manifest, name_on
 from driftgate.base.errors import ParseError, Refused
 from driftgate.base.secrets import has_vendor_token, redact
 from driftgate.formats import frontmatter, globs, jsonc, shell, shell_words, toml
 from driftgate.formats.document import Document, Key
 from driftgate.formats.markdown import Markdown
 from driftgate.formats.text import BOM
+from driftgate.repo.changeset import Splice, spliced
+from driftgate.tools import COMPARED, ROOT_VARIABLES, TOOLS
 from fuzz import grammars
 
 
@@ -22,13 +24,16 @@ class Target(NamedTuple):
     grammar: grammars.Grammar
 
 
-def _instances(module: object, kind: type[Any]) -> list[Any]:
-    return list(dict.fromkeys(value for value in vars(module).values() if isinstance(value, kind)))
+_DIALECTS = {
+    frontmatter.STRICT,
+    *(tool.codec("skills").DIALECT for tool in TOOLS if tool.skills.homes),
+    *(getattr(tool.codec("writing").Agents.form, "dialect", frontmatter.STRICT) for tool in COMPARED),
+}
 
 
 def read_frontmatter(text: str) -> None:
     last_line = text.count("\n") + 1
-    for dialect in _instances(frontmatter, frontmatter.Dialect):
+    for dialect in _DIALECTS:
         with suppress(Refused):
             parsed = frontmatter.parse(text, dialect)
             assert text.endswith(parsed.body)
@@ -81,14 +86,14 @@ def read_globs(text: str) -> None:
     paths = ["/".join(filter(None, first[:255].split("/"))) or "a", "a/" * 20 + "a" * 40]
     with suppress(Refused):
         list(map(globs.gitignore_matcher(patterns), paths))
-        for dialect in _instances(globs, globs.Dialect):
+        for dialect in {tool.codec("rules").FORM.globs for tool in TOOLS if tool.instructions.rule_folders}:
             scope = globs.Globs(patterns, dialect)
             assert set(globs.PathIndex(paths).matching(scope)) <= set(filter(scope.matches, paths))
 
 
 def read_shell(text: str) -> None:
     assert sum(len(token.text) for token in shell_words.tokens(text) if not isinstance(token, str)) <= len(text)
-    roots = ["CLAUDE_PROJECT_DIR"]
+    roots = shell.Setting(".", ("CLAUDE_PROJECT_DIR",), ROOT_VARIABLES)
     for run in (*shell.runs_of_line(text, roots), *shell.runs_of_arguments(text.split(" "), roots)):
         assert run.path.partition("/")[0] not in ("", "..")
 
@@ -97,24 +102,23 @@ def edit_manifest(text: str) -> None:
     """No edit changes, loses or reorders a line about another file, and none loses a comment."""
     old, new = "rules/a.md", "memory/a.md"
     content = (text[:1] + text[1:].replace(BOM, "")).encode()
-    assert Manifest(content).to_bytes() == content
 
     def kept(manifest: bytes) -> tuple[list[str], list[str]]:
         lines = manifest.decode().removeprefix(BOM).split("\n")
         others = [line.rstrip("\r") for line in lines if name_on(line) not in ("", old, new)]
-        return others, sorted(Manifest(manifest).comments.split())
+        return others, sorted(Manifest("", manifest).comments.split())
 
-    edits: list[Callable[[Manifest], None]] = [
+    edits: list[Callable[[Manifest], list[Splice]]] = [
         lambda manifest: manifest.add(old),
         lambda manifest: manifest.drop(old),
         lambda manifest: manifest.drop(old, keep=1),
-        lambda manifest: manifest.rename(old, new),
+        lambda manifest: manifest.rename(old, new) if manifest.lists(old) else [],
         lambda manifest: manifest.lead_memory_with(new),
     ]
-    for rewrite in map(rewriter, edits):
-        after = rewrite(content)
+    for edit in edits:
+        after = spliced(splices) if (splices := edit(Manifest("", content))) else content
         assert kept(after) == kept(content)
-        assert rewrite(after) == after
+        assert not edit(Manifest("", after))
 
 
 def read_prose(text: str) -> None:

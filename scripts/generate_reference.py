@@ -6,9 +6,10 @@ import json
 from itertools import groupby
 from pathlib import Path
 
-from driftgate.project.settings.schema import SCHEMA
+from driftgate.project.settings.schema import schema
 from driftgate.rules import ALL_IN_ONE, catalogue
 from driftgate.rules.pages import Page, page
+from driftgate.tools import TOOLS
 
 ROOT = Path(__file__).resolve().parents[1]
 _INTRODUCTION = """\
@@ -30,7 +31,7 @@ def generated() -> dict[Path, str]:
     rules = "\n\n".join((_INTRODUCTION, *(_section(hook, list(pages)) for hook, pages in by_hook)))
     return {
         ROOT / "docs" / "rules.md": f"{rules}\n",
-        ROOT / "driftgate.schema.json": f"{json.dumps(SCHEMA, indent=2)}\n",
+        ROOT / "driftgate.schema.json": f"{json.dumps(schema(TOOLS), indent=2)}\n",
     }
 
 

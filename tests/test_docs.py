@@ -9,9 +9,10 @@ import pytest
 import tomli
 
 from driftgate.project import FOREIGN_FOLDERS
-from driftgate.project.settings.schema import SCHEMA
+from driftgate.project.settings.schema import schema
 from driftgate.rules import catalogue
 from driftgate.rules.pages import page
+from driftgate.tools import TOOLS
 from scripts.generate_reference import generated
 from tests.support.repos import PROJECT
 
@@ -48,9 +49,9 @@ def test_the_readme_shows_the_demo_s_real_output():
 
 
 def test_the_settings_page_is_complete_and_its_example_valid():
-    jsonschema.Draft7Validator.check_schema(SCHEMA)
-    jsonschema.validate(tomli.loads(re.findall(r"```toml\n(.*?)```", CONFIGURATION, re.DOTALL)[0]), SCHEMA)
-    keys = [*SCHEMA["properties"], *SCHEMA["properties"]["budgets"]["properties"]]
+    jsonschema.Draft7Validator.check_schema(schema(TOOLS))
+    jsonschema.validate(tomli.loads(re.findall(r"```toml\n(.*?)```", CONFIGURATION, re.DOTALL)[0]), schema(TOOLS))
+    keys = [*schema(TOOLS)["properties"], *schema(TOOLS)["properties"]["budgets"]["properties"]]
     assert [name for name in (*keys, *FOREIGN_FOLDERS) if f"`{name}`" not in CONFIGURATION] == []
 
 

@@ -60,7 +60,7 @@ def test_the_entry_goes_last_in_the_files_own_style(repo):
 @pytest.mark.parametrize(
     ("old", "cause"),
     [
-        ("repos: []\n", "add this entry"),
+        ("a: &b []\nrepos: *b\n", "add this entry"),
         ("repos: [\n", "not valid YAML"),
         ("- a\n", "mapping"),
         (b"\xff\xfe", "UTF-16"),
@@ -99,3 +99,16 @@ def test_a_revision_is_not_invented(repo, monkeypatch):
 
 def test_outside_git(tmp_path):
     assert "git init" in Repo(tmp_path, git=False).run(INIT).err
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("repos", ["[]", "[]  # none yet", "[{repo: meta, hooks: [{id: identity}]}]"])
+def test_a_bracketed_list_is_extended_and_the_other_lines_stay(repo, repos, newline):
+    above, below = f"# ours{newline}exclude:   'a'{newline}", f"{newline}ci:{newline}      skip: [ x ]{newline}"
+    repo.commit({CONFIG: f"{above}repos: {repos}{newline}{below}"})
+    old = yaml.safe_load(repo.read(CONFIG))
+    assert repo.run(INIT).code == 0
+    text = repo.read(CONFIG).decode()
+    assert yaml.safe_load(text) == {**old, "repos": [*old["repos"], OURS]}
+    assert (text.startswith(above), text.endswith(below), repos.partition("#")[2] in text) == (True, True, True)
+    assert text.count("\n") == text.count(newline)

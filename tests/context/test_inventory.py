@@ -1,10 +1,9 @@
 import pytest
 
-from driftgate import tools as registry
 from driftgate.analysis.instructions.inventory import context_files
 from driftgate.analysis.instructions.load import loads
-from driftgate.analysis.instructions.sources import TOOL_FOLDERS
-from driftgate.analysis.instructions.tools import tools_in_use
+from driftgate.analysis.instructions.sources import tools_in_use
+from driftgate.tools import COMPARED, TOOL_FOLDERS
 from tests.support import Link
 
 
@@ -15,7 +14,7 @@ def inventory(repo):
 
 def loaded(repo):
     with repo.project() as project:
-        return {load.tool: {file.path: file.tokens for file in load.files} for load in loads(project)}
+        return {load.tool.name: {file.path: file.tokens for file in load.files} for load in loads(project)}
 
 
 def test_context_files_are_found_at_any_depth_and_only_where_a_tool_looks(repo):
@@ -97,8 +96,7 @@ def test_the_estimate_can_count_lines(repo):
     assert loaded(repo) == {"gemini": {"GEMINI.md": 12}}
 
 
-@pytest.mark.parametrize("platform", registry.NAMES)
-def test_the_folder_table_has_every_place_that_a_reader_knows(platform):
-    facts = registry.facts(platform)
-    places = {*facts.skills.roots, *filter(None, map(facts.home, ("agent", "command")))}
+@pytest.mark.parametrize("tool", COMPARED, ids=lambda tool: tool.name)
+def test_the_folder_table_has_every_place_that_a_reader_knows(tool):
+    places = {*tool.skills.homes, *filter(None, map(tool.home, ("agent", "command")))}
     assert places <= {f"{folder}/{kind}" for folder, kinds in TOOL_FOLDERS.items() for kind in kinds}

@@ -2,7 +2,8 @@ import jsonschema
 import pytest
 import tomli
 
-from driftgate.project.settings.schema import SCHEMA
+from driftgate.project.settings.schema import schema
+from driftgate.tools import TOOLS
 
 SETTINGS = ".driftgate.toml"
 BROKEN_LINK = "See [this](gone.md).\n"
@@ -36,7 +37,7 @@ def repo(repo):
 
 
 def test_a_file_with_every_kind_of_key_opens(repo):
-    jsonschema.validate(tomli.loads(EVERY_KEY), SCHEMA)
+    jsonschema.validate(tomli.loads(EVERY_KEY), schema(TOOLS))
     assert repo.write({SETTINGS: EVERY_KEY}).check().alarms == []
 
 
@@ -59,7 +60,7 @@ def test_a_bad_setting_is_exit_2_here_and_invalid_for_editors(repo, settings, me
     run = repo.write({SETTINGS: settings}).run("driftgate check")
     assert (run.code, run.out) == (2, "")
     assert message in run.err
-    assert not jsonschema.Draft7Validator(SCHEMA).is_valid(tomli.loads(settings))
+    assert not jsonschema.Draft7Validator(schema(TOOLS)).is_valid(tomli.loads(settings))
 
 
 @pytest.mark.parametrize(

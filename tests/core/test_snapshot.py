@@ -52,7 +52,7 @@ def test_content_listing_and_modes(snapshot):
     assert snapshot.children("a") == ["b", "b.txt", "run.sh", "up"]
     assert list(snapshot.walk("to-folder")) == ["to-folder/c.md"]
     assert list(snapshot.walk("a")) == ["a/b.txt", "a/b/c.md", "a/run.sh"]
-    assert (snapshot.named("c.md", "b.md"), snapshot.containing("/a-")) == (["a/b/c.md"], ["a-b/d.md"])
+    assert (snapshot.named("c.md", "b.md"), list(snapshot.paths.containing("/a-"))) == (["a/b/c.md"], ["a-b/d.md"])
     assert (snapshot.is_executable("a/run.sh"), snapshot.is_executable("a/b.txt")) == (True, False)
 
 
@@ -71,7 +71,7 @@ def test_a_path_in_a_submodule_cannot_be_judged(repo):
 def test_untracked_files_count_by_hand_but_not_in_a_commit(repo):
     repo.commit({".gitignore": "*.log\n"}).write({"new.md": "N\n", "x.log": ""})
     with repo.project() as project:
-        assert project.snapshot.paths == [".gitignore", "new.md"]
+        assert list(project.snapshot.paths) == [".gitignore", "new.md"]
     with repo.project(changed=True) as project:
         assert (project.snapshot.is_missing("new.md"), project.snapshot.is_unadded("new.md")) == (True, True)
 
@@ -96,7 +96,7 @@ def test_a_tracked_file_replaced_by_a_pipe_or_a_link_is_read_from_git(repo, tmp_
 
 def test_outside_git_the_folder_is_walked(tmp_path):
     with Repo(tmp_path, git=False).write({**TREE, "node_modules/x/AGENTS.md": ""}).project() as project:
-        assert project.snapshot.paths == sorted(TREE)
+        assert list(project.snapshot.paths) == sorted(TREE)
         assert project.snapshot.read("to-file") == b"C\n"
 
 

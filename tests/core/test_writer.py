@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from driftgate.repo import cache, writer
+from driftgate.repo import cache, changeset, writer
+from driftgate.repo.changeset import Changeset, Chmod, Create, Delete, Move, Plan, Splice, rewrite
 from tests.support import Executable, Link, Repo
 
 MANIFEST = "ai/AGENTS.manifest"
@@ -14,14 +15,18 @@ NEEDS_A_FIX = {MANIFEST: "# keep me\nrules/a.md\n", "ai/rules/a.md": "A\n", "ai/
 
 
 @pytest.fixture
-def repository(repo):
+def project(repo):
     with repo.commit({"file": Executable("old"), "link": Link("file"), "out": Link("..")}).project() as project:
-        yield project.repository
+        yield project
 
 
-def test_a_replacement_keeps_the_mode_and_the_link(repo, repository):
+def apply(project, *edits):
+    writer.apply_or_raise(project.snapshot, Changeset("Done.", edits, is_safe=True))
+
+
+def test_a_replacement_keeps_the_mode_and_the_link(repo, project):
     before = repo.contents()
-    writer.replace_file(repository, "link", b"old", b"new")
+    apply(project, rewrite(project.snapshot.real("link"), b"old", b"new"))
     assert repo.contents() == {**before, "file": (before["file"][0], b"new")}
 
 
@@ -38,11 +43,11 @@ def test_a_replacement_keeps_the_mode_and_the_link(repo, repository):
         ("locked", b"", "read-only"),
     ],
 )
-def test_a_refused_write_changes_nothing(repo, repository, path, seen, cause):
+def test_a_refused_write_changes_nothing(repo, project, path, seen, cause):
     (repo.write({"dangling": Link("nowhere"), "locked": ""}).root / "locked").chmod(0o444)
     before = repo.contents()
     with pytest.raises(writer.WriteRefused, match=cause):
-        writer.write_file(repository, path, seen, b"new")
+        apply(project, rewrite(path, seen, b"new"))
     assert repo.contents() == before
     assert not (repo.root.parent / "new").exists()
 
@@ -54,9 +59,9 @@ def failing(number):
     return fail
 
 
-def test_a_file_is_created_without_hard_links_too(repo, repository, monkeypatch):
+def test_a_file_is_created_without_hard_links_too(repo, project, monkeypatch):
     monkeypatch.setattr(os, "link", failing(errno.EPERM))
-    writer.create_file(repository, "new/file", b"new")
+    apply(project, Create("new/file", b"new"))
     assert repo.read("new/file") == b"new"
 
 
@@ -94,11 +99,60 @@ def test_a_fix_works_outside_git(tmp_path):
     assert sorted(folder.contents()) == sorted(NEEDS_A_FIX)
 
 
-def test_a_damaged_cache_is_no_cache(repo, repository):
-    cache.store(repository, "answer", b"42" * 100)
-    assert cache.load(repository, "answer") == b"42" * 100
+def test_a_damaged_cache_is_no_cache(repo, project):
+    writer.save_in_cache(project.repository, "answer", b"42" * 100)
+    assert cache.load(project.repository.git_dir, "answer") == b"42" * 100
     stored = repo.root / ".git/driftgate/cache/answer"
     whole = stored.read_bytes()
     for damaged in (b"", whole[:-1], whole[:9] + bytes([whole[9] ^ 1]) + whole[10:]):
         stored.write_bytes(damaged)
-        assert cache.load(repository, "answer") is None
+        assert cache.load(project.repository.git_dir, "answer") is None
+
+
+EVERY_EDIT = (
+    Splice("a.md", b"one two", 0, 3, b"1"),
+    Splice("a.md", b"one two", 7, 7, b" 3"),
+    Chmod("a.md", is_executable=True),
+    Create("new/b.sh", b"b", is_executable=True),
+    Delete("old/c.md", b"c"),
+    Move("run.sh", "bin/run.sh"),
+    Move("link", "moved"),
+    changeset.Link("new/link", "../a.md"),
+)
+
+
+def test_a_plan_shows_what_is_then_written(repo):
+    repo.commit({"a.md": "one two", "old/c.md": "c", "run.sh": Executable("r"), "link": Link("a.md")})
+    before = repo.contents()
+
+    def files(snapshot):
+        return {path: (snapshot.mode(path), snapshot.read(path)) for path in snapshot.paths}
+
+    with repo.project() as project:
+        planned = files(Plan(project.snapshot, [Changeset("Done.", EVERY_EDIT, is_safe=True)]).snapshot)
+        assert repo.contents() == before
+        apply(project, *EVERY_EDIT)
+    with repo.stage().project() as project:
+        assert files(project.snapshot) == planned
+    assert planned == {
+        "a.md": ("100755", b"1 two 3"),
+        "bin/run.sh": ("100755", b"r"),
+        "new/b.sh": ("100755", b"b"),
+        **dict.fromkeys(("moved", "new/link"), ("120000", b"1 two 3")),
+    }
+
+
+@pytest.mark.parametrize("edit", [Delete("file", b"old"), Move("file", "other")], ids=["delete", "move"])
+def test_a_file_that_has_changed_since_it_was_read_is_not_removed(repo, project, edit):
+    plan = Plan(project.snapshot, [Changeset("Done.", (edit,), is_safe=True)])
+    repo.write({"file": "edited meanwhile"})
+    assert "not on disk as it was read" in str(dict(writer.apply(project.repository, plan))["file"])
+    assert repo.read("file") == b"edited meanwhile"
+
+
+def test_a_move_onto_a_file_loses_neither(repo, project):
+    before = repo.write({"other": "not in git"}).contents()
+    outcomes = dict(
+        writer.apply(project.repository, Plan(project.snapshot, [Changeset("", (Move("file", "other"),), True)]))
+    )
+    assert (set(map(type, outcomes.values())), repo.contents()) == ({writer.WriteRefused}, before)

@@ -6,7 +6,12 @@ import pytest
 
 from driftgate.base.errors import Refused
 from driftgate.formats import frontmatter, yaml_full, yaml_simple
-from driftgate.formats.frontmatter import CLAUDE, CODEX_SKILL, CURSOR, GEMINI_AGENT, GEMINI_SKILL, STRICT
+from driftgate.formats.frontmatter import FORGIVING as CLAUDE
+from driftgate.formats.frontmatter import LOOSE as CURSOR
+from driftgate.formats.frontmatter import STRICT
+from driftgate.tools.codex.skills import DIALECT as CODEX_SKILL
+from driftgate.tools.gemini.agents import DIALECT as GEMINI_AGENT
+from driftgate.tools.gemini.skills import DIALECT as GEMINI_SKILL
 
 
 def read(block, dialect=STRICT):
@@ -153,3 +158,9 @@ def test_the_fast_path_agrees_with_the_yaml_parser():
             taken += 1
             assert simple == yaml_full.load(text), text
     assert taken > 2000
+
+
+@pytest.mark.parametrize("line", ["tools: [a?b, c]", "model: &a.b x"])
+def test_strict_yaml_is_version_1_2(line):
+    assert read(f"name: a\n{line}", STRICT).fields["name"] == "a"
+    assert read(f"name: a\n{line}\nname: b", STRICT).problem.reason == "a key is set twice"

@@ -5,7 +5,13 @@ import pytest
 from wcmatch import glob as wcglob
 
 from driftgate.formats.glob_syntax import MAX_EXPANSIONS, expand_braces, split_commas
-from driftgate.formats.globs import CLAUDE, CLINE, COPILOT, CURSOR, Globs, PathIndex, gitignore_matcher
+from driftgate.formats.globs import Globs, PathIndex, gitignore_matcher
+from driftgate.tools import BY_NAME
+
+CLAUDE, CLINE, COPILOT, CURSOR = (
+    BY_NAME[name].codec("rules").FORM.globs for name in ("claude", "cline", "copilot", "cursor")
+)
+
 
 NAMES = ["a", "b", "ab", "ba", "aab", ".a", "a.b", "c"]
 ATOMS = ["a", "b", "ab", ".b", "*", "*", "?", "[ab]", "[!a]", "[a-c]", "[[:alpha:]]", "\\a"]

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from driftgate.formats.shell import runs_of_arguments, runs_of_line
+from driftgate.formats.shell import Setting, runs_of_arguments, runs_of_line
+from driftgate.tools import ROOT_VARIABLES
 
-ROOTS = ("CLAUDE_PROJECT_DIR",)
+ROOTS = Setting(".", ("CLAUDE_PROJECT_DIR",), ROOT_VARIABLES)
 
 
 def told(runs):
@@ -92,15 +93,15 @@ def test_what_cannot_be_known_is_left_alone(line):
 
 
 def test_arguments_follow_the_script():
-    [run] = runs_of_line('python3 x.py --event "a b" 2>/dev/null')
+    [run] = runs_of_line('python3 x.py --event "a b" 2>/dev/null', ROOTS)
     assert run.arguments == ("--event", "a b")
 
 
 def test_without_a_shell_only_braced_variables_are_read():
     assert told(runs_of_arguments(["node", "${CLAUDE_PROJECT_DIR}/a b.js"], ROOTS)) == "a b.js"
     assert told(runs_of_arguments(["node", "$CLAUDE_PROJECT_DIR/x.js"], ROOTS)) == ""
-    assert told(runs_of_arguments(["./x"], folder="sub")) == "sub/x!"
-    assert told(runs_of_arguments(["./x"], folder="${ELSEWHERE}")) == ""
+    assert told(runs_of_arguments(["./x"], ROOTS, folder="sub")) == "sub/x!"
+    assert told(runs_of_arguments(["./x"], ROOTS, folder="${ELSEWHERE}")) == ""
 
 
 PIECES = [*"'\"`\\(){};|&<>#\n ", "$(", "${", "$X", "sh -c ", "cd ", "case a in ", "[[ ", "./x.sh ", "A=", "env ", ".."]
@@ -109,4 +110,4 @@ PIECES = [*"'\"`\\(){};|&<>#\n ", "$(", "${", "$X", "sh -c ", "cd ", "case a in 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_text_gives_only_paths_inside_the_project(line):
-    assert all(run.path.split("/")[0] not in ("", "..") for run in runs_of_line(line))
+    assert all(run.path.split("/")[0] not in ("", "..") for run in runs_of_line(line, ROOTS))

@@ -5,7 +5,7 @@ import tomli
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from driftgate.commands.port import Unportable
+from driftgate.base.errors import Unwritable
 from driftgate.formats.json_editor import JsonEditor
 from driftgate.formats.toml_editor import TomlEditor, pairs
 
@@ -60,12 +60,12 @@ def test_toml_comments_outlive_what_is_removed():
 
 
 def test_comments_inside_a_list_are_not_overwritten():
-    with pytest.raises(Unportable, match="comment"):
+    with pytest.raises(Unwritable, match="comment"):
         assigned(TomlEditor, "args = [\n  'a', # why\n]\n", ("args",), ["a", "b"])
 
 
 def test_a_value_of_another_type_is_not_overwritten():
-    with pytest.raises(Unportable):
+    with pytest.raises(Unwritable):
         assigned(JsonEditor, '{"mcpServers": []}', ("mcpServers", "a"), {})
 
 
@@ -92,3 +92,14 @@ def test_appending_to_spread_json_changes_no_line(items, value, must_be_last):
     editor.append(("s",), value, must_be_last=must_be_last)
     assert keeps_lines(old, editor.text)
     assert json.loads(editor.text)["s"] in ([*items, value], [*items, value] if must_be_last else [value, *items])
+
+
+def test_a_splice_that_parses_but_means_something_else_is_refused():
+    class Careless(JsonEditor):
+        def _replaced(self, keys, value):
+            return super()._replaced(keys, value).replace("keep", "lost")
+
+    editor = Careless("a.json", '{"a": 1, "b": "keep"}')
+    with pytest.raises(Unwritable, match="cannot be changed safely"):
+        editor.assign(("a",), 2)
+    assert editor.text == '{"a": 1, "b": "keep"}'

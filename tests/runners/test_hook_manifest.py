@@ -5,6 +5,7 @@ import tomli
 import yaml
 
 from driftgate.rules import HOOKS
+from scripts.generate_hook_manifest import MANIFEST, render
 from tests.support.repos import PROJECT
 
 DECLARED = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
@@ -47,3 +48,7 @@ def test_agent_configuration_is_passed(path):
 )
 def test_other_files_are_not_passed(path):
     assert not FILES.search(path)
+
+
+def test_the_pattern_is_current():
+    assert MANIFEST.read_text("utf-8") == render(), "run `python scripts/generate_hook_manifest.py`"

@@ -125,7 +125,7 @@ class Repo:
         """Run a console script's command line in this process."""
         program, *arguments = shlex.split(command)
         out, err = io.StringIO(), io.StringIO()
-        with _inside(self.root / folder), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        with inside(self.root / folder), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
             code = main(program, arguments)
         assert code != 3, err.getvalue()
         return Run(code, out.getvalue(), err.getvalue())
@@ -138,12 +138,12 @@ class Repo:
 
     @contextlib.contextmanager
     def project(self, *files, **options):
-        with _inside(self.root), open_project(files, **options) as project:
+        with inside(self.root), open_project(files, **options) as project:
             yield project
 
 
 @contextlib.contextmanager
-def _inside(folder):
+def inside(folder):
     before = os.getcwd()
     os.chdir(folder)
     try:

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from driftgate.analysis.tiers.manifest import Manifest
 from tests.support import Link, Repo, assert_fixes
 from tests.tiers.dotfiles import MANIFEST, TEMPLATE, TIERS, alarms, edited
 
@@ -46,11 +45,6 @@ def test_the_last_line_of_an_open_ended_manifest(repo, newline):
     assert_fixes(repo, "manifest-sync", "manifest-unlisted", {MANIFEST: f"# c{newline}a.md{newline}b.md"})
     repo.commit().stage({"ai/b.md": None})
     assert_fixes(repo, "manifest-sync --changed", "manifest-missing-target", {MANIFEST: f"# c{newline}a.md{newline}"})
-
-
-@pytest.mark.parametrize("content", [b"", b"a\r", b"a\nb\r", b"a\r\nb\r", b"a\r\nb", b"\xef\xbb\xbf\r"])
-def test_a_manifest_is_written_back_byte_for_byte(content):
-    assert Manifest(content).to_bytes() == content
 
 
 def test_cr_only_line_ends_are_named(repo):

@@ -46,3 +46,7 @@ class NotApplicable(Exception):
 
 class Skipped(Exception):
     """Raised by a rule that lacks its input, with the reason. What it yielded before still counts."""
+
+
+class Unwritable(Exception):
+    """This cannot be written in that form, or not without a loss. The message says why, and holds no credential."""

@@ -1,4 +1,7 @@
-"""Recognises written-out credentials, so that they are reported and never repeated."""
+"""The one vocabulary of credentials: the rules report them, `port` refuses to copy them, and all output hides them.
+
+Each test here is wider than the one before it, and `redact` hides what any of them finds.
+"""
 
 from __future__ import annotations
 
@@ -7,24 +10,45 @@ import re
 from driftgate.base.pattern import lazy_regex
 
 HIDDEN = "***"
-
 _VENDOR_TOKEN = lazy_regex(
     r"(?<![\w-])(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AKIA|AIza|npm_|hf_|eyJ)"
     r"(?=[\w.-]{0,80}[A-Z\d])[\w.-]{16,}"
 )
-_SECRET_NAME = lazy_regex(r"(?i)token|secret|passw(?:or)?d|pwd|credential|authorization|(?:api|access|private)[_-]?key")
-# What stands before a credential, then the credential.
-_LABELLED = lazy_regex(
-    r"(?i)(\b(?:bearer|basic) +"
-    r"|(?:token|secret|passw(?:or)?d|credentials?|[_-]key|apikey|[?&]key)[\"']?(?: {0,3}[=:] {0,3}| )[\"']?)"
-    r"([\w+/~.=!@#%^*-]{8,})"
+_SECRET_NAME = lazy_regex(
+    r"(?i)token|secret|passw(?:or)?d|pwd|credential|authorization|(?:api|access|private)[_-]?key"
+    r"|(?:^|[_-])(?:key|pat|pass|auth|cookie|sig|signature)$"
 )
-_URL_PASSWORD = lazy_regex(r"(://[^\s/:@]{0,200}:)(?![$<{])[^\s/@]{1,200}(?=@)")
+_ABOUT_A_SECRET = lazy_regex(
+    r"(?i)(?:file|path|dir|url|uri|endpoint|env|var|name|id|type|mode|method|header|limit|tokens|provider|scopes?)$"
+    r"|public|publishable|tokenizer|(?:sort|cache|project|partition|primary)[_-]?key"
+)
+_PLACEHOLDER = lazy_regex(
+    r"(?i)\$[{(A-Z_]|^\$|[<>]|\{\{|\{env:|%\w+%|\*\*\*|\.\.\.|xxxx|your|change.?me|replace|placeholder|example|dummy"
+    r"|redacted|insert|todo|[_-]here$|^(?:[/~]|\.\.?/|[a-z]:[/\\]|[a-z]+://)|\.(?:json|pem|txt|key)$"
+)
+_VARIABLE_NAME = lazy_regex(r"[A-Z]+(?:_[A-Z0-9]+)+")
+_DEFAULT = lazy_regex(r"\$\{\w+:-([^{}]*)\}")
+SCHEME = lazy_regex(r"(?i)^(?:bearer|basic|token) +")
+_URL_PASSWORD = lazy_regex(r"://([^\s/:@]{0,200}):([^\s/@]{1,200})@")
+_PARAMETER = lazy_regex(r"[?&]([\w-]{1,60})=([^&#\s]*)")
+_WELL_KNOWN = ("password", "postgres", "root", "secret", "pass", "test", "admin", "dev")
+_SHORTEST = 8
+_PLAINLY_NONE = lazy_regex(r"(?is)(?:(?:bearer|basic|token) +)?\$\{?\w+(?::-)?\}?|true|false|\d{0,3}|[~./].*")
+_OPAQUE = lazy_regex(r"(?=[^A-Za-z]*[A-Za-z])(?=\D*\d)(?!.*[a-z]\.[a-z_]{3}).{16,}")
+_ADDRESS = lazy_regex(r"""://[^\s"'`]{1,2000}""")
+_WORD = lazy_regex(r"[\w.-]{19,}")
+_STRING_OR_KEY = lazy_regex(r""""((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|(?<![\w-])([\w-]+)(?= *=)""")
+# A name, what parts it from its value, and the value.
+_LABELLED = lazy_regex(
+    r"""(?<![\w-])([\w-]{1,60})(["']?(?: {0,3}[=:] {0,3}| )["']?)"""
+    r"(?=((?:(?i:bearer|basic) +)?[\w+/~.=!@#%^*-]{1,400}))"
+)
+_MIXED = lazy_regex(r"(?=[^A-Za-z]*[A-Za-z])(?=\D*\d).{8}")
 
 
 def is_secret_name(name: str) -> bool:
     """Whether a variable, header, flag or parameter of this name usually holds a credential."""
-    return bool(_SECRET_NAME.search(name))
+    return bool(_SECRET_NAME.search(name)) and not _ABOUT_A_SECRET.search(name)
 
 
 def has_vendor_token(text: str) -> bool:
@@ -32,15 +56,85 @@ def has_vendor_token(text: str) -> bool:
     return bool(_VENDOR_TOKEN.search(text))
 
 
-def redact(text: str) -> str:
+def is_literal_secret(name: str, value: str) -> bool:
+    """Whether this value of a variable, header or flag is a credential, or an address that holds one."""
+    if default := _DEFAULT.fullmatch(value):
+        value = default[1]
+    if has_vendor_token(value) and not any(mark in value.lower() for mark in ("xxxx", "your", "example")):
+        return True
+    if any(word != user and word not in _WELL_KNOWN and _is_real(word) for user, word in _URL_PASSWORD.findall(value)):
+        return True
+    return any(_is_named_secret(*pair) for pair in ((name, value), *_PARAMETER.findall(value)))
+
+
+def _is_named_secret(name: str, value: str) -> bool:
+    if not (is_secret_name(name) or value.startswith("Bearer ")):
+        return False
+    bare = SCHEME.sub("", value.strip())
+    is_word = bare.isalpha() and bare.islower() and len(bare) < 16
+    return len(bare) >= _SHORTEST and " " not in bare and not is_word and _is_real(bare)
+
+
+def _is_real(value: str) -> bool:
+    return not (_PLACEHOLDER.search(value) or _VARIABLE_NAME.fullmatch(value))
+
+
+def holds_secret(text: str, *, is_command: bool = False) -> bool:
+    """In prose and code only what looks random counts; in a command line, any value under a credential's name."""
+    if any(is_literal_secret("", word) for pattern in (_WORD, _ADDRESS) for word in pattern.findall(text)):
+        return True
+    return any(_is_labelled_secret(name, value, is_command) for name, _, value in _LABELLED.findall(text))
+
+
+def _is_labelled_secret(name: str, value: str, is_command: bool) -> bool:
+    is_plausible = len(value) >= _SHORTEST and (is_command or bool(_OPAQUE.match(value)))
+    return is_plausible and is_literal_secret("authorization" if name.lower() == "bearer" else name, value)
+
+
+def may_be_secret(name: str, value: str) -> bool:
+    """For a variable or a header: under a credential's name, even a short or plain value counts."""
+    if is_literal_secret(name, value) or holds_secret(value, is_command=True):
+        return True
+    return is_secret_name(name) and not _PLAINLY_NONE.fullmatch(value.strip())
+
+
+def redact(text: str, *, is_command: bool = False) -> str:
     """The text with whatever looks like a credential hidden."""
     text = _VENDOR_TOKEN.sub(HIDDEN, text)
-    text = _LABELLED.sub(_hide_unless_prose, text)
-    return _URL_PASSWORD.sub(rf"\1{HIDDEN}", text) if "://" in text else text
+    if "://" in text:
+        text = _URL_PASSWORD.sub(lambda url: url[0] if url[2][0] in "$<{" else f"://{url[1]}:{HIDDEN}@", text)
+    if "=" in text:
+        text = _PARAMETER.sub(
+            lambda one: f"{one[0][0]}{one[1]}={HIDDEN}" if _is_named_secret(*one.groups()) else one[0], text
+        )
+    pieces, end = [], 0
+    for match in _LABELLED.finditer(text):
+        if match.start(3) >= end and _is_hidden(match[1], match[2], match[3], is_command):
+            scheme = SCHEME.match(match[3])
+            pieces += [text[end : match.start(3) + (scheme.end() if scheme else 0)], HIDDEN]
+            end = match.end(3)
+    return "".join(pieces) + text[end:]
 
 
-def _hide_unless_prose(match: re.Match[str]) -> str:
-    label, value = match.groups()
-    is_assigned = "=" in label
-    is_opaque = any(char.isdigit() for char in value) and any(char.isalpha() for char in value)
-    return label + HIDDEN if is_assigned or is_opaque else match[0]
+def _is_hidden(name: str, gap: str, value: str, is_command: bool) -> bool:
+    if not (is_secret_name(name) or name.lower() in ("bearer", "basic") or value.startswith("Bearer ")):
+        return False
+    # `key = config.key` is code, and `Key: remember` is prose.
+    is_set = gap[-1] != " "
+    if gap != " " and name.isupper() and may_be_secret(name, value):
+        return True
+    return bool(_MIXED.match(value)) or _is_labelled_secret(name, value, is_command or is_set or name[0] == "-")
+
+
+def redact_settings(text: str) -> str:
+    """As `redact`, for a JSON or TOML file, in which a value may stand on another line than its name."""
+    previous = ""
+
+    def hide(match: re.Match[str]) -> str:
+        nonlocal previous
+        name, value = previous, match[1] or match[2] or match[3] or ""
+        is_key = text[match.end() : match.end() + 40].lstrip(" \t")[:1] in (":", "=")
+        previous = value if is_key or value.startswith("-") else ""
+        return f'"{HIDDEN}"' if not is_key and may_be_secret(name, value) else match[0]
+
+    return redact(_STRING_OR_KEY.sub(hide, text), is_command=True)

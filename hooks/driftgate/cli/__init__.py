@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 
-from driftgate.cli.shortcut import is_unrelated_commit
+from driftgate.cli.shortcut import is_open_to, is_unrelated_commit
 from driftgate.repo import early_git
 from driftgate.repo.early_git import INDEX, STAGED, UNTRACKED, WHEREABOUTS
 
@@ -16,9 +16,10 @@ def _script(program: str) -> int:
     arguments = sys.argv[1:]
     if program != "driftgate" or arguments[:1] == ["check"]:
         flags = arguments[1:] if program == "driftgate" else arguments
-        early_git.ask(*(() if "--changed" in flags else (UNTRACKED,)), INDEX, STAGED, WHEREABOUTS)
-        if is_unrelated_commit(flags):
+        early_git.ask(WHEREABOUTS, STAGED)
+        if is_open_to(flags) and is_unrelated_commit(program):
             return 0
+        early_git.ask(INDEX, *(() if "--changed" in flags else (UNTRACKED,)))
     from driftgate.cli.main import main
 
     code = main(program, arguments)

@@ -8,9 +8,11 @@ from collections.abc import Iterable
 
 from driftgate import engine
 from driftgate.cli.session import add_base_and_home_flags, add_color_flag, notice_unknown_rules, open_project
+from driftgate.cli.shortcut import is_open_to
 from driftgate.model.finding import FAIL, WARN
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette
+from driftgate.project import Project
 from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, entries
 
 # So that a user's own `args:` cannot switch fixing off by accident.
@@ -54,14 +56,18 @@ def run(args: argparse.Namespace) -> int:
             wanted=lambda rule: (not args.select or rule in args.select) and rule not in args.ignore,
             on_start=step,
         )
-    if any(result.finding.fix for result in report.results):
-        from driftgate.engine import fixing
+        if any(result.finding.fix for result in report.results):
+            from driftgate.engine.fixing import apply_fixes
 
-        if args.diff:
-            _print_diffs(report, palette, args.format)
-        elif (args.fix or args.program in _FIX_BY_DEFAULT) and not args.check:
-            results, wrote = fixing.apply(project.repository, report.results)
-            report = report._replace(results=results)
+            if args.diff:
+                _print_diffs(project, report, palette, args.format)
+            elif (args.fix or args.program in _FIX_BY_DEFAULT) and not args.check:
+                results, wrote = apply_fixes(project, report.results)
+                report = report._replace(results=results)
+        elif not (report.results or project.scope.paths.has_said_yes) and is_open_to(args.words):
+            from driftgate.cli.tracing import leave_footprint
+
+            leave_footprint(project, args.program, rules)
     for line in _render(report, args, palette, quiet_when_clean=project.options.changed):
         print(line)
     return int(bool(wrote or report.count(FAIL) or (args.strict and report.count(WARN))))
@@ -74,13 +80,12 @@ def _load_while_git_works(rules: list[Entry]) -> None:
             entry.load()
 
 
-def _print_diffs(report: engine.Report, palette: Palette, format_name: str) -> None:
-    from driftgate.engine import fixing
+def _print_diffs(project: Project, report: engine.Report, palette: Palette, format_name: str) -> None:
+    from driftgate.engine.fixing import plan_fixes
     from driftgate.output import diff
 
-    stream = sys.stdout if format_name == "text" else sys.stderr
-    for write in fixing.plan(report.results):
-        print(*diff.render(write.path, write.before, write.after, palette), sep="\n", file=stream)
+    for line in diff.render(plan_fixes(project, report.results).plan, palette):
+        print(line, file=sys.stdout if format_name == "text" else sys.stderr)
 
 
 def _render(report: engine.Report, args: argparse.Namespace, palette: Palette, quiet_when_clean: bool) -> Iterable[str]:

@@ -6,9 +6,7 @@ import argparse
 import os
 
 from driftgate import engine
-from driftgate import tools as registry
-from driftgate.analysis.instructions.sources import sources
-from driftgate.analysis.instructions.tools import TITLES, tools_in_use
+from driftgate.analysis.instructions.sources import sources, tools_in_use
 from driftgate.base.errors import Refused, UsageError
 from driftgate.base.wording import listed
 from driftgate.cli.session import open_project
@@ -16,12 +14,15 @@ from driftgate.commands.init.origin import installed_from
 from driftgate.commands.init.pre_commit_config import PRE_COMMIT_CONFIG, has_hook, with_hook
 from driftgate.formats.text import decode
 from driftgate.model.finding import FAIL, WARN
+from driftgate.model.root import TOP
 from driftgate.output.progress import progress
 from driftgate.output.terminal import inert
 from driftgate.project import Project
 from driftgate.project.settings.load import read_own_file
-from driftgate.repo.writer import write_file
+from driftgate.repo.changeset import Changeset, rewrite
+from driftgate.repo.writer import apply_or_raise
 from driftgate.rules import entries
+from driftgate.tools import TOOLS, loaded
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,9 +51,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _tools(project: Project) -> list[str]:
-    used = {*tools_in_use(project), *registry.in_play(project, "skill")}
-    used.update(tool for tool in registry.OTHERS if registry.is_configured(project, tool))
-    titles = [title for tool, title in TITLES.items() if tool in used]
+    used = {*tools_in_use(project), *loaded.in_play(project, TOP, "skill")}
+    titles = [tool.title for tool in TOOLS if tool in used or loaded.is_configured(project, tool)]
     return titles or (["any tool that reads AGENTS.md"] if sources(project) else [])
 
 
@@ -75,8 +75,9 @@ def _add_hook(project: Project, seen: bytes | None, text: str, args: argparse.Na
     if args.check:
         print(f"Would add the hook to {PRE_COMMIT_CONFIG}, from {source}.")
         return
-    write_file(project.repository, PRE_COMMIT_CONFIG, seen, content)
-    print(f"Added the hook to {PRE_COMMIT_CONFIG}, from {source}.")
+    title = f"Added the hook to {PRE_COMMIT_CONFIG}, from {source}."
+    apply_or_raise(project.snapshot, Changeset(title, (rewrite(PRE_COMMIT_CONFIG, seen, content),), is_safe=True))
+    print(title)
     if url.startswith("file:") or os.path.isabs(url):
         print("That is a path on this machine; before others use the file, put driftgate's URL in `repo:`.")
     print(f"Next: pre-commit install && git add {PRE_COMMIT_CONFIG}")

@@ -72,7 +72,7 @@ def _dispatch(program: str, arguments: list[str]) -> int:
             parser = _Parser(f"{program} {command}", f"{COMMANDS[command][0].upper()}{COMMANDS[command][1:]}.")
         else:
             command, parser = "check", _Parser(program, f"Run the rules of {program}; `driftgate explain` lists them.")
-        parser.set_defaults(program=program)
+        parser.set_defaults(program=program, words=arguments)
         parser.add_argument("--check", action="store_true", help="write nothing, whatever the other flags say")
         module = import_module(f"driftgate.cli.{command}")
         module.configure(parser)

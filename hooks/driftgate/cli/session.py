@@ -21,6 +21,7 @@ from driftgate.repo.listing import work_tree_snapshot
 from driftgate.repo.repository import Repository, discover
 from driftgate.repo.snapshot import Snapshot
 from driftgate.rules import catalogue
+from driftgate.tools import TOOLS
 
 
 def add_color_flag(parser: argparse.ArgumentParser) -> None:
@@ -47,11 +48,11 @@ def open_project(
     With `whole`, everything is in scope even though there is a pending change.
     """
     options = Options(changed or base is not None, _home(home), run_adapters)
-    with closing(discover()) as repository:
+    with closing(discover(_working_directory())) as repository:
         change = pending_change(repository, base) if options.changed else Change()
         gone = change.removed if base else ()  # deleted on disk, perhaps not yet in the index
         snapshot = work_tree_snapshot(repository, with_untracked=not options.changed, without=gone)
-        config = load_config(snapshot)
+        config = load_config(snapshot, TOOLS)
         notice_unknown_rules(_rule_ids(config), config.source or "")
         if config.tiers.root and snapshot.is_missing(config.tiers.root):
             notify(f"{config.source}: `tiers.root` names no folder, so the tiers are not checked")
@@ -66,6 +67,13 @@ def notice_unknown_rules(rule_ids: Sequence[str], source: str) -> None:
         if rule_id not in known:
             guess = nearest(rule_id, known)
             notify(f"{source}: this version has no rule `{rule_id}`" + (f"; did you mean `{guess}`?" if guess else ""))
+
+
+def _working_directory() -> str:
+    try:
+        return os.getcwd()
+    except OSError as error:
+        raise UsageError(f"the working directory cannot be read: {error.strerror}") from error
 
 
 def _rule_ids(config: Config) -> list[str]:
@@ -90,7 +98,7 @@ def _scope(snapshot: Snapshot, change: Change, files: Sequence[str], options: Op
     has_change = options.changed and snapshot.repository.git is not None
     if not (files or has_change) or {"", CONFIG_FILE} & set(paths) or changes_settings(snapshot, change):
         return Scope(snapshot, None)
-    return Scope(snapshot, (*paths, *change.paths))
+    return Scope.of(snapshot, (*paths, *change.paths))
 
 
 def _from_root(repository: Repository, name: str) -> str:

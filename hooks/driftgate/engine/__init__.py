@@ -8,12 +8,12 @@ from typing import cast
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.record import NamedTuple
 from driftgate.base.secrets import redact
-from driftgate.engine.baseline import Baseline, baseline
-from driftgate.engine.suppressions import suppressions
+from driftgate.engine.baseline import Baseline, read_baseline
+from driftgate.engine.suppressions import Suppressions
 from driftgate.model.finding import FAIL, Finding, Level, Result, severity
 from driftgate.project import Project
 from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, catalogue
-from driftgate.rules.rule import Rule
+from driftgate.rules.rule import Leftovers, Rule
 
 PASS, NOT_APPLICABLE, SKIPPED = "PASS", "n/a", "skipped"
 
@@ -34,6 +34,11 @@ class Report(NamedTuple):
         return sum(result.level == level for result in self.results)
 
     @property
+    def completed(self) -> set[str]:
+        """The rules that have run to their end, so that their silence means something."""
+        return {rule for rule, outcome in self.outcomes.items() if not outcome.reason}
+
+    @property
     def passed(self) -> int:
         return sum(outcome.state == PASS for outcome in self.outcomes.values())
 
@@ -47,7 +52,7 @@ def run(
     on_start: Callable[[str], None] = lambda rule_id: None,
 ) -> Report:
     """Run the wanted rules among `entries`, then the general ones."""
-    judge = _Judge(project, baseline(project) if use_baseline else Baseline())
+    judge = _Judge(project, read_baseline(project) if use_baseline else Baseline())
     hooks = {entry.hook for entry in entries}
     hook = hooks.pop() if len(hooks) == 1 else ALL_IN_ONE
     general = [entry._replace(hook=hook) for entry in catalogue().values() if entry.hook == ALL_IN_ONE]
@@ -73,6 +78,8 @@ class _Judge:
     def __init__(self, project: Project, recorded: Baseline) -> None:
         self._project = project
         self._baseline = recorded
+        self._suppressions = Suppressions(project)
+        self._completed: set[str] = set()
 
     def run(self, entry: Entry) -> tuple[list[Result], Outcome]:
         results: list[Result] = []
@@ -81,7 +88,7 @@ class _Judge:
             if not entry.applies(self._project):
                 raise NotApplicable
             rule = entry.load()
-            for finding in _distinct(rule.check(self._project)):
+            for finding in _distinct(rule.check(self._leftovers() if rule.judges_leftovers else self._project)):
                 if result := self._judge(entry, rule, finding):
                     results.append(result)
         except NotApplicable:
@@ -89,10 +96,19 @@ class _Judge:
         except Skipped as skipped:
             state, reason = SKIPPED, str(skipped)
         if state != SKIPPED:
-            self._project.completed_rules.add(entry.id)
+            self._completed.add(entry.id)
         if results:
             state = max((result.level for result in results), key=severity)
         return results, Outcome(entry.hook, state, reason)
+
+    def _leftovers(self) -> Leftovers:
+        """Only a whole-repository run can tell."""
+        if not self._project.scope.is_everything:
+            return Leftovers(None, None)
+        return Leftovers(
+            self._suppressions.unused(self._completed) if self._suppressions.everything() else None,
+            self._baseline.unmatched(self._completed) if self._baseline.entries else None,
+        )
 
     def _judge(self, entry: Entry, rule: Rule, finding: Finding) -> Result | None:
         project = self._project
@@ -105,7 +121,7 @@ class _Judge:
         remedy = (regression and finding.regression_remedy) or finding.remedy
         finding = finding._replace(message=message, remedy=redact(remedy))
         result = Result(entry.id, entry.hook, self._level(entry, rule, finding, regression), finding, regression)
-        return None if suppressions(project).hide(result) or self._baseline.hide(result) else result
+        return None if self._suppressions.hide(result) or self._baseline.hide(result) else result
 
     def _is_regression(self, finding: Finding) -> bool:
         change = self._project.change

@@ -7,32 +7,19 @@ from collections.abc import Container, Iterable
 from typing import Any
 
 from driftgate.base.errors import ParseError, Refused, UsageError
-from driftgate.base.record import NamedTuple
 from driftgate.formats.text import decode
 from driftgate.model.finding import LEVELS, Result, severity
-from driftgate.project import Project, per_project
+from driftgate.model.hiding import BASELINE_FILE, BaselineEntry
+from driftgate.project import Project
 from driftgate.project.settings.load import read_own_file
 
-BASELINE_FILE = ".driftgate-baseline.json"
 FORMAT_VERSION = 1
-
-
-class Entry(NamedTuple):
-    path: str
-    rule: str
-    subject: str
-    level: str
-
-    @classmethod
-    def of(cls, result: Result) -> Entry:
-        rule, path, subject = result.identity
-        return cls(path, rule, subject, result.level)
 
 
 class Baseline:
     """Each entry hides one finding, so one more of the same kind is new."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable[BaselineEntry] = ()) -> None:
         self.entries = sorted(entries)
         self._left = Counter(self.entries)
 
@@ -41,19 +28,18 @@ class Baseline:
         if result.regression or not self.entries:
             return False
         for level in LEVELS[severity(result.level) :]:
-            entry = Entry.of(result)._replace(level=level)
+            entry = BaselineEntry.of(result)._replace(level=level)
             if self._left[entry] > 0:
                 self._left[entry] -= 1
                 return True
         return False
 
-    def unmatched(self, rules: Container[str]) -> list[Entry]:
+    def unmatched(self, rules: Container[str]) -> list[BaselineEntry]:
         """The entries of these rules that have hidden nothing."""
         return [entry for entry in self._left.elements() if entry.rule in rules]
 
 
-@per_project
-def baseline(project: Project) -> Baseline:
+def read_baseline(project: Project) -> Baseline:
     try:
         content = read_own_file(project.snapshot, BASELINE_FILE)
         if content is None:
@@ -65,21 +51,21 @@ def baseline(project: Project) -> Baseline:
         raise UsageError(f"{BASELINE_FILE} cannot be used: {error.reason}; restore it from git or delete it") from None
 
 
-def _entries(document: Any) -> list[Entry]:
+def _entries(document: Any) -> list[BaselineEntry]:
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise UsageError(f"{BASELINE_FILE} has format version {version}; update driftgate to read it")
     rows = document.get("entries") if version == FORMAT_VERSION else None
     if not isinstance(rows, list) or not all(map(_is_entry, rows)):
-        raise ParseError(f"it needs `version` and a list of `entries`, each with {', '.join(Entry._fields)}")
-    return [Entry(*(row[field] for field in Entry._fields)) for row in rows]
+        raise ParseError(f"it needs `version` and a list of `entries`, each with {', '.join(BaselineEntry._fields)}")
+    return [BaselineEntry(*(row[field] for field in BaselineEntry._fields)) for row in rows]
 
 
 def _is_entry(row: Any) -> bool:
-    return isinstance(row, dict) and all(isinstance(row.get(field), str) for field in Entry._fields)
+    return isinstance(row, dict) and all(isinstance(row.get(field), str) for field in BaselineEntry._fields)
 
 
-def render(entries: Iterable[Entry]) -> bytes:
+def render(entries: Iterable[BaselineEntry]) -> bytes:
     """One entry a line, sorted, so that two branches' changes merge."""
     import json
 

@@ -1,64 +1,92 @@
-"""Turns the fixes that findings carry into one write for each file."""
+"""Turns the fixes that findings carry into one plan, and writes that."""
 
 from __future__ import annotations
 
-import os
+from bisect import bisect_left, insort
 
+from driftgate import engine
 from driftgate.base.record import NamedTuple
 from driftgate.model.finding import Result
+from driftgate.project import Project
 from driftgate.repo import writer
-from driftgate.repo.repository import Repository
+from driftgate.repo.changeset import Changeset, Edit, Plan, Splice
+from driftgate.rules import entries
+
+_MOST_ROUNDS = 50
 
 
-class Write(NamedTuple):
-    path: str
-    before: bytes | None
-    after: bytes
-    backup: bool
+class Fixes(NamedTuple):
+    plan: Plan
+    left: set[tuple[str, str, str]]
+    """The identities of the results whose fix found no room beside the others."""
 
 
-def plan(results: list[Result]) -> list[Write]:
-    writes: dict[str, Write] = {}
-    for result in results:
-        for edit in result.finding.fix.edits if result.finding.fix else ():
-            so_far = writes.get(edit.path) or Write(edit.path, edit.seen, edit.seen or b"", False)
-            writes[edit.path] = so_far._replace(after=edit.rewrite(so_far.after), backup=so_far.backup or edit.backup)
-    return [write for write in writes.values() if write.after != write.before]
+def plan_fixes(project: Project, results: list[Result]) -> Fixes:
+    """Fixes that get in each other's way take turns: the later one is worked out anew on the earlier one's result."""
+    plan, waiting = Plan(project.snapshot), [result for result in results if result.finding.fix]
+    for _ in range(_MOST_ROUNDS):
+        together = _Round()
+        left = [result for result in waiting if result.finding.fix and not together.admits(result.finding.fix)]
+        plan.lay(together.changeset())
+        if len(left) in (0, len(waiting)):
+            break
+        identities, rules = {result.identity for result in left}, {result.rule for result in left}
+        report = engine.run(project.seeing(plan.snapshot), entries(), wanted=rules.__contains__)
+        waiting = [result for result in report.results if result.finding.fix and result.identity in identities]
+    return Fixes(plan, {result.identity for result in left})
 
 
-def apply(repository: Repository, results: list[Result]) -> tuple[list[Result], bool]:
+class _Round:
+    """Fixes that can be laid at once."""
+
+    def __init__(self) -> None:
+        self._edits: dict[str, dict[Edit, None]] = {}
+        self._stretches: dict[str, list[tuple[float, float]]] = {}
+        self._backups: list[str] = []
+
+    def admits(self, fix: Changeset) -> bool:
+        new = [edit for edit in fix.edits if edit not in self._edits.get(edit.path, ())]
+        if any(map(self._is_taken, new)) or all(map(_is_idle, fix.edits)):
+            return False
+        for edit in new:
+            self._edits.setdefault(edit.path, {})[edit] = None
+            insort(self._stretches.setdefault(edit.path, []), _stretch(edit))
+        self._backups += fix.backups
+        return True
+
+    def _is_taken(self, edit: Edit) -> bool:
+        (start, end), taken = _stretch(edit), self._stretches.get(edit.path, [])
+        index = bisect_left(taken, (start, end))
+        return any(start < their_end and theirs < end for theirs, their_end in taken[max(index - 1, 0) : index + 1])
+
+    def changeset(self) -> Changeset:
+        edits = tuple(edit for edits in self._edits.values() for edit in edits)
+        return Changeset("", edits, is_safe=True, backups=tuple(self._backups))
+
+
+def _is_idle(edit: Edit) -> bool:
+    """It stands in for an edit that needs another fix to come first."""
+    return isinstance(edit, Splice) and edit.start == edit.end and not edit.text
+
+
+def _stretch(edit: Edit) -> tuple[float, float]:
+    return (edit.start, edit.end) if isinstance(edit, Splice) else (-1, float("inf"))
+
+
+def apply_fixes(project: Project, results: list[Result]) -> tuple[list[Result], bool]:
     """Write the fixes. Returns the results with what became of each, and whether any file was written."""
-    notes: dict[str, str] = {}
-    refusals: dict[str, str] = {}
-    for write in plan(results):
-        try:
-            notes[write.path] = _write(repository, write)
-        except writer.WriteRefused as refusal:
-            refusals[write.path] = str(refusal)
-    return [_concluded(result, notes, refusals) for result in results], bool(notes)
+    plan, left = plan_fixes(project, results)
+    outcomes = dict(writer.apply(project.repository, plan))
+    concluded = [result if result.identity in left else _concluded(result, outcomes) for result in results]
+    return concluded, any(isinstance(outcome, str) for outcome in outcomes.values())
 
 
-def _write(repository: Repository, write: Write) -> str:
-    note = f" The old {write.path} is saved as {_back_up(repository, write)}." if write.backup else ""
-    writer.write_file(repository, write.path, write.before, write.after)
-    return note
-
-
-def _back_up(repository: Repository, write: Write) -> str:
-    from hashlib import sha256
-
-    # Named by content, so that no backup replaces another.
-    content = write.before or b""
-    name = f"backups/{sha256(content).hexdigest()[:16]}/{write.path.rpartition('/')[2]}"
-    return os.path.relpath(writer.save_private(repository, name, content), repository.root).replace(os.sep, "/")
-
-
-def _concluded(result: Result, notes: dict[str, str], refusals: dict[str, str]) -> Result:
+def _concluded(result: Result, outcomes: dict[str, str | writer.WriteRefused]) -> Result:
     finding, fix = result.finding, result.finding.fix
-    paths = [edit.path for edit in fix.edits] if fix else []
-    saved = "".join(notes.get(path, "") for path in paths)
-    if refusal := next((refusals[path] for path in paths if path in refusals), None):
+    if fix is None:
+        return result
+    own = {edit.path: outcomes[edit.path] for edit in fix.edits if edit.path in outcomes}
+    saved = "".join(f" The old {path} is saved as {one}." for path, one in own.items() if one and isinstance(one, str))
+    if refusal := next((outcome for outcome in own.values() if not isinstance(outcome, str)), None):
         return result._replace(finding=finding._replace(remedy=f"Not fixed: {refusal}. {finding.remedy}{saved}"))
-    if fix and any(path in notes for path in paths):
-        return result._replace(finding=finding._replace(remedy=fix.done + saved), fixed=True)
-    return result
+    return result._replace(finding=finding._replace(remedy=fix.title + saved), fixed=True) if own else result

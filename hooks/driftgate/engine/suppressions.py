@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 
 from driftgate.base.pattern import lazy_regex
-from driftgate.base.record import NamedTuple
-from driftgate.base.wording import quote
 from driftgate.model.finding import Result
-from driftgate.project import Project, per_project
-from driftgate.project.settings import Allow
+from driftgate.model.hiding import Suppression
+from driftgate.project import Project, per_project, read_log
 
 _DIRECTIVE = lazy_regex(r"driftgate:\s*ignore(-file)?\s+([a-z][a-z-]*(?:\s*,\s*[a-z][a-z-]*|\s+[a-z]+-[a-z-]+)*)")
 _WHOLE_FILE = 0
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown", "rules")  # and .cursorrules, .clinerules, .windsurfrules
-
-
-class Suppression(NamedTuple):
-    rule: str
-    path: str
-    line: int | None = None
-    allow: Allow | None = None
-
-    @property
-    def target(self) -> str:
-        return f" for {quote(self.allow.name or self.allow.path or '')}" if self.allow else ""
 
 
 class Suppressions:
@@ -45,12 +32,11 @@ class Suppressions:
         return bool(matching)
 
     def everything(self) -> list[Suppression]:
-        files = (_comments(self._project, path) for path in sorted(self._project.suppressing_files))
+        files = (_comments(self._project, path) for path in sorted(read_log(self._project).with_comments))
         comments = (comment for file in files for covering in file.values() for comment in covering)
         return [*self._allowed, *dict.fromkeys(comments)]
 
-    def unused(self) -> list[Suppression]:
-        ran = self._project.completed_rules
+    def unused(self, ran: Container[str]) -> list[Suppression]:
         return [one for one in self.everything() if one.rule in ran and one not in self._used]
 
     def _allowing(self, result: Result) -> Iterator[Suppression]:
@@ -68,11 +54,6 @@ class Suppressions:
             owns_finding = index == 0 or result.hook == "parity-check"
             for line in (_WHOLE_FILE, place.line or 1) if owns_finding else filter(None, [place.line]):
                 yield from comments.get((result.rule, line), ())
-
-
-@per_project
-def suppressions(project: Project) -> Suppressions:
-    return Suppressions(project)
 
 
 @cache

@@ -6,8 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from driftgate.base.errors import ParseError
-from driftgate.commands.port import Unportable
+from driftgate.base.errors import ParseError, Unwritable
 from driftgate.formats.document import Document, Keys, Node
 from driftgate.formats.text import BOM
 
@@ -32,7 +31,7 @@ class Editor(ABC):
         try:
             self.document = self._parse(text)
         except ParseError as error:
-            raise Unportable(f"{path} does not parse: {error.reason}") from None
+            raise Unwritable(f"{path} does not parse: {error.reason}") from None
 
     @property
     def text(self) -> str:
@@ -98,7 +97,7 @@ class Editor(ABC):
                 starts = (node.start, *(child.end for child in children))
                 ends = (*(child.head for child in children), node.end)
                 if any(mark in self.text[start:end] for start, end in zip(starts, ends, strict=True) for mark in "#/"):
-                    raise Unportable(
+                    raise Unwritable(
                         f"a comment in {self.path} would be lost with the value around it; edit it by hand"
                     )
             nodes += node.children.values()
@@ -116,8 +115,8 @@ class Editor(ABC):
             raise self._refusal(keys)
         self.document = document
 
-    def _refusal(self, keys: Keys) -> Unportable:
-        return Unportable(f"`{keys[0]}` in {self.path} is written in a way that cannot be changed safely")
+    def _refusal(self, keys: Keys) -> Unwritable:
+        return Unwritable(f"`{keys[0]}` in {self.path} is written in a way that cannot be changed safely")
 
     def _node(self, keys: Keys) -> Node:
         node = self.document.node(*keys)

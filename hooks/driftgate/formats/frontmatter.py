@@ -11,27 +11,24 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats import yaml_dialects
 from driftgate.formats.text import BOM, accident_at
-from driftgate.formats.yaml_values import Mapping
+from driftgate.formats.yaml_values import YamlTable
 
 _PADDED_FENCE = lazy_regex(r"(?m)^---[ \t]*\r?$\n?")
 _ANY_DASHES = lazy_regex(r"---(?:[ \t]*\r?\n)?")
-_INDENTED_FENCE = lazy_regex(r"(?m)^[ \t]*---[ \t]*\r?$\n?")
+INDENTED_FENCE = lazy_regex(r"(?m)^[ \t]*---[ \t]*\r?$\n?")
 _KEY_AFTER_FENCE = lazy_regex(r"-{3,9}[a-z]{0,9}[ \t]*(?:\r\n?|\n)[\w-]+:")
 
 
 class Dialect(NamedTuple):
-    load: Callable[[str], Mapping]
+    load: Callable[[str], YamlTable]
     closer: re.Pattern[str] = _PADDED_FENCE
     bom: bool = True
-    load_crlf: Callable[[str], Mapping] | None = None
+    load_crlf: Callable[[str], YamlTable] | None = None
 
 
-CLAUDE = Dialect(yaml_dialects.claude, _ANY_DASHES, load_crlf=yaml_dialects.claude_crlf)
-CODEX_SKILL = Dialect(yaml_dialects.codex_skill, _INDENTED_FENCE, bom=False)
-GEMINI_SKILL = Dialect(yaml_dialects.gemini_skill)
-GEMINI_AGENT = Dialect(yaml_dialects.gemini_agent)
+FORGIVING = Dialect(yaml_dialects.forgiving, _ANY_DASHES, load_crlf=yaml_dialects.forgiving_crlf)
 STRICT = Dialect(yaml_dialects.strict)
-CURSOR = Dialect(yaml_dialects.cursor)
+LOOSE = Dialect(yaml_dialects.loose)
 
 
 class Frontmatter(NamedTuple):
@@ -65,7 +62,7 @@ def split(text: str, dialect: Dialect = STRICT) -> Split:
     """Cut `text` at its fences, without reading the YAML. Where the tool sees no frontmatter, all of it is body."""
     content = text.removeprefix(BOM)
     opener = content[: content.find("\n") + 1]
-    if (opener.strip() if dialect.closer is _INDENTED_FENCE else opener.rstrip()) != "---":
+    if (opener.strip() if dialect.closer is INDENTED_FENCE else opener.rstrip()) != "---":
         return Split(None, content, 1, _misplaced(content))
     if text.startswith(BOM) and not dialect.bom:
         return Split(None, content, 1, ParseError("a byte order mark (BOM) comes before the opening `---`", 1))

@@ -15,7 +15,7 @@ _BRACKETS = lazy_regex(r"(?<!\\)\[([^][,{}/]*)\]")
 _MAX_COMPILED = 64_000  # characters, in all the expansions of one glob
 
 
-class Dialect(NamedTuple):
+class GlobDialect(NamedTuple):
     """How a tool reads a glob. Every one of them expands braces and lets wildcards match dotfiles."""
 
     any_depth: bool  # a glob without a slash matches in every folder
@@ -25,11 +25,8 @@ class Dialect(NamedTuple):
     extended: bool = False  # `@(a|b)`, `{1..3}`, and `[id]` also as literal text
 
 
-CLAUDE = Dialect(any_depth=True, folders=True, ignore_case=True, gitignore=True)
-CLINE = Dialect(any_depth=False, folders=False, extended=True)
-COPILOT = Dialect(any_depth=False, folders=False)
-# Neither vendor specifies its matcher, so these accept whatever a common one would.
-CURSOR = WINDSURF = Dialect(any_depth=True, folders=True, extended=True)
+ANY_COMMON = GlobDialect(any_depth=True, folders=True, extended=True)
+"""For a matcher that its vendor does not specify: it accepts whatever a common one would."""
 
 
 class _Pattern:
@@ -94,7 +91,7 @@ def _layered(patterns: Sequence[_Pattern]) -> Callable[[str], bool]:
 class Globs:
     """The globs of one scope, as one tool reads them. A glob that starts with `!` takes matches back."""
 
-    def __init__(self, globs: Sequence[str], dialect: Dialect) -> None:
+    def __init__(self, globs: Sequence[str], dialect: GlobDialect) -> None:
         self.ignore_case = dialect.ignore_case
         self._patterns = [pattern for glob in globs for pattern in _read(glob, dialect)]
         self._matches = _layered(self._patterns) if dialect.folders else self._matches_file
@@ -110,7 +107,7 @@ class Globs:
         return next((not pattern.negated for pattern in reversed(self._patterns) if pattern.matches(path)), False)
 
 
-def _read(glob: str, dialect: Dialect) -> Iterator[_Pattern]:
+def _read(glob: str, dialect: GlobDialect) -> Iterator[_Pattern]:
     negated = glob.startswith("!") and not (dialect.extended and glob.startswith("!("))
     glob = glob[negated:].lower() if dialect.ignore_case else glob[negated:]
     if dialect.extended:

@@ -5,10 +5,6 @@ from __future__ import annotations
 from driftgate.base.paths import file_name
 from driftgate.base.record import NamedTuple
 
-SCRIPT_SUFFIXES = (
-    *(".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".rb", ".pl"),
-    *(".php", ".lua", ".ps1", ".go", ".jar", ".dart", ".swift", ".exs", ".nu"),
-)
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "fish"})
 
 

@@ -25,7 +25,7 @@ from driftgate.formats.markdown_inline import (
     DEFINITION,
     IMAGE,
     LINK,
-    Span,
+    Inline,
     html_comments,
     link_span,
     scan_inline,
@@ -45,8 +45,8 @@ __all__ = [
     "PARAGRAPH",
     "TABLE_ROW",
     "Block",
+    "Inline",
     "Markdown",
-    "Span",
 ]
 
 _TEXT_KINDS = (PARAGRAPH, HEADING, TABLE_ROW)
@@ -83,19 +83,19 @@ class Markdown:
         return [block for block in self.blocks if block.kind in (FENCED_CODE, INDENTED_CODE)]
 
     @property
-    def code_spans(self) -> list[Span]:
+    def code_spans(self) -> list[Inline]:
         return self._spans_of((CODE,), "`")
 
     @property
-    def links(self) -> list[Span]:
+    def links(self) -> list[Inline]:
         """Inline links, images and link definitions; `text` is the destination."""
         return self._spans_of((LINK, IMAGE), "]")
 
     @property
-    def comments(self) -> list[Span]:
+    def comments(self) -> list[Inline]:
         return self._spans_of((COMMENT,), "<!--")
 
-    def spans(self, block: Block) -> list[Span]:
+    def spans(self, block: Block) -> list[Inline]:
         """The code spans, links and comments of one block."""
         if block.kind in _TEXT_KINDS:
             return scan_inline(block.text, block.start)
@@ -125,6 +125,6 @@ class Markdown:
     def _positions(self) -> Positions:
         return Positions(self.text)
 
-    def _spans_of(self, kinds: tuple[str, ...], sign: str) -> list[Span]:
+    def _spans_of(self, kinds: tuple[str, ...], sign: str) -> list[Inline]:
         blocks = [block for block in self.blocks if sign in block.text] if sign in self.text else []
         return [span for block in blocks for span in self.spans(block) if span.kind in kinds]

@@ -34,7 +34,7 @@ _BACKTICKS = lazy_regex("`+")
 _ESCAPE = lazy_regex(r"\\([!-/:-@\[-`{-~])")
 
 
-class Span(NamedTuple):
+class Inline(NamedTuple):
     """`start` and `end` are offsets in the document and take in the delimiters."""
 
     kind: str
@@ -44,14 +44,14 @@ class Span(NamedTuple):
     text_start: int
 
 
-def scan_inline(text: str, base: int) -> list[Span]:
+def scan_inline(text: str, base: int) -> list[Inline]:
     """The spans of a block's text, which stands at offset `base`, in the order in which they end."""
     if "\\" not in text and "<" not in text and "](" not in text and "``" not in text:
         return _plain_code_spans(text, base)
     return list(_InlineScanner(text, base).scan())
 
 
-def _plain_code_spans(text: str, base: int) -> list[Span]:
+def _plain_code_spans(text: str, base: int) -> list[Inline]:
     spans = []
     start = text.find("`")
     while start >= 0 and (end := text.find("`", start + 1)) >= 0:
@@ -60,32 +60,32 @@ def _plain_code_spans(text: str, base: int) -> list[Span]:
     return spans
 
 
-def _code(content: str, start: int, ticks: int) -> Span:
+def _code(content: str, start: int, ticks: int) -> Inline:
     end = start + len(content) + 2 * ticks
     if "\n" in content:
         head, *rest = content.split("\n")
         content = " ".join([head, *(line.lstrip(" \t") for line in rest)])
     if content[:1] == " " == content[-1:] and content.strip(" "):
-        return Span(CODE, start, end, content[1:-1], start + ticks + 1)
-    return Span(CODE, start, end, content, start + ticks)
+        return Inline(CODE, start, end, content[1:-1], start + ticks + 1)
+    return Inline(CODE, start, end, content, start + ticks)
 
 
-def link_span(kind: str, start: int, match: re.Match[str], base: int) -> Span:
+def link_span(kind: str, start: int, match: re.Match[str], base: int) -> Inline:
     """The link whose destination `match` holds."""
     group = 2 if match[1] is None else 1
     destination = match[group] or ""
     if "\\" in destination:
         destination = _ESCAPE.sub(r"\1", destination)
-    return Span(kind, base + start, base + match.end(), destination, base + max(match.start(group), start))
+    return Inline(kind, base + start, base + match.end(), destination, base + max(match.start(group), start))
 
 
-def html_comments(text: str, base: int) -> Iterator[Span]:
+def html_comments(text: str, base: int) -> Iterator[Inline]:
     """The comments of an HTML block, in which one that is never closed runs to the end."""
     start = text.find("<!--")
     while start >= 0:
         close = text.find("-->", start + 2)
         close, end = (close, close + 3) if close >= 0 else (len(text), len(text))
-        yield Span(COMMENT, base + start, base + end, text[start + 4 : close], base + start + 4)
+        yield Inline(COMMENT, base + start, base + end, text[start + 4 : close], base + start + 4)
         start = text.find("<!--", end)
 
 
@@ -101,7 +101,7 @@ class _InlineScanner:
         self._last_comment_end = text.rfind("-->")
         self._last_run = {len(run[0]): run.start() for run in _BACKTICKS.finditer(text)}
 
-    def scan(self) -> Iterator[Span]:
+    def scan(self) -> Iterator[Inline]:
         text = self._text
         while token := _TOKEN.search(text, self._position):
             start, self._position = token.span()
@@ -121,7 +121,7 @@ class _InlineScanner:
             if span:
                 yield span
 
-    def _code_span(self, start: int) -> Span | None:
+    def _code_span(self, start: int) -> Inline | None:
         runs = _BACKTICKS.finditer(self._text, start)
         self._position = content = next(runs).end()
         ticks = content - start
@@ -130,7 +130,7 @@ class _InlineScanner:
         close, self._position = next(run.span() for run in runs if len(run[0]) == ticks)
         return _code(self._text[content:close], self._base + start, ticks)
 
-    def _link(self) -> Span | None:
+    def _link(self) -> Inline | None:
         start, is_image = self._openers.pop()
         tail = _LINK_TAIL.match(self._text, self._position) if is_image or start > self._last_link else None
         if tail is None:
@@ -140,12 +140,12 @@ class _InlineScanner:
             self._last_link = start
         return link_span(IMAGE if is_image else LINK, start, tail, self._base)
 
-    def _html(self, start: int) -> Span | None:
+    def _html(self, start: int) -> Inline | None:
         if self._text.startswith("<!--", start) and self._last_comment_end >= start + 2:
             close = self._text.find("-->", start + 2)
             self._position = close + 3
             at = self._base + start
-            return Span(COMMENT, at, self._base + self._position, self._text[start + 4 : close], at + 4)
+            return Inline(COMMENT, at, self._base + self._position, self._text[start + 4 : close], at + 4)
         if tag := _TAG_OR_AUTOLINK.match(self._text, start):
             self._position = tag.end()
         return None

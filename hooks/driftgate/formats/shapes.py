@@ -17,6 +17,7 @@ class Fault(NamedTuple):
     remedy: str
     keys: Keys = ()
     """The way to the cause from the thing that is dropped."""
+    is_sure: bool = True
 
     def under(self, *keys: str | int) -> Fault:
         return self._replace(keys=(*keys, *self.keys))

@@ -7,14 +7,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
-from driftgate.formats import shell_words
-from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, Launcher, is_inline_flag, program_name
+from driftgate.formats import file_types, shell_words
+from driftgate.formats.launchers import LAUNCHERS, SHELLS, Launcher, is_inline_flag, program_name
 from driftgate.formats.shell_words import Part, Word
 
 _VARIABLE = lazy_regex(r"(?s)\$(\w+)|\$\{(\w+)(?::?([-=?])(.*))?\}")
 _ASSIGNMENT = lazy_regex(r"([A-Za-z_]\w*)=")
 _GIT_ROOT = lazy_regex(r"(?:\$\(|`) *git rev-parse --show-toplevel\b[^/`]*(?:/dev/null[^/`]*)?[)`]")
-_TOOL_VARIABLE = lazy_regex(r"(?:CLAUDE|GEMINI|CODEX|CURSOR)_(?:PROJECT_DIR|PROJECT_ROOT|CWD)|CLAUDE_PLUGIN_ROOT")
 _FUNCTION = lazy_regex(r"\w ?\(\) ?[{(\n]|\bfunction [\w-]+ ?\{")
 _MOVES = frozenset({"cd", "pushd", "popd", "chdir", "set-location", "push-location", "pop-location"})
 _WORKING_FOLDER = ("$PWD", "${PWD}", "$(pwd)", "`pwd`")
@@ -42,25 +41,34 @@ class Run(NamedTuple):
 
 class _Place(NamedTuple):
     path: str
-    """From the project's root, which is `.`."""
+    """From the repository's top, which is `.`."""
     unset: str = ""
     """The variable that was meant to give the root, and that the tool does not set."""
 
 
-def runs_of_line(line: str, roots: Collection[str] = (), folder: str = ".") -> tuple[Run, ...]:
-    """The scripts that a shell line runs from `folder`. `roots` are the variables that hold the project's root."""
-    reader = _Reader(roots)
-    reader.line(line, reader.place(shell_words.argument(folder), _Place(".")), 0)
+class Setting(NamedTuple):
+    """Where a command starts, and what its variables hold."""
+
+    root: str = "."
+    root_variables: Collection[str] = ()
+    unset_variables: Collection[str] = ()
+    """Those that other tools set to their root."""
+
+
+def runs_of_line(line: str, setting: Setting, folder: str = ".") -> tuple[Run, ...]:
+    """The scripts that a shell line runs from `folder`, which counts from the root."""
+    reader = _Reader(setting)
+    reader.line(line, reader.place(shell_words.argument(folder), reader.root), 0)
     return reader.result()
 
 
 def runs_of_arguments(
-    arguments: Sequence[str], roots: Collection[str] = (), folder: str = ".", *, bare_variables: bool = False
+    arguments: Sequence[str], setting: Setting, folder: str = ".", *, bare_variables: bool = False
 ) -> tuple[Run, ...]:
     """The same for a program that is started without a shell."""
     start, *words = (shell_words.argument(text, bare_variables=bare_variables) for text in (folder, *arguments))
-    reader = _Reader(roots)
-    reader.command(words, reader.place(start, _Place(".")), 0)
+    reader = _Reader(setting)
+    reader.command(words, reader.place(start, reader.root), 0)
     return reader.result()
 
 
@@ -90,8 +98,10 @@ def simple_commands(tokens: Iterable[Word | str]) -> Iterator[tuple[list[Word], 
 
 
 class _Reader:
-    def __init__(self, roots: Collection[str]) -> None:
-        self._variables: dict[str, _Place | None] = dict.fromkeys(roots, _Place("."))
+    def __init__(self, setting: Setting) -> None:
+        self.root = _Place(setting.root or ".")
+        self._unset = setting.unset_variables
+        self._variables: dict[str, _Place | None] = dict.fromkeys(setting.root_variables, self.root)
         self._runs: list[Run] = []
         self._named: set[str] = set()  # paths and variables that an earlier command tested or may have written
         self._made_executable: set[str] = set()
@@ -156,7 +166,7 @@ class _Reader:
     ) -> None:
         """`is_sure` is false after an option that we do not know, whose value this word might be."""
         text = words[0].text
-        is_script = text.endswith(SCRIPT_SUFFIXES)
+        is_script = file_types.is_script(text)
         if launcher.operand == "program" or (launcher.operand == "either" and not is_script):
             is_package = "exec" in launcher.verbs and not text.startswith((".", "$"))
             if (program_name(text) in LAUNCHERS and "/" not in text) or (not is_package and (is_sure or is_script)):
@@ -210,7 +220,7 @@ class _Reader:
     def _enter(self, arguments: list[Word], folder: _Place | None) -> _Place | None:
         place = self.place(arguments[0], folder) if len(arguments) == 1 and arguments[0].text != "-" else None
         # `cd ""` stays where it is, so an unset variable alone does no harm.
-        return folder if place and place.unset and place.path == "." else place
+        return folder if place and place.unset and place.path == self.root.path else place
 
     def place(self, word: Word, folder: _Place | None) -> _Place | None:
         parts = [part for part in word.parts if part.text]
@@ -239,14 +249,14 @@ class _Reader:
         if variable is None:
             return None
         name = variable[1] or variable[2]
-        if name in self._variables or not _TOOL_VARIABLE.fullmatch(name):
+        if name in self._variables or name not in self._unset:
             return self._variables.get(name)
         if variable[3] == "=":
             self._variables[name] = None
         if variable[3] in ("-", "="):
             fallback = list(shell_words.tokens(variable[4]))
             return self.place(fallback[0], folder) if len(fallback) == 1 and isinstance(fallback[0], Word) else None
-        return _Place(".", name)
+        return self.root._replace(unset=name)
 
 
 def _is_setting(program: str, text: str) -> bool:

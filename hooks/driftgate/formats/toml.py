@@ -1,4 +1,4 @@
-"""TOML 1.1, as Codex reads it, and the older TOML 0.5 of Gemini CLI's command files."""
+"""TOML 1.1, and the older TOML 0.5."""
 
 from __future__ import annotations
 

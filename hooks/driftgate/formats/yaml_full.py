@@ -12,7 +12,7 @@ import yaml
 
 from driftgate.base.errors import MAX_DEPTH, ParseError, Refused, too_deep
 from driftgate.base.record import NamedTuple
-from driftgate.formats.yaml_values import Mapping, resolve
+from driftgate.formats.yaml_values import YamlTable, resolve
 
 MAX_ALIASED_VALUES = 100_000
 
@@ -41,17 +41,28 @@ class _Built(NamedTuple):
     height: int = 0
 
 
-def load(text: str, *, as_libyaml: bool = False) -> Mapping:
+def load(text: str, *, as_libyaml: bool = False) -> YamlTable:
     """The mapping in `text`; empty when there is nothing but comments."""
     hidden = text if as_libyaml or text.replace("\n", "").isprintable() else text.translate(_HIDE)
     events = yaml.parse(hidden, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     try:
-        return _Builder(events, restore=hidden != text).document()
+        return _Builder(events, yaml, restore=hidden != text).document()
     except yaml.MarkedYAMLError as error:
         # libyaml looks ahead, so it can reach its own depth limit before we see a single event.
         raise (too_deep() if "depth" in (error.problem or "") else _explain(error)) from None
     except (yaml.YAMLError, UnicodeError):
         raise ParseError("it holds a control character") from None
+
+
+def load_1_2(text: str, objection: ParseError) -> YamlTable:
+    """A second reading of what libyaml, which knows only YAML 1.1, has refused. Raises its objection if that stands."""
+    from ruamel.yaml import YAML, events
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        return _Builder(YAML(typ="safe", pure=True).parse(text), events, restore=False).document()
+    except (YAMLError, ParseError):
+        raise objection from None
 
 
 def _explain(error: yaml.MarkedYAMLError) -> ParseError:
@@ -67,35 +78,37 @@ def _line(event: Any) -> int:
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], *, restore: bool) -> None:
+    def __init__(self, events: Iterator[Any], kinds: Any, *, restore: bool) -> None:
         self._events = events
+        self._kinds = kinds
+        """The module with the parser's classes of events."""
         self._restore = restore
         self._anchors: dict[str, _Built] = {}
         self._aliased = 0
-        self._result = Mapping({}, {}, {}, [])
+        self._result = YamlTable({}, {}, {}, [])
 
-    def document(self) -> Mapping:
+    def document(self) -> YamlTable:
         next(self._events)
-        if isinstance(next(self._events), yaml.StreamEndEvent):
+        if isinstance(next(self._events), self._kinds.StreamEndEvent):
             return self._result
         first = next(self._events)
         value = self._build(first, 0).value
         next(self._events)
-        if not isinstance(last := next(self._events), yaml.StreamEndEvent):
+        if not isinstance(last := next(self._events), self._kinds.StreamEndEvent):
             raise ParseError("it holds a second YAML document", _line(last))
         if value is not None and not isinstance(value, dict):
             raise ParseError("it is not a list of `key: value` lines", _line(first))
         return self._result._replace(fields=value or {})
 
     def _build(self, event: Any, depth: int) -> _Built:
-        if isinstance(event, yaml.AliasEvent):
+        if isinstance(event, self._kinds.AliasEvent):
             return self._alias(event, depth)
-        if isinstance(event, yaml.ScalarEvent):
+        if isinstance(event, self._kinds.ScalarEvent):
             text = event.value.translate(_SHOW) if self._restore else event.value
             built = _Built(text if event.style or event.tag else resolve(text), text)
         elif depth >= MAX_DEPTH:
             raise too_deep()
-        elif isinstance(event, yaml.SequenceStartEvent):
+        elif isinstance(event, self._kinds.SequenceStartEvent):
             built = self._sequence(depth)
         else:
             built = self._mapping(depth)
@@ -117,7 +130,7 @@ class _Builder:
 
     def _sequence(self, depth: int) -> _Built:
         items = []
-        while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
+        while not isinstance(event := next(self._events), self._kinds.SequenceEndEvent):
             items.append(self._build(event, depth + 1))
         return _container([item.value for item in items], items)
 
@@ -125,7 +138,7 @@ class _Builder:
         fields: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         items = []
-        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+        while not isinstance(event := next(self._events), self._kinds.MappingEndEvent):
             key = self._build(event, depth + 1).written or ""
             item = self._build(next(self._events), depth + 1)
             items.append(item)

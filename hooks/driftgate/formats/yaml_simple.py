@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from driftgate.formats.yaml_values import Mapping, resolve
+from driftgate.formats.yaml_values import YamlTable, resolve
 
 _INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`")
 _LONGEST_KEY = 100
@@ -12,11 +12,11 @@ class _NotSimple(Exception):
     pass
 
 
-def load(text: str) -> Mapping | None:
+def load(text: str) -> YamlTable | None:
     """The mapping in `text`, whose lines end in LF; None unless it is simple and valid."""
     if not text.replace("\n", "").isprintable():
         return None
-    mapping = Mapping({}, {}, {}, [])
+    mapping = YamlTable({}, {}, {}, [])
     try:
         for number, line, nested in _entries(text):
             key, rest = _pair(line)

@@ -16,7 +16,7 @@ _INTEGER = lazy_regex(r"[-+]?[0-9]{1,99}|0o[0-7]{1,99}|0x[0-9a-fA-F]{1,99}")
 _FLOAT = lazy_regex(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 
 
-class Mapping(NamedTuple):
+class YamlTable(NamedTuple):
     """A top-level YAML mapping. Lines count from 1 at the start of the YAML."""
 
     fields: dict[str, Any]

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final, Literal
+from typing import Any, Final, Literal
 
 from driftgate.base.record import NamedTuple
-
-if TYPE_CHECKING:
-    from driftgate.project import Project
+from driftgate.repo.changeset import Changeset
 
 Level = Literal["INFO", "WARN", "FAIL"]
 INFO: Final = "INFO"
@@ -18,27 +16,9 @@ LEVELS: tuple[Level, ...] = (INFO, WARN, FAIL)
 severity = LEVELS.index
 
 
-class Place(NamedTuple):
+class Span(NamedTuple):
     path: str
     line: int | None = None
-
-
-class Edit(NamedTuple):
-    """One file's part in a fix."""
-
-    path: str
-    seen: bytes | None
-    """The bytes that the rule judged; None creates the file."""
-    rewrite: Callable[[bytes], bytes]
-    """Old bytes to new. Edits of one file are chained, so it may be handed the result of another."""
-    backup: bool = False
-    """Git does not hold the old bytes: save them first, or do not write."""
-
-
-class Fix(NamedTuple):
-    done: str
-    """Shown in place of the remedy once it is written: "Added it to ai/AGENTS.manifest."."""
-    edits: tuple[Edit, ...]
 
 
 class Finding(NamedTuple):
@@ -50,7 +30,7 @@ class Finding(NamedTuple):
     """What to do, in one line with a full stop."""
     line: int | None = None
     column: int | None = None
-    related: tuple[Place, ...] = ()
+    related: tuple[Span, ...] = ()
     """The other copy, the missing target, the file that brings this one in. Each brings the finding into scope."""
     covers: tuple[str, ...] = ()
     """Further files or whole folders that bring it into scope, without being shown."""
@@ -62,15 +42,15 @@ class Finding(NamedTuple):
     """The skill, agent, command or server, for `[[allow]]`."""
     subject: str = ""
     """Tells the findings of one rule, path and name apart for the baseline, whatever their lines."""
-    was_sound: Callable[[Project], bool] | None = None
+    was_sound: Callable[[Any], bool] | None = None
     """Whether the thing was present and sound in an earlier project; if so, this is a regression."""
-    fix: Fix | None = None
+    fix: Changeset | None = None
     regression_remedy: str | None = None
     """Only where a regression calls for other advice."""
 
     @property
-    def places(self) -> tuple[Place, ...]:
-        return (Place(self.path, self.line), *self.related)
+    def places(self) -> tuple[Span, ...]:
+        return (Span(self.path, self.line), *self.related)
 
 
 class Result(NamedTuple):

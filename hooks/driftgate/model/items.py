@@ -1,95 +1,93 @@
-"""What a tool loads from a project, in the same terms for every tool.
+"""What a tool loads from a root, in the same terms for every tool.
 
-The readers in `platforms` build these; the loading rules, the comparison and `port` use them.
-An item is one platform's view, so a skill that two tools see is two items with the same `path`.
+An item is one tool's view, so a skill that two tools see is two items with the same `path`. Its `tool` is placed at
+the root that it was read from.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 from driftgate.base.record import NamedTuple
 from driftgate.formats.shell import Run
-from driftgate.model.finding import Finding
-
-Kind = Literal["skill", "agent", "hook", "command", "mcp"]
-KINDS: tuple[Kind, ...] = ("skill", "agent", "hook", "command", "mcp")
-
-
-class Defect(NamedTuple):
-    """Something that a reader saw its tool drop or ignore, for the loading rule of that id to report."""
-
-    rule: str
-    finding: Finding
+from driftgate.model.problem import Effect, Problem
+from driftgate.model.tool import Tool
 
 
 class Skill(NamedTuple):
-    platform: str
+    tool: Tool
     name: str
     """As the tool lists it."""
     path: str
     """The real SKILL.md."""
     folder: str
     """Where the tool finds it, such as `.claude/skills/release`; this may be or pass through a link."""
+    home: str
+    """The folder of skills that it is in, such as `.claude/skills`."""
     description: str
     body: str
     body_line: int
     fields: Mapping[str, Any]
     """The whole frontmatter."""
     is_loaded: bool
-    defects: tuple[Defect, ...] = ()
+    problems: tuple[Problem, ...] = ()
 
 
 class Agent(NamedTuple):
-    platform: str
+    tool: Tool
     name: str
     path: str
     description: str
     body: str
     """Its instructions."""
     body_line: int
-    tools: tuple[str, ...] | None
-    """In the platform's own names; None where it gets every tool."""
+    actions: tuple[str, ...] | None
+    """In the tool's own names; None where it gets every action."""
     may_write: bool | None
-    """None where the platform has no way to say so."""
+    """None where the tool has no way to say so."""
     may_run: bool | None
     skills: tuple[str, ...]
     fields: Mapping[str, Any]
     is_loaded: bool
-    defects: tuple[Defect, ...] = ()
+    problems: tuple[Problem, ...] = ()
     skills_line: int | None = None
+    denied: tuple[str, ...] = ()
+    """Actions that it does not get, whatever `actions` says."""
+    is_meant_read_only: bool = False
+    """By a setting other than those two."""
+    is_remote: bool = False
 
 
 class Command(NamedTuple):
-    platform: str
+    tool: Tool
     name: str
     """With its namespace: `git:ci`."""
     path: str
     description: str
     body: str
-    """The prompt, with the platform's own placeholders."""
+    """The prompt, with the tool's own placeholders."""
     body_line: int
     fields: Mapping[str, Any]
     is_loaded: bool
-    defects: tuple[Defect, ...] = ()
+    problems: tuple[Problem, ...] = ()
 
 
 class Hook(NamedTuple):
     """One handler on one event."""
 
-    platform: str
+    tool: Tool
     path: str
     line: int | None
     keys: tuple[str | int, ...]
     """The way to the handler in its file: `("hooks", "Stop", 0, "hooks", 1)`."""
     event: str
-    """The platform's own name."""
+    """The tool's own name."""
     concept: str | None
     """The same for equivalent events: Claude's name where it has one. None for an unknown event."""
     matcher: str | None
     matches: frozenset[str] | None
-    """What the matcher selects, tools by Claude's names; None is everything, or an event that ignores it."""
+    """What the matcher selects, actions by Claude's names; None is everything, or an event that ignores it."""
     handler: str
     """`command`, `http`, `prompt` ..."""
     command: str
@@ -101,15 +99,18 @@ class Hook(NamedTuple):
     fields: Mapping[str, Any]
     """The handler as written."""
     is_loaded: bool
-    defects: tuple[Defect, ...] = ()
+    problems: tuple[Problem, ...] = ()
     runs: tuple[Run, ...] = ()
     """Every file that it runs; `script` is the first script among them."""
+    words: tuple[str, ...] | None = None
+    """The program and its arguments, where no shell reads `command`."""
+    environment: Mapping[str, str] = {}
 
 
 class Server(NamedTuple):
-    """An MCP server. In its values every platform's way to pass a variable is spelled `${NAME}`."""
+    """An MCP server. In its values every tool's way to pass a variable is spelled `${NAME}`."""
 
-    platform: str
+    tool: Tool
     name: str
     path: str
     line: int | None
@@ -124,8 +125,26 @@ class Server(NamedTuple):
     fields: Mapping[str, Any]
     """The entry as written."""
     is_loaded: bool
-    defects: tuple[Defect, ...] = ()
+    problems: tuple[Problem, ...] = ()
     runs: tuple[Run, ...] = ()
 
 
-Item = Skill | Agent | Command | Hook | Server
+class Source(NamedTuple):
+    """One name under which a tool finds instructions."""
+
+    name: str
+    path: str
+    """The real file."""
+    tool: Tool | None
+    """None for AGENTS.md."""
+    folder: str
+    """The folder that it speaks for: `web` for `web/.claude/rules/a.md`."""
+    is_rule: bool = False
+
+
+Prompt = Skill | Agent | Command
+Item = Prompt | Hook | Server
+
+
+def having_effect(item: Item, *effects: Effect) -> list[Problem]:
+    return [problem for problem in item.problems if problem.effect in effects]

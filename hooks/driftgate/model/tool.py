@@ -1,15 +1,28 @@
-"""The form of a tool's facts."""
+"""A coding agent's program, as plain data. What takes code is in the modules of its package, its codecs.
+
+A *tool* is such a program. What it lets the model do, such as `Bash`, is an *action*.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from typing import Any, Literal
 
 from driftgate.base.record import NamedTuple
-from driftgate.model.items import Kind
+from driftgate.base.wording import listed
+from driftgate.model.root import TOP, Root
+
+Kind = Literal["skill", "agent", "hook", "command", "mcp"]
+KINDS: tuple[Kind, ...] = ("skill", "agent", "hook", "command", "mcp")
+
+SHARED_FILE, SHARED_FOLDER, SHARED_SKILLS = "AGENTS.md", ".agents", ".agents/skills"
+"""These belong to no one tool."""
+LONGEST_SKILL_NAME = 64
 
 
 class Evidence(NamedTuple):
-    tables: str
+    facts: str
     version: str
     how: str
 
@@ -24,80 +37,250 @@ class FileForm(NamedTuple):
     leniency: tuple[str, ...] = ()
     """Which of `comments`, `bom`, `trailing commas`, `empty`, `stray bytes` and `utf-16` it may have or be."""
     is_validated: bool = False
-    """A wrong shape costs the whole file; the tool's `settings` module says which."""
+    """A wrong shape costs the whole file; the `settings` codec says which."""
+    ignored_keys: tuple[tuple[str, str], ...] = ()
+    """Keys under which people put servers in vain, each with where those belong."""
+
+
+class Misplaced(NamedTuple):
+    """Where people put files that the tool never reads. `*` is any depth, and each further `*/` one more folder."""
+
+    pattern: str
+    home: str
+    keys: tuple[str, ...] = ()
+    """Such a file is meant for the tool only if its frontmatter has one of these."""
+
+
+class InstructionFacts(NamedTuple):
+    bridge: str = ""
+    """Its own counterpart of AGENTS.md."""
+    other_names: tuple[str, ...] = ()
+    """Its further instruction files, in any folder."""
+    start_names: tuple[str, ...] = ()
+    """All that it loads from the top. Without them, the `instructions` codec decides."""
+    rule_folders: Mapping[str, tuple[str, ...]] = {}
+    """Each with the endings of its rule files, which the `rules` codec reads."""
+    not_rules: tuple[str, ...] = ()
+    settings: str = ""
+    """The file that can name further instruction files."""
+    import_hops: int = 0
+    override: str = ""
+    """The file that it reads in place of an AGENTS.md."""
+    cap_key: str = ""
+    """The setting for the most bytes that it reads."""
+    drops_copies: bool = False
+    """It loads one text once, even from two files."""
+    bridge_is_main: bool = False
+    """Teams without an AGENTS.md use its bridge as one, so that also has the larger budget."""
+    bridge_successor: str = ""
+    """The rule file that its vendor wants in place of the bridge."""
+    bridge_only_readers: str = ""
+    """Those of its surfaces that read the bridge and not AGENTS.md."""
+    personal: tuple[str, ...] = ()
+    """Files that are for one person."""
+    personal_memory: str = ""
+    shared_memory: str = ""
+    memory_folders: tuple[str, ...] = ()
+    """Where people keep a MEMORY.md for it."""
 
 
 class SkillFacts(NamedTuple):
-    roots: tuple[str, ...]
+    homes: tuple[str, ...] = ()
     """The first is where a new skill goes."""
-    dialect: str
-    """Its name in `formats.frontmatter`."""
-    depths: range
-    """How many folders may lie between a root and SKILL.md."""
+    depths: range = range(99)
+    """How many folders may lie between a home and SKILL.md."""
     required: tuple[str, ...] = ()
     follows_file_links: bool = True
     enters_dot_folders: bool = False
+    reserved_folders: tuple[str, ...] = ()
     is_picky: bool = False
     """It drops a skill for an empty description, a name past `LONGEST_SKILL_NAME` or a value of the wrong type."""
+    lists_copies: bool = False
+    """It offers a skill twice when two of its homes have it."""
+    settings_file: str = ""
+    """A file in a skill that only this tool reads."""
+    own_syntax: Mapping[str, str] = {}
+    """What only this tool fills in, each with its name. Such a tool also has frontmatter keys of its own."""
 
 
-LONGEST_SKILL_NAME = 64
+class AgentFacts(NamedTuple):
+    keys: tuple[str, ...] = ()
+    settings: Mapping[str, str] = {}
+    """Its key for `turns` and for `effort`."""
+    limits_actions: bool = True
+    needs_body: bool = False
+    preloads_skills: bool = False
+    declared_ending: str = ""
+    """Its settings can make a subagent of any file with this ending."""
+
+
+class CommandFacts(NamedTuple):
+    arguments: str | None = None
+    """The placeholder for them."""
+    quotes_arguments: bool = False
+    """Inside a shell command they become one word."""
+    are_skills: bool = False
+    """It handles a command as a skill, and a skill of the same name hides it."""
 
 
 class Event(NamedTuple):
     concept: str
     """The same for equivalent events: Claude Code's name where it has one."""
     subject: str = ""
-    """What a matcher is held against: `tool`, `value`, or nothing, as the matcher is ignored."""
+    """What a matcher is held against: `action`, `value`, or nothing, as the matcher is ignored."""
     values: tuple[str, ...] = ()
     """The known values, where there is a fixed list."""
+    most_seconds: int | None = None
+    limit: str = ""
+    """How it falls short of its concept."""
 
 
-class Facts(NamedTuple):
-    name: str
-    title: str
-    evidence: tuple[Evidence, ...]
-    markers: tuple[str, ...]
-    """Any of these shows that the project uses the tool."""
-    homes: Mapping[Kind, str]
-    files: tuple[FileForm, ...]
-    skills: SkillFacts
-    plugin_manifest: str = ""
-    """The file that makes its folder a plugin or an extension."""
-    ignored: Mapping[str, str] = {}
-    """Where people put files that the tool never reads, and where each belongs."""
+class HookFacts(NamedTuple):
     events: Mapping[str, Event] = {}
     handlers: tuple[str, ...] = ("command",)
+    options: tuple[str, ...] = ()
+    """Keys of a handler that mean the same in each tool that has them."""
     timeout_per_second: int = 1
     root_variables: tuple[str, ...] = ()
-    """The variables that hold the project's root while a hook runs."""
-    tools: Mapping[str, tuple[str, ...]] = {}
-    """Each of its tool names, with Claude Code's names for the same work."""
-    retired_tools: tuple[str, ...] = ()
-    """Names that are plainly this tool's, and that select nothing today."""
-    mcp_tool_prefix: str = "mcp__"
+    """The variables that hold the root while a hook runs."""
+    borrowed_variables: tuple[str, ...] = ()
+    """Another tool's, which cannot be shown to be unset."""
+    own_variables: tuple[str, ...] = ()
+    """The others that it sets."""
+    variable_prefix: str = ""
+    condition_key: str = ""
+    in_frontmatter: bool = False
+    """Its subagents and skills can have hooks."""
+    edits_are_patches: bool = False
+    has_own_payload: bool = False
+    scripts: str = ""
+    """The folder in which people keep them."""
+    registers_guards_in: str = ""
+    unread_files: tuple[str, ...] = ()
+    """These can register hooks too, and no codec reads them."""
+
+
+class ServerFacts(NamedTuple):
     transports: tuple[str, ...] = ("stdio", "http", "sse")
-    agent_keys: tuple[str, ...] = ()
-    arguments_placeholder: str | None = None
+    takes_secrets_through: str = "a variable"
+    action_prefix: str = "mcp__"
+    action_separator: str = "__"
+    """Between the names of a server and of its action."""
+    keeps_hyphens: bool = True
+    """In those names."""
+
+
+class PluginFacts(NamedTuple):
+    manifest: str = ""
+    """The file that makes its folder a plugin or an extension."""
+    root_variable: str = ""
+    components: tuple[str, ...] = ()
+    """The keys of the manifest that hold paths."""
+
+
+class TrustFacts(NamedTuple):
+    """What a user must allow before it runs a project's hooks and servers. The `trust` codec reads the records."""
+
+    how: str
+    how_to_approve: str = ""
+    """Empty where it only warns of a new hook."""
+    label: str | None = None
+    not_gated: tuple[str, ...] = ()
+
+
+class Tool(NamedTuple):
+    name: str
+    """That of its package."""
+    title: str
+    instructions: InstructionFacts
+    folders: Mapping[str, tuple[str, ...]]
+    """Its own, each with those in it that hold skills, subagents and commands."""
+    dropin_places: tuple[tuple[str, ...], ...] = ()
+    """Where a dependency may put files for it. A project takes those for a group if it has any place in that group."""
+    aliases: tuple[str, ...] = ()
+    """What prose calls it, longest first, unless that is a common word."""
+    evidence: tuple[Evidence, ...] = ()
+    is_measured: bool = False
+    """Its facts come from running it, so a FAIL may rest on them."""
+    is_compared: bool = False
+    markers: tuple[str, ...] = ()
+    """Any of these shows that the project uses the tool."""
+    doubtful_markers: tuple[str, ...] = ()
+    """Another tool reads these too; the `settings` codec tells whose they are."""
+    homes: Mapping[Kind, str] = {}
+    files: tuple[FileForm, ...] = ()
+    misplaced: tuple[Misplaced, ...] = ()
+    actions: Mapping[str, tuple[str, ...]] = {}
+    """Each with Claude Code's names for the same work."""
+    retired_actions: Mapping[str, str] = {}
+    """Names that are plainly this tool's and select nothing today, with the action that is known to replace each."""
+    similar_actions: Mapping[str, str] = {}
+    """For a port: the nearest in meaning, where there is none that is the same."""
+    unproven_absences: tuple[str, ...] = ()
+    """Actions that it may have under another tool's name."""
+    own_words: tuple[str, ...] = ()
+    """A prompt that has one of these works in this tool alone."""
+    skills: SkillFacts = SkillFacts()
+    agents: AgentFacts = AgentFacts()
+    commands: CommandFacts = CommandFacts()
+    hooks: HookFacts = HookFacts()
+    servers: ServerFacts = ServerFacts()
+    plugins: PluginFacts = PluginFacts()
+    trust: TrustFacts | None = None
+    root: Root = TOP
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.root))
+
+    def at(self, root: Root) -> Tool:
+        """The tool as it reads that root: its markers, homes and files lie there."""
+        if root == self.root:
+            return self
+
+        def moved(path: str) -> str:
+            return root.place(self.root.inner(path))
+
+        return self._replace(
+            root=root,
+            markers=tuple(map(moved, self.markers)),
+            homes={kind: moved(home) for kind, home in self.homes.items()},
+            files=tuple(form._replace(path=moved(form.path)) for form in self.files),
+            misplaced=tuple(Misplaced(moved(pattern), moved(home), keys) for pattern, home, keys in self.misplaced),
+            skills=self.skills._replace(homes=tuple(map(moved, self.skills.homes))),
+        )
+
+    def codec(self, name: str) -> Any:
+        """A module of its package, imported when it is first needed."""
+        return import_module(f"driftgate.tools.{self.name}.{name}")
 
     def home(self, kind: Kind) -> str | None:
         """Where a new item of this kind goes; None if the tool has no such kind."""
-        return self.skills.roots[0] if kind == "skill" else self.homes.get(kind)
+        return next(iter(self.skills.homes), None) if kind == "skill" else self.homes.get(kind)
 
-    def sources(self, kind: Kind) -> tuple[str, ...]:
-        """The files and folders that hold this kind."""
-        if kind == "skill":
-            return self.skills.roots
-        files = (form.path.removesuffix("/*.json") for form in self.files if kind in form.kinds)
-        return tuple(dict.fromkeys(filter(None, (self.homes.get(kind), *files))))
+    def sources(self, *kinds: Kind) -> tuple[str, ...]:
+        """The files and folders that hold these kinds."""
+        files = (form.path.removesuffix("/*.json") for form in self.files if not set(kinds).isdisjoint(form.kinds))
+        skills = self.skills.homes if "skill" in kinds else ()
+        return tuple(dict.fromkeys(filter(None, (*skills, *map(self.homes.get, kinds), *files))))
 
-    def event_for(self, concept: str) -> str | None:
-        return next((name for name, event in self.events.items() if event.concept == concept), None)
+    @property
+    def reads_shared_skills(self) -> bool:
+        return self.root.place(SHARED_SKILLS) in self.skills.homes
 
-    def tool_for(self, claude_name: str) -> str | None:
-        return next((name for name, meanings in self.tools.items() if claude_name in meanings), None)
+    def event_for(self, concept: str | None) -> str | None:
+        return next((name for name, event in self.hooks.events.items() if event.concept == concept), None)
+
+    def event_like(self, concept: str | None) -> Event | None:
+        return self.hooks.events.get(self.event_for(concept) or "")
+
+    def action_for(self, meaning: str) -> str | None:
+        return next((name for name, meanings in self.actions.items() if meaning in meanings), None)
 
 
 def same_events(names: str, subject: str = "") -> dict[str, Event]:
     """Events that are their own concept."""
     return {name: Event(name, subject) for name in names.split()}
+
+
+def titles(tools: Iterable[Tool]) -> str:
+    return listed(dict.fromkeys(tool.title for tool in tools))

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from driftgate import tools as registry
 from driftgate.analysis.parity import row as rows
 from driftgate.base.wording import counted
 from driftgate.commands.parity import CONFIGURED, NOT_CONFIGURED, SKILLS_ONLY, Line, Matrix
@@ -15,6 +14,7 @@ from driftgate.model.finding import Result
 from driftgate.output.json_report import FORMAT_VERSION, dumps
 from driftgate.output.terminal import Palette, inert
 from driftgate.output.text import location
+from driftgate.tools import BY_NAME
 
 _STANDINGS = {CONFIGURED: "configured", SKILLS_ONLY: "skills only, from .agents/skills", NOT_CONFIGURED: NOT_CONFIGURED}
 _CELLS = {
@@ -31,8 +31,8 @@ _CELL_WIDTH, _WIDEST_NAME, _ACTIONS_OF_ONE_RULE = 14, 48, 10
 
 def as_text(matrix: Matrix, palette: Palette, *, verbose: bool) -> Iterator[str]:
     yield palette.paint("bold", "Platforms")
-    for name, standing in matrix.platforms.items():
-        yield f"  {registry.facts(name).title:{_CELL_WIDTH}}{_STANDINGS[standing]}"
+    for tool, standing in matrix.platforms.items():
+        yield f"  {tool.title:{_CELL_WIDTH}}{_STANDINGS[standing]}"
     for _, lines in groupby(matrix.lines, lambda line: line.row.kind):
         yield ""
         yield from _table(list(lines), palette)
@@ -46,12 +46,12 @@ def as_text(matrix: Matrix, palette: Palette, *, verbose: bool) -> Iterator[str]
 def _table(lines: Sequence[Line], palette: Palette) -> Iterator[str]:
     noun = rows.NOUNS[lines[0].row.kind]
     heading = f"{noun[0].upper()}{noun[1:]}s"
-    tools = [name for name in registry.NAMES if any(name in line.row.cells for line in lines)]
+    tools = sorted({tool for line in lines for tool in line.row.cells}, key=lambda tool: list(BY_NAME).index(tool.name))
     width = min(max(len(heading), *(len(inert(line.row.name)) for line in lines)), _WIDEST_NAME)
-    titles = "".join(registry.facts(name).title.ljust(_CELL_WIDTH) for name in tools)
+    titles = "".join(tool.title.ljust(_CELL_WIDTH) for tool in tools)
     yield palette.paint("bold", f"{heading:{width + 4}}{titles}".rstrip())
     for row, labels in lines:
-        cells = "".join(_cell(row.cells.get(name), palette) for name in tools)
+        cells = "".join(_cell(row.cells.get(tool), palette) for tool in tools)
         yield f"  {inert(row.name):{width}}  {cells}{', '.join(labels) or palette.paint('PASS', 'OK')}"
     counts = Counter(_tally(line) for line in lines)
     parts = ", ".join(f"{count} {what}" for what, count in sorted(counts.items(), key=lambda one: one[0] != "OK"))
@@ -96,7 +96,7 @@ def as_json(matrix: Matrix) -> str:
     return dumps(
         {
             "version": FORMAT_VERSION,
-            "platforms": matrix.platforms,
+            "platforms": {tool.name: standing for tool, standing in matrix.platforms.items()},
             "rows": [_row(line) for line in matrix.lines],
             "actions": [_action(result) for result in matrix.actions],
             "notes": [_action(result) for result in matrix.notes],
@@ -107,10 +107,10 @@ def as_json(matrix: Matrix) -> str:
 
 def _row(line: Line) -> dict[str, Any]:
     row = line.row
-    paths = {item.platform: item.path for item in reversed(row.items)}
+    paths = {item.tool: item.path for item in reversed(row.items)}
     cells = {
-        name: {"state": cell.state, "path": paths.get(name), "reason": cell.reason or None}
-        for name, cell in row.cells.items()
+        tool.name: {"state": cell.state, "path": paths.get(tool), "reason": cell.reason or None}
+        for tool, cell in row.cells.items()
     }
     status = line.labels[0] if line.labels else "OK"
     return {"kind": row.kind, "name": row.name, "status": status, "labels": line.labels, "platforms": cells}

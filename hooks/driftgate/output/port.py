@@ -2,38 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from driftgate import tools as registry
 from driftgate.analysis.parity.row import NOUNS
 from driftgate.base.secrets import redact
 from driftgate.base.wording import counted, quote
-from driftgate.commands.port.draft import File
-from driftgate.commands.port.secrets import masked
 from driftgate.commands.port.step import ADDED, REFUSED, REPLACED, SKIPPED, Step
-from driftgate.output.diff import render
 from driftgate.output.terminal import Palette, inert
-from driftgate.repo.snapshot import LINK
 
 _STYLES = {ADDED: "PASS", REPLACED: "PASS", REFUSED: "WARN", SKIPPED: "dim"}
 _PLANNED = {ADDED: "would add", REPLACED: "would replace"}
-
-
-def diff(changes: Mapping[str, tuple[File | None, File | None]], palette: Palette) -> Iterator[str]:
-    for path, (old, new) in changes.items():
-        before, after = (file and file.content for file in (old, new))
-        if new and new.mode == LINK:
-            yield inert(f"new link {path} -> {new.content.decode('utf-8', 'replace')}")
-        elif any(b"\0" in content for content in (before, after) if content):
-            yield inert(f"binary file {path}")
-        else:
-            if old and new and old.mode != new.mode:
-                yield inert(f"new mode {new.mode} {path}")
-            if old:  # what is new holds none
-                before, after = masked(before or b"", path), masked(after or b"", path)
-            yield from render(path, before, after or b"", palette)
-    if changes:
-        yield ""
 
 
 def summary(steps: Sequence[Step], files: int, palette: Palette, *, is_written: bool) -> Iterator[str]:
@@ -41,12 +19,12 @@ def summary(steps: Sequence[Step], files: int, palette: Palette, *, is_written: 
         verb = step.outcome if is_written else _PLANNED.get(step.outcome, step.outcome)
         subject = f"{NOUNS[step.row.kind]} {quote(step.row.name)}"
         if step.target:
-            subject += f" for {registry.facts(step.target).title}"
+            subject += f" for {step.target.title}"
         if not step.files:
             yield f"{palette.paint(_STYLES[step.outcome], verb)} {_safe(f'{subject}: {step.notes[0]}')}"
             continue
         assert step.source
-        origin = f"from {registry.facts(step.source.platform).title}: {_place(step)}"
+        origin = f"from {step.source.tool.title}: {_place(step)}"
         yield f"{palette.paint(_STYLES[step.outcome], verb)} {_safe(f'{subject}, {origin}')}"
         yield from (f"  - {_safe(note)}" for note in step.notes)
     if not files:

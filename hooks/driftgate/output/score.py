@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from driftgate.analysis.instructions.load import Load
-from driftgate.analysis.instructions.tools import TITLES
 from driftgate.base.wording import counted
 from driftgate.commands.score import WINDOW_TOKENS, Score
 from driftgate.commands.score.deductions import Deduction
@@ -28,8 +27,8 @@ def as_json(score: Score, minimum: int | None) -> str:
             "min_score": minimum,
             "dimensions": {one.name: {"score": one.score, "max": one.maximum} for one in score.dimensions},
             "deductions": [_deduction(one) for dimension in score.dimensions for one in dimension.deductions],
-            "load": {load.tool: _load(load) for load in score.loads},
-            "guards": {guard.tool: {"status": guard.status, "scripts": guard.scripts} for guard in score.guards},
+            "load": {load.tool.name: _load(load) for load in score.loads},
+            "guards": {guard.tool.name: {"status": guard.status, "scripts": guard.scripts} for guard in score.guards},
             "actions": [
                 {"points": action.points, "mend": [_deduction(one) for one in action.deductions]}
                 for action in score.actions
@@ -75,8 +74,7 @@ def as_text(score: Score, palette: Palette, *, verbose: bool) -> Iterator[str]:
             yield from (f"      -{one.points} {_describe(one)}" for one in dimension.deductions)
     yield from _section(palette, "Loaded at every start", [line for one in score.loads for line in _bars(one, shown)])
     guards = [
-        inert(f"  {TITLES[guard.tool]:15} {guard.status}  {', '.join(guard.scripts)}".rstrip())
-        for guard in score.guards
+        inert(f"  {guard.tool.title:15} {guard.status}  {', '.join(guard.scripts)}".rstrip()) for guard in score.guards
     ]
     yield from _section(palette, "Context guards", guards)
     yield from _section(palette, "To reach an A", list(_actions(score, shown)))
@@ -102,7 +100,7 @@ def _bar(share: float) -> str:
 def _bars(load: Load, shown: int | None) -> Iterator[str]:
     top = load.files[0]
     yield inert(
-        f"  {TITLES[load.tool]}: about {counted(load.tokens, 'token')}, {load.tokens / WINDOW_TOKENS:.1%} of a "
+        f"  {load.tool.title}: about {counted(load.tokens, 'token')}, {load.tokens / WINDOW_TOKENS:.1%} of a "
         f"{WINDOW_TOKENS // 1000}K window; top: {top.path} ({top.tokens / load.tokens:.0%})"
     )
     for file in load.files[:shown]:

@@ -11,6 +11,8 @@ from driftgate.base.errors import Refused
 from driftgate.base.paths import join
 from driftgate.base.record import NamedTuple
 from driftgate.formats.text import decode
+from driftgate.model.root import TOP, Root
+from driftgate.project.reading import ReadLog, Refusal
 from driftgate.project.scope import Scope
 from driftgate.project.settings import Config
 from driftgate.repo.change import Change
@@ -39,48 +41,53 @@ class Options(NamedTuple):
     run_adapters: bool = False
 
 
-class Refusal(NamedTuple):
-    error: Refused
-    via: str | None
-    """The file that brings the refused one in."""
-
-
 class Project:
-    """A snapshot with its settings, its pending change and the scope of the run."""
+    """The inputs of a run: a snapshot with its settings, its pending change, the scope and the roots to read."""
 
-    def __init__(self, snapshot: Snapshot, config: Config, change: Change, scope: Scope, options: Options) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        config: Config,
+        change: Change,
+        scope: Scope,
+        options: Options,
+        roots: tuple[Root, ...] = (TOP,),
+    ) -> None:
         self.snapshot = snapshot
         self.repository = snapshot.repository
         self.config = config
         self.change = change
         self.scope = scope
         self.options = options
-        self.refusals: dict[str, Refusal] = {}
-        self.has_read_a_file = False
-        self.diagnosed: set[str] = set()
-        """Unreadable files for which a reader has a finding of its own, in place of `input-refused`."""
-        self.suppressing_files: set[str] = set()
-        """The files read so far that may hold a suppression comment."""
-        self.completed_rules: set[str] = set()
-        """The rules that have run to their end, so that their silence means something."""
+        self.roots = roots
         self.memo: dict[Hashable, Any] = {}
+        """Whatever has been worked out from the inputs."""
+
+    def seeing(self, snapshot: Snapshot, config: Config | None = None) -> Project:
+        """The same run on other files."""
+        scope = Scope(snapshot, None if self.scope.is_everything else self.scope.paths)
+        return Project(snapshot, config or self.config, self.change, scope, self.options, self.roots)
 
     @cached_property
     def parents(self) -> tuple[Project, ...]:
         """The project before the pending change: once, twice in a merge, or not at all. It has the same scope."""
         snapshots = (commit_snapshot(self.repository, commit) for commit in self.change.parents)
-        paths = None if self.scope.is_everything else self.scope.paths
-        return tuple(Project(old, self.config, Change(), Scope(old, paths), Options()) for old in snapshots)
+        scopes = (
+            (old, Scope(old, None) if self.scope.is_everything else Scope.of(old, self.scope.paths))
+            for old in snapshots
+        )
+        return tuple(Project(old, self.config, Change(), scope, Options(), self.roots) for old, scope in scopes)
 
     @contextmanager
     def reading(self, path: str, via: str | None = None) -> Iterator[None]:
         """Ends the block on Refused, which becomes this file's one `input-refused` finding."""
-        self.has_read_a_file = True
+        log = read_log(self)
+        log.is_empty = False
         try:
             yield
         except Refused as error:
             name = self.snapshot.real(path) if self.snapshot.is_file(path) else path
-            self.refusals.setdefault(name, Refusal(error, via))
+            log.refusals.setdefault(name, Refusal(error, via))
 
     def text(self, path: str, via: str | None = None) -> str | None:
         """A file's text, BOM and line ends included. None if it is no file, or is refused and reported as that."""
@@ -88,7 +95,7 @@ class Project:
             content = self.snapshot.read(path)
             if content is not None:
                 if b"driftgate:" in content:
-                    self.suppressing_files.add(self.snapshot.real(path))
+                    read_log(self).with_comments.add(self.snapshot.real(path))
                 return decode(content)
         return None
 
@@ -131,3 +138,8 @@ def per_project(function: Function) -> Function:
         return project.memo[key]
 
     return cast(Function, remembered)
+
+
+@per_project
+def read_log(project: Project) -> ReadLog:
+    return ReadLog()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from driftgate.base.errors import Refused
 from driftgate.project import Project, per_project
 
 if TYPE_CHECKING:
@@ -17,6 +18,14 @@ def text(project: Project, path: str, via: str | None = None) -> str | None:
         project.memo[key] = project.text(path, via)
     content: str | None = project.memo[key]
     return content
+
+
+def glance(project: Project, path: str) -> str:
+    """A file's text for a quick search. What is wrong with the file is for its own reader to say."""
+    try:
+        return (project.snapshot.read(path) or b"").decode(errors="replace")
+    except Refused:
+        return ""
 
 
 def document(project: Project, path: str) -> Markdown | None:

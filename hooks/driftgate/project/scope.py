@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from driftgate.base.paths import ancestors
 from driftgate.model.finding import Finding
+from driftgate.repo.path_set import PathSet
 from driftgate.repo.snapshot import Snapshot
 
 
 class Scope:
     """The FILE arguments and the paths of the pending change; `paths=None` is the whole repository."""
 
-    def __init__(self, snapshot: Snapshot, paths: Iterable[str] | None) -> None:
+    def __init__(self, snapshot: Snapshot, paths: PathSet | None) -> None:
         self._snapshot = snapshot
         self.is_everything = paths is None
-        self.paths = frozenset(name for path in paths or () for name in self._names(path))
-        self._folders = {folder for path in self.paths for folder in ancestors(path)}
+        self.paths = PathSet() if paths is None else paths
 
-    def _names(self, path: str) -> Iterable[str]:
+    @classmethod
+    def of(cls, snapshot: Snapshot, paths: Iterable[str]) -> Scope:
         """A folder stands for its files, and a link for what it leads to."""
-        kind, real = self._snapshot.resolve(path)
-        return (path, real, *self._snapshot.below(real)) if kind == "folder" else (path, real)
+        names: set[str] = set()
+        for path in paths:
+            kind, real = snapshot.resolve(path)
+            names.update((path, real, *(snapshot.below(real) if kind == "folder" else ())))
+        return cls(snapshot, PathSet(names))
 
     def has(self, *paths: str) -> bool:
         """Whether one of these files is in scope, by this name or its real one."""
@@ -32,7 +35,7 @@ class Scope:
     def touches(self, *paths: str) -> bool:
         """As `has`, and a folder counts when anything under it is in scope."""
         return self.has(*paths) or any(
-            path in self._folders or self._snapshot.real(path) in self._folders for path in paths
+            self.paths.holds(path) or self.paths.holds(self._snapshot.real(path)) for path in paths
         )
 
     def includes(self, finding: Finding) -> bool:

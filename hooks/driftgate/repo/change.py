@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
 from driftgate.base.errors import UsageError
 from driftgate.repo import disk
 from driftgate.repo.early_git import DIFF, STAGED
 from driftgate.repo.git import Git, GitError, decode_path
+from driftgate.repo.path_set import PathSet
 from driftgate.repo.repository import Repository
+from driftgate.repo.snapshot import LINK
 
 
 class Delta:
@@ -38,27 +39,20 @@ def parse_diff(output: bytes) -> Iterator[Delta]:
 class Change:
     """Empty where nothing is pending, as under `pre-commit run --all-files` on a clean tree."""
 
-    def __init__(self, deltas: tuple[Delta, ...] = (), parents: tuple[str, ...] = ()) -> None:
-        self.deltas = deltas
+    def __init__(self, deltas: Sequence[Delta] = (), parents: tuple[str, ...] = ()) -> None:
         self.parents = parents
         """The commits before the change: none for the first commit, two in a merge."""
+        self.paths = PathSet({path for delta in deltas for path in (delta.old, delta.new) if path})
+        """Everything touched: deletions and both sides of a rename too."""
+        self.removed = {delta.old: delta.new for delta in deltas if delta.old and delta.old != delta.new}
+        """Each path that goes away, with its new name if it is renamed."""
+        self.displaced = [one.old for one in deltas if one.old and (one.old, one.old_mode) != (one.new, one.new_mode)]
+        """Those, and the files that get another mode."""
+        self.old_links = [delta.old for delta in deltas if delta.old and delta.old_mode == LINK]
+        self._origins = {new: old for old, new in self.removed.items() if new}
 
     def __bool__(self) -> bool:
-        return bool(self.deltas)
-
-    @cached_property
-    def paths(self) -> frozenset[str]:
-        """Everything touched: deletions and both sides of a rename too."""
-        return frozenset(path for delta in self.deltas for path in (delta.old, delta.new) if path)
-
-    @cached_property
-    def removed(self) -> dict[str, str | None]:
-        """Each path that goes away, with its new name if it is renamed."""
-        return {delta.old: delta.new for delta in self.deltas if delta.old and delta.old != delta.new}
-
-    @cached_property
-    def _origins(self) -> dict[str, str]:
-        return {new: old for old, new in self.removed.items() if new}
+        return bool(self.paths)
 
     def old_name(self, path: str) -> str:
         """What this path was called before the change."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from driftgate.base.errors import UsageError
 from driftgate.repo import early_git
 from driftgate.repo.early_git import FIXED_VARIABLES
+from driftgate.repo.footprint import Untraceable
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -47,6 +48,7 @@ class Git:
         """For a repository other than the one being checked, the caller's git variables are dropped."""
         self.folder = folder
         self._is_ours = is_ours
+        self.is_closed = False
 
     def start(self, *args: str) -> Popen[bytes]:
         """Start git without waiting, so that it works while we do; `finish` collects the output."""
@@ -57,6 +59,8 @@ class Git:
         )
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
+        if self.is_closed:
+            raise Untraceable
         early = early_git.take(args)
         return finish(self.start(*args), stdin) if early is None else early
 

@@ -10,10 +10,11 @@ from functools import cached_property
 
 from driftgate.base.paths import file_name
 from driftgate.repo import cache
-from driftgate.repo.change import parse_diff
+from driftgate.repo.change import Change, parse_diff
 from driftgate.repo.early_git import STAGED
 from driftgate.repo.git import Git, GitError, decode_path, encode_path
 from driftgate.repo.repository import Repository
+from driftgate.repo.writer import save_in_cache
 
 # A commit must mean the same on every run for the cache to be right, and replacement refs can change it.
 _AS_RECORDED = "--no-replace-objects"
@@ -33,7 +34,7 @@ class Moves:
 
     @classmethod
     def from_diff(cls, output: bytes) -> Moves:
-        return cls({delta.old: delta.new for delta in parse_diff(output) if delta.old and delta.old != delta.new})
+        return cls(Change(list(parse_diff(output))).removed)
 
     def removes(self, path: str) -> bool:
         return path in self._new_names or bool(_under(self.removed, path))
@@ -98,18 +99,18 @@ class History:
         return self._moves[commit]
 
     def _renames(self, commit: str) -> bytes:
-        if (known := cache.load(self._repository, f"renames-{commit}")) is not None:
+        if (known := cache.load(self._repository.git_dir, f"renames-{commit}")) is not None:
             return known
         command = (_AS_RECORDED, "diff-tree", "-r", "-z", "--diff-filter=DR", "-l1000")
         try:
             output = self._git.run(*command, "-M", f"{commit}^", commit)
         except GitError:  # a partial clone lacks the old contents, which only exact renames can do without
             return self._git.run(*command, "-M100%", f"{commit}^", commit)
-        cache.store(self._repository, f"renames-{commit}", output)
+        save_in_cache(self._repository, f"renames-{commit}", output)
         return output
 
     def _up_to_date(self, head: str) -> list[str]:
-        tip, *records = decode_path(cache.load(self._repository, _CACHE) or b"").split("\0")
+        tip, *records = decode_path(cache.load(self._repository.git_dir, _CACHE) or b"").split("\0")
         if tip == head:
             return records
         # After a rebase or on another branch, some cached commits are no longer ours.
@@ -121,7 +122,7 @@ class History:
             records = [record for record in records if record[-len(head) :] not in dropped]
             records += self._walk(head, f"^{tip}")
         records.sort()
-        cache.store(self._repository, _CACHE, encode_path("\0".join((head, *records))))
+        save_in_cache(self._repository, _CACHE, encode_path("\0".join((head, *records))))
         return records
 
     def _walk(self, *revisions: str) -> list[str]:

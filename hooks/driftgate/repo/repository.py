@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from driftgate.base.errors import MAX_BYTES, UsageError, too_large
+from driftgate.base.errors import MAX_BYTES, too_large
 from driftgate.base.paths import parent
+from driftgate.repo import disk
 from driftgate.repo.early_git import WHEREABOUTS
+from driftgate.repo.footprint import Footprint, Untraceable
 from driftgate.repo.git import Conversation, Git, GitError, decode_path, encode_path
 
 _LONGEST_PATH = 4096  # no file system has a longer one, and git takes minutes over it
@@ -24,10 +26,36 @@ class Repository:
         self._objects = self.git and Conversation(self.git, "cat-file", "--batch")
         self._ignores = self.git and Conversation(self.git, "check-ignore", "--stdin", "-zvn", "--no-index")
         self._ignored: dict[str, bool] = {}
+        self.footprint: Footprint | None = None
+
+    def trace(self) -> Footprint:
+        """From here on, note all that is asked of the disk and of new snapshots. Git answers only by object id."""
+        self.footprint = Footprint()
+        if self.git:
+            self.git.is_closed = True
+        return self.footprint
 
     def on_disk(self, path: str) -> str:
         """The absolute name of a path that is relative to the root."""
-        return os.path.join(self.root, os.fsdecode(encode_path(path)).replace("/", os.sep))
+        place = self._place(path)
+        if self.footprint and os.path.lexists(place):
+            raise Untraceable  # from there, the caller may go anywhere
+        return place
+
+    def read(self, path: str, *, follow: bool = True) -> bytes | None:
+        """As `disk.read`."""
+        return disk.read(self._place(path), follow=follow)
+
+    def link_target(self, path: str) -> str | None:
+        """None where the disk has no link."""
+        place = self._place(path)
+        return os.readlink(place).replace(os.sep, "/") if os.path.islink(place) else None
+
+    def _place(self, path: str) -> str:
+        place = os.path.join(self.root, os.fsdecode(encode_path(path)).replace("/", os.sep))
+        if self.footprint:
+            self.footprint.note_disk(place)
+        return place
 
     @cached_property
     def head(self) -> str | None:
@@ -38,6 +66,8 @@ class Repository:
         """The content of an object id or of `COMMIT:PATH`, or None where git does not hold it."""
         if not self._objects or "\n" in name:
             return None
+        if self.footprint and not name.isalnum():
+            raise Untraceable
         self._objects.send(encode_path(name) + b"\n")
         *_, kind, size = [b"", *(self._objects.read_until(b"\n") or b"").split(b" ")]
         if not size.isdigit():
@@ -50,6 +80,8 @@ class Repository:
 
     def is_ignored(self, path: str) -> bool:
         """Whether an ignore rule covers this file or folder, which need not exist."""
+        if self.footprint:
+            raise Untraceable
         if len(path) > _LONGEST_PATH:
             return False
         if path not in self._ignored:
@@ -93,12 +125,9 @@ def nearest_work_tree(folder: str) -> str | None:
     return folder
 
 
-def discover() -> Repository:
-    """The repository around the working directory."""
-    try:
-        here = start = os.getcwd()
-    except OSError as error:
-        raise UsageError(f"the working directory cannot be read: {error.strerror}") from error
+def discover(here: str) -> Repository:
+    """The repository around a folder."""
+    start = here
     if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ:
         start = nearest_work_tree(here) or here  # git would take a subfolder for the top
     try:

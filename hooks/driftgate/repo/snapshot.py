@@ -1,22 +1,21 @@
 """The files of the work tree or of one commit, as the rules see them.
 
-Paths are relative to the root, with `/`; the root itself is "". Unless a method says otherwise it
-follows symlinks inside the repository, as the tools do.
+Unless a method says otherwise it follows symlinks inside the repository, as the tools do.
 """
 
 from __future__ import annotations
 
 import os
-from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from driftgate.base.errors import Refused
 from driftgate.base.paths import is_outside, join
 from driftgate.base.record import NamedTuple
 from driftgate.repo import disk
+from driftgate.repo.footprint import key
 from driftgate.repo.git import decode_path
+from driftgate.repo.path_set import PathSet
 from driftgate.repo.repository import Repository
 
 FILE, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
@@ -37,20 +36,31 @@ class Snapshot:
         self.repository = repository
         self.is_work_tree = is_work_tree
         self._entries = entries
+        self._laid: dict[str, bytes] = {}
+        self._footprint = repository.footprint
+        self.paths = PathSet(entries, self._footprint.names if self._footprint else None)
+        """Every file, link and submodule by its own name."""
         self._resolved: dict[str, Resolved] = {"": Resolved("folder", "")}
 
-    @cached_property
-    def paths(self) -> list[str]:
-        """Every file, link and submodule by its own name, sorted."""
-        return sorted(self._entries)
+    def overlaid(self, files: Mapping[str, tuple[bytes, str] | None]) -> Snapshot:
+        """With these contents and modes; None takes a file away."""
+        entries = {path: entry for path, entry in self._entries.items() if files.get(path, True)}
+        entries |= {path: file[1] + self._entries.get(path, "")[6:] for path, file in files.items() if file}
+        overlay = Snapshot(self.repository, entries, is_work_tree=self.is_work_tree)
+        overlay._laid = self._laid | {path: file[0] for path, file in files.items() if file}
+        return overlay
 
     def mode(self, path: str) -> str | None:
         """Git's mode of exactly this path; no link is followed."""
+        if self._footprint:
+            self._footprint.names.add(key(path))
         entry = self._entries.get(path)
         return entry and entry[:6]
 
     def object_id(self, path: str) -> str | None:
         """The blob that the index or commit has for exactly this path. The work tree may differ from it."""
+        if self._footprint:
+            self._footprint.contents.add(key(path))
         fields = self._entries.get(path, "").split(" ")
         return max(fields[1:], key=len) if len(fields) > 1 else None
 
@@ -63,8 +73,8 @@ class Snapshot:
 
     def link_target(self, path: str) -> str:
         path = self._in_real_folder(path)
-        if self.is_work_tree and os.path.islink(place := self.repository.on_disk(path)):
-            return os.readlink(place).replace(os.sep, "/")
+        if self.is_work_tree and path not in self._laid and (target := self.repository.link_target(path)):
+            return target
         # With core.symlinks=false a link is checked out as a file that holds its target.
         try:
             return decode_path(self._content(path) or b"")
@@ -113,20 +123,11 @@ class Snapshot:
     def children(self, folder: str) -> list[str]:
         """The sorted names directly in a folder."""
         kind, real = self.resolve(folder)
-        if kind != "folder":
-            return []
-        prefix, names = real and real + "/", set()
-        index, end = self._span(real)
-        while index < end:
-            name, is_folder, _ = self.paths[index][len(prefix) :].partition("/")
-            names.add(name)
-            index = self._span(prefix + name)[1] if is_folder else index + 1
-        return sorted(names)
+        return self.paths.children(real) if kind == "folder" else []
 
     def below(self, folder: str) -> list[str]:
         """The files and links under a real folder, by their own names; no link is followed."""
-        start, end = self._span(folder)
-        return self.paths[start:end]
+        return self.paths.below(folder)
 
     def walk(self, folder: str) -> Iterator[str]:
         """Every file under a folder, by its name through that folder. Each linked folder is entered once."""
@@ -147,11 +148,7 @@ class Snapshot:
 
     def named(self, *names: str) -> list[str]:
         """The paths at any depth that end in one of these names, such as `AGENTS.md` or `.claude/CLAUDE.md`."""
-        return sorted({path for name in names for path in self._search(f"/{name}\0")})
-
-    def containing(self, fragment: str) -> list[str]:
-        """The paths that hold this text, each read with a leading `/`: `/.claude/rules/` finds any depth."""
-        return list(self._search(fragment))
+        return self.paths.ending_in(*(f"/{name}" for name in names))
 
     def resolve(self, path: str) -> Resolved:
         """Where a path leads. It may hold `.` and `..`; an absolute or `~` path is outside."""
@@ -162,10 +159,10 @@ class Snapshot:
             folder, _, name = path.rpartition("/")
             if is_outside(path):
                 self._resolved[path] = Resolved("outside", path)
-            elif mode or name in ("", ".", "..") or not self._holds_files(folder):
+            elif mode or name in ("", ".", "..") or not self.paths.holds(folder):
                 self._resolved[path] = self._follow(path)
             else:  # a plain name in a real folder, as most are
-                self._resolved[path] = Resolved("folder" if self._holds_files(path) else "missing", path)
+                self._resolved[path] = Resolved("folder" if self.paths.holds(path) else "missing", path)
         return self._resolved[path]
 
     def _follow(self, path: str) -> Resolved:
@@ -193,44 +190,26 @@ class Snapshot:
                 return Resolved("submodule", here)
             elif mode and not any(waiting):
                 return Resolved("file", here)
-            elif not mode and self._holds_files(here):
+            elif not mode and self.paths.holds(here):
                 real.append(part)
             else:
                 return _missing("/".join((here, *waiting[::-1])))
         return Resolved("folder", "/".join(real))
 
     def _in_real_folder(self, path: str) -> str:
-        if path in self._entries:
+        if path in self.paths:
             return path
         folder, _, name = path.rpartition("/")
         return join(self.real(folder), name)
 
     def _content(self, path: str) -> bytes | None:
-        content = disk.read(self.repository.on_disk(path), follow=False) if self.is_work_tree else None
-        if content is None and (object_id := self.object_id(path)):
+        if path in self._laid:
+            return self._laid[path]
+        object_id = self.object_id(path)
+        content = self.repository.read(path, follow=False) if self.is_work_tree else None
+        if content is None and object_id:
             return self.repository.blob(object_id)  # a commit, or left out by a sparse checkout
         return content
-
-    def _holds_files(self, folder: str) -> bool:
-        paths, prefix = self.paths, folder and folder + "/"
-        index = bisect_left(paths, prefix)
-        return index < len(paths) and paths[index].startswith(prefix)
-
-    def _span(self, folder: str) -> tuple[int, int]:
-        if not folder:
-            return 0, len(self.paths)
-        return bisect_left(self.paths, folder + "/"), bisect_left(self.paths, folder + "0")  # "0" follows "/"
-
-    @cached_property
-    def _listing(self) -> str:
-        # One search through one string is many times faster than a loop over 100,000 paths.
-        return "\0/" + "\0/".join(self.paths) + "\0"
-
-    def _search(self, fragment: str) -> Iterator[str]:
-        listing, end = self._listing, 0
-        while (hit := listing.find(fragment, end + 1)) >= 0:
-            start, end = listing.rfind("\0", 0, hit), listing.index("\0", hit)
-            yield listing[start + 2 : end]
 
 
 def _missing(path: str) -> Resolved:

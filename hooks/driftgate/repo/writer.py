@@ -8,23 +8,64 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from driftgate.base.errors import Refused, UsageError
-from driftgate.repo import disk
+from driftgate.base.paths import file_name, parent
+from driftgate.repo import cache, disk
+from driftgate.repo.changeset import Changeset, File, Plan
+from driftgate.repo.git import decode_path
 from driftgate.repo.repository import Repository
+from driftgate.repo.snapshot import EXECUTABLE, LINK, Snapshot
 
 
 class WriteRefused(UsageError):
     """Nothing was written; the message says why."""
 
 
-def write_file(repository: Repository, path: str, seen: bytes | None, content: bytes) -> None:
-    """Replace the file that was read as `seen`, or create it where `seen` is None."""
-    if seen is None:
-        create_file(repository, path, content)
-    else:
-        replace_file(repository, path, seen, content)
+def apply(repository: Repository, plan: Plan) -> Iterator[tuple[str, str | WriteRefused]]:
+    """Write a plan, file by file. Gives each path with where its old bytes are saved, if they are, or its refusal."""
+    refused: set[str] = set()
+    for path, (before, after, needs_backup, moved_to) in plan.writes.items():
+        try:
+            if moved_to in refused:
+                raise WriteRefused(f"{path} cannot be moved to {moved_to}")
+            backup = _back_up(repository, path, before.content) if before and needs_backup else ""
+            _write(repository, path, before, after)
+        except WriteRefused as refusal:
+            refused.add(path)
+            yield path, refusal
+        else:
+            yield path, backup
 
 
-def replace_file(repository: Repository, path: str, seen: bytes, content: bytes) -> None:
+def apply_or_raise(snapshot: Snapshot, changeset: Changeset) -> None:
+    for _, outcome in apply(snapshot.repository, Plan(snapshot, [changeset])):
+        if isinstance(outcome, WriteRefused):
+            raise outcome
+
+
+def _write(repository: Repository, path: str, old: File | None, new: File | None) -> None:
+    if old and (new is None or LINK in (old.mode, new.mode)):
+        _remove(repository, path, old)
+        old = None
+    if new and new.mode == LINK:
+        _create_link(repository, path, decode_path(new.content))
+    elif new and old is None:
+        _create_file(repository, path, new.content, executable=new.mode == EXECUTABLE)
+    elif new and old:
+        if new.content != old.content:
+            _replace_file(repository, path, old.content, new.content)
+        if new.mode != old.mode:
+            _set_executable(repository, path, new.mode == EXECUTABLE)
+
+
+def _back_up(repository: Repository, path: str, content: bytes) -> str:
+    from hashlib import sha256
+
+    # Named by content, so that no backup replaces another.
+    place = save_private(repository, f"backups/{sha256(content).hexdigest()[:16]}/{file_name(path)}", content)
+    return os.path.relpath(place, repository.root).replace(os.sep, "/")
+
+
+def _replace_file(repository: Repository, path: str, seen: bytes, content: bytes) -> None:
     """Replace a file that still holds `seen`, keeping its mode, its owner and any link to it."""
     with _refusals(path):
         target = _target(repository, path)
@@ -43,30 +84,31 @@ def replace_file(repository: Repository, path: str, seen: bytes, content: bytes)
         _stage(repository, target, content, 0o600, publish)
 
 
-def create_file(repository: Repository, path: str, content: bytes, *, executable: bool = False) -> None:
+def _create_file(repository: Repository, path: str, content: bytes, *, executable: bool = False) -> None:
     """Create a file where nothing is, not even a dangling link."""
     with _refusals(path):
         target = _vacant_target(repository, path)
         _stage(repository, target, content, 0o777 if executable else 0o666, lambda staged: _claim(staged, target))
 
 
-def create_link(repository: Repository, path: str, link_target: str) -> None:
+def _create_link(repository: Repository, path: str, link_target: str) -> None:
     with _refusals(path):
         os.symlink(link_target, _vacant_target(repository, path))
 
 
-def remove_file(repository: Repository, path: str, seen: bytes) -> None:
-    """Remove a file that still holds `seen`, and the folders that this leaves empty."""
+def _remove(repository: Repository, path: str, seen: File) -> None:
+    """Remove a file or link that is still as it was seen, and the folders that this leaves empty."""
     with _refusals(path):
-        target = _target(repository, path)
-        if disk.read(target) != seen:
+        target = os.path.join(_target(repository, parent(path)), file_name(path))
+        is_link = seen.mode == LINK and os.path.islink(target)
+        if (os.fsencode(os.readlink(target)) if is_link else disk.read(target, follow=False)) != seen.content:
             raise WriteRefused(f"{path} is not on disk as it was read")
         os.unlink(target)
         with suppress(OSError):
             os.removedirs(os.path.dirname(target))
 
 
-def set_executable(repository: Repository, path: str, executable: bool) -> None:
+def _set_executable(repository: Repository, path: str, executable: bool) -> None:
     """Whoever may read the file may run it, or nobody."""
     with _refusals(path):
         target = _target(repository, path)
@@ -94,15 +136,16 @@ def save_private(repository: Repository, name: str, content: bytes) -> str:
     """Store a backup or a cache under the git directory, and return where."""
     if repository.git_dir is None:
         raise WriteRefused("there is no git directory to keep a copy in")
-    target = private_path(repository.git_dir, name)
+    target = cache.private_path(repository.git_dir, name)
     with _refusals(target):
         os.makedirs(os.path.dirname(target), exist_ok=True)
         _stage(repository, target, content, 0o600, lambda staged: os.replace(staged, target))
     return target
 
 
-def private_path(git_dir: str, name: str) -> str:
-    return os.path.join(git_dir, "driftgate", name)
+def save_in_cache(repository: Repository, name: str, content: bytes) -> None:
+    with suppress(WriteRefused):
+        save_private(repository, f"cache/{name}", cache.packed(content))
 
 
 @contextmanager

@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterator
 
 from driftgate.analysis.dropins.manifest import Shipped
+from driftgate.analysis.dropins.owners import SKILL_FOLDERS, owner_of
 from driftgate.analysis.dropins.section import with_lf
 from driftgate.analysis.dropins.sources import Source, from_root, sources
-from driftgate.analysis.dropins.tools import SKILL_FOLDERS, tool_of
 from driftgate.base.paths import ancestors, join
 from driftgate.base.record import NamedTuple
 from driftgate.formats.text import decode
@@ -39,7 +39,7 @@ def dropins(project: Project) -> tuple[Dropin, ...]:
         Dropin(source, shipped, base, locate(project, join(base, shipped.dest)))
         for source in sources(project)
         for shipped in source.files
-        if shipped.tool.is_managed(project.config.dropins)
+        if shipped.owner.is_managed(project.config.dropins)
         for base in _bases(project, source, shipped)
     )
     newest: dict[str, Dropin] = {}
@@ -52,7 +52,7 @@ def _bases(project: Project, source: Source, shipped: Shipped) -> list[str]:
     """From the dependent package upwards: the folders that have a copy, or else the nearest that uses the tool."""
     folders = (source.folder, *ancestors(source.folder))
     holding = [folder for folder in folders if is_there(project, join(folder, shipped.dest))]
-    using = [folder for folder in folders if any(is_there(project, join(folder, one)) for one in shipped.tool.places)]
+    using = [folder for folder in folders if any(is_there(project, join(folder, one)) for one in shipped.owner.places)]
     return holding or using[:1]
 
 
@@ -101,8 +101,8 @@ def twins(project: Project, dropin: Dropin, content: bytes) -> Iterator[tuple[Co
     taken = {one.copy.path for one in dropins(project)}
     for folder in SKILL_FOLDERS:
         name = folder + dest.split("/", 2)[2]
-        copy, tool = locate(project, join(dropin.base, name)), tool_of(name)
-        is_ours = tool and tool.is_managed(project.config.dropins) and not project.is_excluded(copy.path)
+        copy, owner = locate(project, join(dropin.base, name)), owner_of(name)
+        is_ours = owner and owner.is_managed(project.config.dropins) and not project.is_excluded(copy.path)
         if is_ours and not copy.obstacle and copy.path not in taken:
             taken.add(copy.path)
             other = content_of(project, copy)

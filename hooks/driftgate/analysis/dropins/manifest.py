@@ -6,9 +6,9 @@ import os
 import posixpath
 from typing import Any
 
+from driftgate.analysis.dropins.owners import Owner, owner_of
 from driftgate.analysis.dropins.section import Section, read_section, with_lf
 from driftgate.analysis.dropins.semver import precedence
-from driftgate.analysis.dropins.tools import Tool, tool_of
 from driftgate.base.errors import ParseError, Refused
 from driftgate.base.paths import is_outside
 from driftgate.base.record import NamedTuple
@@ -33,7 +33,7 @@ class Shipped(NamedTuple):
     """One verified file of a bundle."""
 
     dest: str
-    tool: Tool
+    owner: Owner
     content: bytes
     section: Section
 
@@ -68,14 +68,14 @@ def _shipped(entry: Any, package: str, bundle: Bundle) -> Shipped:
     dest = posixpath.normpath(entry["dest"])
     if is_outside(dest) or "\\" in dest or dest.split("/")[0] == "..":
         raise InvalidBundle(f"the `dest` {quote(entry['dest'])} leaves the repository")
-    tool = tool_of(dest)
-    if tool is None:
+    owner = owner_of(dest)
+    if owner is None:
         raise InvalidBundle(f"the `dest` {quote(dest)} is not a place for an agent's rules or skills")
     content = _bundled(entry["bundle"], package)
     section = read_section(content, bundle)
     if fault := _fault(entry, content, section, bundle):
         raise InvalidBundle(f"{quote(entry['bundle'])} {fault}")
-    return Shipped(dest, tool, content, section)
+    return Shipped(dest, owner, content, section)
 
 
 def _bundled(name: str, package: str) -> bytes:

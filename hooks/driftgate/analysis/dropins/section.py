@@ -8,6 +8,7 @@ from codecs import BOM_UTF8
 from driftgate.analysis.dropins.semver import Precedence, precedence
 from driftgate.base.record import NamedTuple
 from driftgate.project.settings import Bundle
+from driftgate.repo.changeset import Splice
 
 
 class Section(NamedTuple):
@@ -42,9 +43,9 @@ def read_section(content: bytes, bundle: Bundle) -> Section:
     return Section(text, end, markers, found[1].decode(), text.count(b"\n", 0, found.start()) + 1)
 
 
-def replace_section(content: bytes, bundle: Bundle, text: bytes) -> bytes:
+def section_splice(path: str, content: bytes, bundle: Bundle, text: bytes) -> Splice:
     """Put `text` in the place of the section, in that section's line ends. The BOM and the user's part stay."""
     end = read_section(content, bundle).end
     old = content[:end]
     newline = b"\r\n" if 2 * old.count(b"\r\n") > old.count(b"\n") else b"\n"
-    return (BOM_UTF8 if old.startswith(BOM_UTF8) else b"") + text.replace(b"\n", newline) + content[end:]
+    return Splice(path, content, len(BOM_UTF8) * old.startswith(BOM_UTF8), end, text.replace(b"\n", newline))

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from driftgate.analysis.dropins.copies import Dropin, dropins
 from driftgate.analysis.dropins.sources import Source, from_root, sources
 from driftgate.base.errors import NotApplicable, Skipped
-from driftgate.base.paths import file_name
-from driftgate.model.finding import Finding, Fix, Place
+from driftgate.model.finding import Finding, Span
 from driftgate.project import Project, per_project
+from driftgate.repo.changeset import Changeset
 
 _DEPENDENCY_FILES = frozenset(
     {"package.json", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"}
@@ -41,11 +41,13 @@ def may_have_changed(project: Project, source: Source) -> bool:
 
 @per_project
 def _covers_dependencies(project: Project) -> bool:
-    return any(file_name(path) in _DEPENDENCY_FILES for path in project.scope.paths)
+    return bool(project.scope.paths.ending_in(*(f"/{name}" for name in _DEPENDENCY_FILES)))
 
 
-def finding_in(dropin: Dropin, message: str, remedy: str, line: int | None = None, fix: Fix | None = None) -> Finding:
+def finding_in(
+    dropin: Dropin, message: str, remedy: str, line: int | None = None, fix: Changeset | None = None
+) -> Finding:
     """The caller has judged the scope, which is wider than the paths shown."""
     copy = dropin.copy
-    related = (*([Place(copy.dest)] if copy.dest != copy.path else []), Place(dropin.source.manifest))
+    related = (*([Span(copy.dest)] if copy.dest != copy.path else []), Span(dropin.source.manifest))
     return Finding(copy.path, message, remedy, line, related=related, always_in_scope=True, subject="drop-in", fix=fix)

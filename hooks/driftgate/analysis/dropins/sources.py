@@ -51,7 +51,7 @@ def _sources_of(project: Project, bundle: Bundle) -> Iterator[Source]:
         for path in dependents(project, bundle.package):
             yield _in_package(project, Source(bundle, parent(path), path), bundle.package)
         is_undeclared = bundle is not KERFJS and not dependents(project, bundle.package)
-        if is_undeclared and _installed(project.repository.root, bundle.package):
+        if is_undeclared and _installed(os.path.normpath(project.repository.on_disk("")), bundle.package):
             yield _in_package(project, by_settings, bundle.package)
 
 

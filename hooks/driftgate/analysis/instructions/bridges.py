@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from driftgate.analysis.instructions.lines import content_lines
 from driftgate.analysis.instructions.links import flattened_target
-from driftgate.analysis.instructions.sources import COPILOT_FILE, SHARED, Source, instruction_files, rule_files
+from driftgate.analysis.instructions.sources import BRIDGES, IMPORTING_BRIDGES, instruction_files, rule_files
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats.text import BOM
+from driftgate.model.items import Source
+from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import text
 
-_BRIDGE_NAMES = ("CLAUDE.md", "GEMINI.md", COPILOT_FILE, ".cursorrules", ".clinerules", ".windsurfrules")
 # A rule file of another name, such as python.md, may be meant for one part alone.
 _GENERAL_RULES = frozenset(
     """agents always base code-style coding commands common conventions core default general git global index
@@ -28,16 +29,21 @@ class Pair(NamedTuple):
     canonical: Source
     bridge: Source
 
+    @property
+    def tool(self) -> Tool:
+        assert self.bridge.tool, "AGENTS.md is never the bridge"
+        return self.bridge.tool
+
 
 @per_project
 def pairs(project: Project) -> tuple[Pair, ...]:
     """Found by name alone; `is_bridge` reads them."""
     files = instruction_files(project)
-    canonical = {source.folder: source for source in files if source.tool == SHARED}
+    canonical = {source.folder: source for source in files if source.tool is None}
     found: dict[tuple[str, str], Pair] = {}
     for source in sorted(files, key=lambda source: source.name != source.path):
         shared = canonical.get(source.folder)
-        if shared and source.path != shared.path and source.name.endswith(_BRIDGE_NAMES):
+        if shared and source.path != shared.path and source.name.endswith(BRIDGES):
             found.setdefault((shared.path, source.path), Pair(shared, source))
     return tuple(found.values())
 
@@ -48,14 +54,18 @@ def other_pairs(project: Project) -> tuple[Pair, ...]:
 
     These are its general rule files and, where it has no AGENTS.md, the files of the other tools.
     """
-    files = [one for one in instruction_files(project) if one.tool == SHARED or one.name.endswith(_BRIDGE_NAMES)]
+    files = [one for one in instruction_files(project) if one.tool is None or one.name.endswith(BRIDGES)]
     canonical: dict[str, Source] = {}
-    for source in sorted(files, key=lambda one: (one.tool != SHARED, one.tool != "claude", one.name != one.path)):
+    for source in sorted(files, key=lambda one: (one.tool is not None, not is_main(one), one.name != one.path)):
         canonical.setdefault(source.folder, source)
-    others = [one for one in files if canonical[one.folder].tool != SHARED]
+    others = [one for one in files if canonical[one.folder].tool is not None]
     others += [one for one in rule_files(project) if _stem(one.name) in _GENERAL_RULES]
     found = {one.path: Pair(canonical[one.folder], one) for one in others if one.folder in canonical}
     return tuple(pair for pair in found.values() if pair.bridge.path != pair.canonical.path)
+
+
+def is_main(source: Source) -> bool:
+    return source.tool is not None and source.tool.instructions.bridge_is_main
 
 
 def _stem(name: str) -> str:
@@ -103,4 +113,4 @@ def is_dropin(project: Project, name: str) -> bool:
     """Whether a dependency ships this file."""
     from driftgate.analysis.dropins import is_managed
 
-    return not name.endswith(("CLAUDE.md", "GEMINI.md", "AGENTS.md")) and is_managed(project, name)
+    return not name.endswith((*IMPORTING_BRIDGES, SHARED_FILE)) and is_managed(project, name)

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator
 from driftgate.analysis.instructions.claims import Claim, are_compatible, prose_claims
 from driftgate.analysis.instructions.command_claims import command_claims
 from driftgate.analysis.instructions.load import is_always
-from driftgate.analysis.instructions.sources import Source
 from driftgate.analysis.instructions.statements import statements
+from driftgate.model.items import Source
 from driftgate.project import Project, per_project
 
 _MOST_VALUES = 8  # with more answers than this, a file is not prescribing one

@@ -5,34 +5,33 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from driftgate.analysis.instructions.sources import owners
 from driftgate.base.errors import ParseError, Refused
 from driftgate.base.paths import file_name, join
 from driftgate.base.record import NamedTuple
+from driftgate.base.wording import words
+from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
+from driftgate.project.roots import holders
+from driftgate.tools import TOOLS
 
-GUARD_TOOLS = {
-    "claude": (".claude/hooks", ".claude/settings.json"),
-    "gemini": (".gemini/hooks", ".gemini/settings.json"),
-    "cursor": (".cursor/hooks", ".cursor/hooks.json"),
-    "copilot": (".github/hooks", ".github/hooks/hooks.json"),
-}
-"""Each tool's hooks folder, and the file that usually registers its hooks."""
-
+GUARD_TOOLS = tuple(tool for tool in TOOLS if tool.hooks.registers_guards_in)
 _CALLER_FILES = (
-    *(settings for _, settings in GUARD_TOOLS.values()),
-    *(".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml", ".github/copilot/settings.json"),
-    *(".claude-plugin/plugin.json", ".pre-commit-config.yaml", "lefthook.yml", "package.json", "Makefile", "justfile"),
+    *(form.path for tool in TOOLS for form in tool.files if "hook" in form.kinds),
+    *(name for tool in TOOLS for name in tool.hooks.unread_files),
+    *(tool.plugins.manifest for tool in TOOLS if tool.plugins.components),
+    *words(".pre-commit-config.yaml lefthook.yml package.json Makefile justfile"),
 )
 _CALLER_FOLDERS = (
-    *(folder for folder, _ in GUARD_TOOLS.values()),
-    *(".codex/hooks", ".github/workflows", ".husky", ".githooks", "hooks", "scripts", "bin"),
+    *filter(None, (tool.hooks.scripts for tool in TOOLS)),
+    *words(".github/workflows .husky .githooks hooks scripts bin"),
 )
-_FRONTMATTER_FOLDERS = (".claude/agents", ".claude/commands", ".claude/skills")
+_FRONTMATTER_FOLDERS = [
+    at for tool in TOOLS if tool.hooks.in_frontmatter for at in tool.sources("agent", "command", "skill")
+]
 
 
 class Guard(NamedTuple):
-    tool: str
+    tool: Tool
     name: str
     """Its path in the hooks folder."""
     folder: str
@@ -40,16 +39,16 @@ class Guard(NamedTuple):
 
     @property
     def settings(self) -> str:
-        return join(self.folder, GUARD_TOOLS[self.tool][1])
+        return join(self.folder, self.tool.hooks.registers_guards_in)
 
 
 @per_project
 def guards(project: Project) -> tuple[Guard, ...]:
     return tuple(
         Guard(tool, name, folder)
-        for tool, (place, _) in GUARD_TOOLS.items()
-        for folder in owners(project, place)
-        for name in project.snapshot.walk(join(folder, place))
+        for tool in GUARD_TOOLS
+        for folder in holders(project, tool.hooks.scripts)
+        for name in project.snapshot.walk(join(folder, tool.hooks.scripts))
         if file_name(name).startswith("context-") and name.endswith(".sh")
     )
 
@@ -59,11 +58,8 @@ def is_run(project: Project, guard: Guard) -> bool | None:
     snapshot = project.snapshot
     real, name = snapshot.real(guard.name), file_name(guard.name)
     # Each tool may have its own copy under the same name.
-    copies = [
-        f"{place}/{name}"
-        for place, _ in GUARD_TOOLS.values()
-        if snapshot.real(join(guard.folder, f"{place}/{name}")) != real
-    ]
+    places = (join(tool.hooks.scripts, name) for tool in GUARD_TOOLS)
+    copies = [place for place in places if snapshot.real(join(guard.folder, place)) != real]
     for caller, code in {**_callers(project, ""), **_callers(project, guard.folder)}.items():
         if code is None:
             if caller == guard.settings:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from driftgate.analysis.instructions.imports import Reached, is_prose_file, reach
-from driftgate.analysis.instructions.settings import CODEX_CONFIG, GEMINI_SETTINGS, gemini_names
-from driftgate.analysis.instructions.sources import CLAUDE_NAMES, SHARED, Source, sources
-from driftgate.base.paths import join
+from driftgate.analysis.instructions.imports import Reached, is_prose_file, with_imports
+from driftgate.analysis.instructions.sources import IMPORTERS, SETTINGS_FILES, own_names, sources
 from driftgate.base.record import NamedTuple
+from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
+from driftgate.tools.reading.instructions import instructions
 
 
 class ContextFile(NamedTuple):
@@ -36,7 +36,7 @@ def context_files(project: Project) -> tuple[ContextFile, ...]:
         )
         for path, found_as in names.items()
     }
-    for tool in ("claude", "gemini"):
+    for tool in IMPORTERS:
         for path, file in reached_by(project, tool).items():
             if path not in files and is_prose_file(path) and not project.is_excluded(path):
                 files[path] = ContextFile(path, (), (folder_of[file.via[-1]],), file.via)
@@ -44,15 +44,10 @@ def context_files(project: Project) -> tuple[ContextFile, ...]:
 
 
 @per_project
-def reached_by(project: Project, tool: str) -> dict[str, Reached]:
-    """All that Claude Code or Gemini CLI may load, in any folder. For Claude that includes every AGENTS.md."""
-    return reach(project, tool, tuple(source.name for source in sources(project) if _reads(project, tool, source)))
-
-
-def _reads(project: Project, tool: str, source: Source) -> bool:
-    if tool == "claude":
-        return source.tool in ("claude", SHARED)
-    return any(source.name == join(source.folder, name) for name in gemini_names(project))
+def reached_by(project: Project, tool: Tool) -> dict[str, Reached]:
+    """All that a tool may load, in any folder."""
+    readable = filter(instructions(project, tool).may_read, sources(project))
+    return with_imports(project, tool, tuple(source.name for source in readable))
 
 
 @per_project
@@ -60,7 +55,7 @@ def touches_context(project: Project) -> bool:
     """Whether anything is in scope that can change what a tool loads. If not, the costly rules have no work."""
     scope = project.scope
     return (
-        scope.has(GEMINI_SETTINGS, CODEX_CONFIG, *(source.name for source in sources(project)))
-        or any(path.endswith(("AGENTS.md", *CLAUDE_NAMES, "GEMINI.md")) for path in scope.paths)
-        or scope.has(*reached_by(project, "claude"), *reached_by(project, "gemini"))
+        scope.has(*SETTINGS_FILES, *(source.name for source in sources(project)))
+        or bool(scope.paths.ending_in(SHARED_FILE, *(name for tool in IMPORTERS for name in own_names(tool))))
+        or scope.has(*(path for tool in IMPORTERS for path in reached_by(project, tool)))
     )

@@ -6,10 +6,11 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.project import Project, per_project
 from driftgate.project.documents import document
+from driftgate.tools import TOOLS
 
 _ITEM_NUMBER = lazy_regex(r"^[\s>]*\d+[.)]\s")
 _WORD = lazy_regex(r"\w+")
-_TOOL_NAME = lazy_regex(r"\b(?:(?:claude|gemini|codex)(?: code| cli)?|agents|(?:github )?copilot)\b")
+_TOOL_NAME = lazy_regex(rf"\b(?:agents|{'|'.join(alias for tool in TOOLS for alias in tool.aliases)})\b")
 _SUBSTANTIAL_WORDS = 3
 _SUBSTANTIAL_CHARACTERS = 8  # in scripts that put no spaces between words
 

@@ -11,9 +11,11 @@ from driftgate.base.paths import ancestors, file_name, join, parent
 from driftgate.project import Project, per_project
 from driftgate.repo.git import decode_path
 from driftgate.repo.snapshot import LINK
+from driftgate.tools import TOOLS
 
 _KINDS = ("skills", "rules", "instructions", "agents", "commands")
 _ENDINGS = (".md", ".mdc", ".txt", ".toml")
+_RULE_FOLDERS = {name for tool in TOOLS for name in tool.instructions.rule_folders}
 _LONGEST_TARGET = 500
 
 
@@ -25,7 +27,7 @@ def linkable(project: Project) -> tuple[str, ...]:
     homes = tool_homes(project)
     found.update(home for home in homes if snapshot.mode(home))
     for home in homes:
-        for kind in ("",) if home.endswith(".clinerules") else _KINDS:
+        for kind in ("",) if file_name(home) in _RULE_FOLDERS else _KINDS:
             place = join(snapshot.real(home), kind).rstrip("/")
             if snapshot.mode(place):
                 found.add(place)

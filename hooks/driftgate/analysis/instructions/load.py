@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from driftgate.analysis.instructions.imports import Reached, reach
-from driftgate.analysis.instructions.settings import codex_byte_cap, codex_names, gemini_names
-from driftgate.analysis.instructions.sources import CLAUDE_FALLBACKS, CLAUDE_NAMES, COPILOT_FILE, Source, rule_files
-from driftgate.analysis.instructions.tools import tools_in_use
-from driftgate.base.paths import ancestors, join
+from driftgate.analysis.instructions.imports import Reached, with_imports
+from driftgate.analysis.instructions.sources import IMPORTERS, rule_files, tools_in_use
 from driftgate.base.record import NamedTuple
+from driftgate.model.items import Source
+from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
-from driftgate.project.documents import count_lines, document, text, without_comments
+from driftgate.project.documents import count_lines, document
+from driftgate.tools import TOOLS
+from driftgate.tools.reading.instructions import instructions
 
 _TOKENS_PER_LINE = 4
-_START_NAMES = {
-    "cursor": ("AGENTS.md", "CLAUDE.md", ".cursorrules"),
-    "copilot": (COPILOT_FILE, "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"),
-    "cline": ("AGENTS.md", ".clinerules", ".cursorrules", ".windsurfrules"),
-    "windsurf": ("AGENTS.md", ".windsurfrules"),
-}
+_PLAIN_READERS = [tool for tool in TOOLS if not tool.instructions.bridge]
 
 
 class LoadedFile(NamedTuple):
@@ -28,7 +24,7 @@ class LoadedFile(NamedTuple):
 
 
 class Load(NamedTuple):
-    tool: str
+    tool: Tool
     files: tuple[LoadedFile, ...]
     """The largest first."""
 
@@ -38,44 +34,18 @@ class Load(NamedTuple):
 
 
 @per_project
-def claude_files(project: Project, folder: str) -> tuple[str, ...]:
-    """A folder's CLAUDE.md files that switch AGENTS.md off. An empty or comment-only one does not."""
-    names = (join(folder, name) for name in CLAUDE_NAMES)
-    return tuple(name for name in names if project.snapshot.is_file(name) and not _is_blank(project, name))
-
-
-def _is_blank(project: Project, name: str) -> bool:
-    content = text(project, name)
-    if content is None or content.lstrip("\ufeff \t\r\n")[:1] not in ("", "<", "-"):
-        return False
-    return not _sent_text(project, "claude", name).strip()
-
-
-def folder_names(project: Project, tool: str, folder: str) -> tuple[str, ...]:
-    """The instruction files that Claude Code, Codex or Gemini CLI reads for exactly this folder."""
-    if tool == "claude":
-        if any(claude_files(project, above) for above in (folder, *ancestors(folder))):
-            return claude_files(project, folder)
-        candidates: tuple[str, ...] = CLAUDE_FALLBACKS
-    else:
-        candidates = codex_names(project, folder) if tool == "codex" else gemini_names(project)
-    present = tuple(path for name in candidates if project.snapshot.is_file(path := join(folder, name)))
-    return present[:1] if tool == "codex" else present
-
-
-@per_project
 def loads(project: Project) -> tuple[Load, ...]:
-    """For each tool in use that loads anything. Where there is only an AGENTS.md, Codex stands for its readers."""
-    measured = (_load(project, tool) for tool in tools_in_use(project) or ("codex",))
+    """For each tool in use that loads anything. Without any, one that has no bridge stands for AGENTS.md's readers."""
+    measured = (_load(project, tool) for tool in tools_in_use(project) or _PLAIN_READERS[:1])
     return tuple(load for load in measured if load.files)
 
 
-def _load(project: Project, tool: str) -> Load:
+def _load(project: Project, tool: Tool) -> Load:
     files, seen = [], set()
     for file in _start_files(project, tool):
-        content = _sent_text(project, tool, file.name)
-        # Cursor and Copilot drop a second copy of the same text.
-        identity = content if tool in ("cursor", "copilot") else file.path
+        markdown = document(project, file.name)
+        content = instructions(project, tool).sent_text(markdown, file.name) if markdown else ""
+        identity = content if tool.instructions.drops_copies else file.path
         if content and identity not in seen:
             seen.add(identity)
             link = (file.name,) if file.name != file.path else ()
@@ -83,35 +53,23 @@ def _load(project: Project, tool: str) -> Load:
     return Load(tool, tuple(sorted(files, key=lambda file: (-file.tokens, file.path))))
 
 
-def _start_files(project: Project, tool: str) -> list[Reached]:
-    snapshot = project.snapshot
+def _start_files(project: Project, tool: Tool) -> list[Reached]:
     rules = [rule for rule in rule_files(project) if rule.tool == tool and not rule.folder]
-    if tool in ("claude", "gemini"):
+    names = instructions(project, tool).files_in("")
+    if tool in IMPORTERS:
         # What a scoped rule imports loads at start anyway.
-        reached = reach(project, tool, (*folder_names(project, tool, ""), *(rule.name for rule in rules)))
+        reached = with_imports(project, tool, (*names, *(rule.name for rule in rules)))
         waiting = {rule.path for rule in rules if not is_always(project, rule)}
         return [file for file in reached.values() if file.path not in waiting]
-    names = folder_names(project, tool, "") if tool == "codex" else filter(snapshot.is_file, _START_NAMES[tool])
     always = (rule.name for rule in rules if is_always(project, rule))
-    return [Reached(name, snapshot.real(name), ()) for name in (*names, *always)]
+    return [Reached(name, project.snapshot.real(name), ()) for name in (*names, *always)]
 
 
 def is_always(project: Project, rule: Source) -> bool:
-    from driftgate.analysis.instructions.rule_scopes import rule_scope
+    from driftgate.tools.reading.rules import rule_scope
 
     scope = rule_scope(project, rule)
     return scope is not None and scope.is_always
-
-
-def _sent_text(project: Project, tool: str, name: str) -> str:
-    markdown = document(project, name)
-    if markdown is None:
-        return ""
-    if tool == "claude":
-        return without_comments(markdown) if name.endswith(".md") else markdown.text
-    if tool == "codex":
-        return markdown.text.encode()[: codex_byte_cap(project)].decode(errors="ignore")
-    return markdown.text if tool == "gemini" else markdown.text[markdown.body_start :]
 
 
 def _estimate(project: Project, content: str) -> int:

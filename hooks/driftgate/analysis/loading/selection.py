@@ -2,49 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Protocol
+from collections.abc import Callable
 
-from driftgate import tools as registry
 from driftgate.base.errors import NotApplicable
-from driftgate.base.paths import ancestors, file_name, parent
-from driftgate.model.finding import Finding
-from driftgate.model.items import Defect, Kind
+from driftgate.base.paths import ancestors, parent
+from driftgate.model.items import Agent, Command, Hook, Skill
+from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project, per_project
+from driftgate.project.documents import glance
 from driftgate.repo.snapshot import LINK
-
-_MOST_NAMES = 100
-
-
-class _Judged(Protocol):
-    @property
-    def defects(self) -> tuple[Defect, ...]: ...
+from driftgate.tools import loaded
 
 
 @per_project
-def judged(project: Project) -> tuple[str, ...]:
+def judged(project: Project) -> tuple[Tool, ...]:
     """The tools whose own files are checked: those that the settings name, or else all that have any."""
     named = project.config.platforms
-    tools = (*(name for name in registry.NAMES if named is None or name in named), *registry.OTHERS)
-    return tuple(name for name in tools if registry.markers(project, name))
+    tools = (tool for root in project.roots for tool in loaded.tools_at(root))
+    wanted = (tool for tool in tools if named is None or tool.name in named or not tool.is_compared)
+    return tuple(tool for tool in wanted if loaded.markers(project, tool))
 
 
-def holders(project: Project, kind: Kind) -> list[str]:
-    """The judged tools that have a place for this kind in the project. Raises NotApplicable for none."""
-    found = [name for name in judged(project) if any(map(project.snapshot.exists, registry.facts(name).sources(kind)))]
+def having(project: Project, kind: Kind) -> list[Tool]:
+    """The judged tools that have a place for this kind in their root. Raises NotApplicable for none."""
+    found = [tool for tool in judged(project) if any(map(project.snapshot.exists, tool.sources(kind)))]
     if not found:
         raise NotApplicable
     return found
 
 
-def touched(project: Project, kind: Kind, *, or_scripts: bool = False) -> list[str]:
-    """The holders whose places for this kind are in scope; with `or_scripts`, also if a script of theirs may be."""
-    return [
-        name
-        for name in holders(project, kind)
-        if is_touched(project, *registry.facts(name).sources(kind))
-        or (or_scripts and _may_run_what_is_touched(project, name, kind))
-    ]
+def touched(project: Project, kind: Kind, *, or_scripts: bool = False) -> list[Tool]:
+    """Those whose places for this kind are in scope; with `or_scripts`, all if a script may be."""
+    is_wide = or_scripts and _may_have_scripts(project)
+    return [tool for tool in having(project, kind) if is_wide or is_touched(project, *tool.sources(kind))]
+
+
+def _may_have_scripts(project: Project) -> bool:
+    return project.scope.paths.may_have(lambda path: not path.endswith(".md"))
 
 
 @per_project
@@ -60,68 +54,64 @@ def _touched_links(project: Project, folder: str) -> list[str]:
     return list(filter(project.scope.touches, links))
 
 
-def touched_skills(project: Project, platform: str) -> list[str]:
+def touched_commands(project: Project, tool: Tool) -> tuple[Command, ...]:
+    return (
+        loaded.commands(project, tool) if tool.home("command") and is_touched(project, *tool.sources("command")) else ()
+    )
+
+
+def touched_skills(project: Project, tool: Tool) -> list[str]:
     """The tool's skill folders that are in scope."""
-    if not is_touched(project, *registry.facts(platform).skills.roots):
+    if not is_touched(project, *tool.skills.homes):
         return []
-    is_in_scope = skill_scope(project, platform)
-    return [folder for folder in registry.skill_folders(project, platform) if is_in_scope(below_root(folder))]
-
-
-def below_root(folder: str) -> str:
-    """`/release` for `.claude/skills/release`: the same for the copies of a skill."""
-    return folder.partition("/skills")[2]
+    is_in_scope = skill_scope(project, tool)
+    return [folder for folder, home in loaded.skill_folders(project, tool).items() if is_in_scope(folder[len(home) :])]
 
 
 @per_project
-def skill_scope(project: Project, platform: str) -> Callable[[str], bool]:
-    """Tells by `below_root` whether a skill, present or deleted, is in scope, without resolving each of thousands."""
-    roots = registry.facts(platform).skills.roots
-    if project.scope.has(*roots, *map(parent, roots)):
+def skill_scope(project: Project, tool: Tool) -> Callable[[str], bool]:
+    """Tells by its path from its home, such as `/release`, whether a skill, present or deleted, is in scope."""
+    homes = tool.skills.homes
+    if project.scope.has(*homes, *map(parent, homes)):
         return lambda key: True
     reached: set[str] = set()
     linked_groups: list[str] = []
-    for root in roots:
-        real, links = project.snapshot.real(root), _touched_links(project, root)
+    for home in homes:
+        real, links = project.snapshot.real(home), _touched_links(project, home)
         linked_groups += [f"{link[len(real) :]}/" for link in links if not project.snapshot.is_file(f"{link}/SKILL.md")]
-        for path in (*project.scope.paths, *links):
-            if path.startswith(f"{real}/"):
-                reached.update(name[len(real) :] for name in (path, *ancestors(path)))
+        for path in (*project.scope.paths.below(real), *links):
+            reached.update(name[len(real) :] for name in (path, *ancestors(path)))
     groups = tuple(linked_groups)
     return lambda key: key in reached or key.startswith(groups)
 
 
+def agents_have(project: Project, tool: Tool, key: str) -> bool:
+    """Whether one of the tool's subagents may have this key, by a look at its text."""
+    paths = project.snapshot.walk(tool.homes["agent"])
+    return any(f"\n{key}:" in glance(project, path) for path in paths if path.endswith(".md"))
+
+
+def touched_hooks(project: Project, *, or_scripts: bool = False) -> list[Hook]:
+    """Those in frontmatter too. Raises NotApplicable where there can be none."""
+    inline = [hook for tool in judged(project) if tool.hooks.in_frontmatter for hook in _in_frontmatter(project, tool)]
+    try:
+        tools = touched(project, "hook", or_scripts=or_scripts)
+    except NotApplicable:
+        if not inline:
+            raise
+        tools = []
+    return [*inline, *(hook for tool in tools for hook in loaded.hooks(project, tool))]
+
+
 @per_project
-def _may_run_what_is_touched(project: Project, platform: str, kind: Kind) -> bool:
-    snapshot = project.snapshot
-    sources = registry.facts(platform).sources(kind)
-    return may_name_scripts(project, (path for source in sources for path in (source, *snapshot.walk(source))))
-
-
-def may_name_scripts(project: Project, paths: Iterable[str]) -> bool:
-    """Whether these files may name a script that is in scope, by a look at their text."""
-    names = {file_name(path) for path in project.scope.paths if not path.endswith(".md")}
-    if not names:
-        return False
-    # A script may be reached through a link of another name.
-    if len(names) > _MOST_NAMES or displaced(project):
-        return True
-    texts = (registry.glance(project, path) for path in paths)
-    return any(name in text for text in texts for name in names)
-
-
-@per_project
-def displaced(project: Project) -> list[str]:
-    """The files that the pending change deletes, renames or gives another mode."""
-    return [one.old for one in project.change.deltas if one.old and (one.old, one.old_mode) != (one.new, one.new_mode)]
-
-
-def agents_have(project: Project, key: str) -> bool:
-    """Whether a subagent of Claude Code may have this key, by a look at its text."""
-    paths = project.snapshot.walk(registry.facts("claude").homes["agent"]) if "claude" in judged(project) else ()
-    return any(f"\n{key}:" in registry.glance(project, path) for path in paths if path.endswith(".md"))
-
-
-def reported(rule_id: str, items: Iterable[_Judged]) -> Iterator[Finding]:
-    """What the readers found for this rule."""
-    return (defect.finding for item in items for defect in item.defects if defect.rule == rule_id)
+def _in_frontmatter(project: Project, tool: Tool) -> list[Hook]:
+    is_wide, owners = _may_have_scripts(project), list[Agent | Skill]()
+    if (is_wide or is_touched(project, tool.homes["agent"])) and agents_have(project, tool, "hooks"):
+        owners += loaded.agents(project, tool)
+    folders = touched_skills(project, tool)
+    if is_wide and project.change.displaced:  # reading every skill takes too long for a mere edit
+        everywhere = loaded.skill_folders(project, tool)
+        folders = [folder for folder in everywhere if "\nhooks:" in glance(project, f"{folder}/SKILL.md")]
+    owners += (loaded.skill_at(project, tool, folder) for folder in folders)
+    hooked = (owner for owner in owners if owner.fields.get("hooks"))
+    return [hook for owner in hooked for hook in tool.codec("hooks").in_frontmatter(project, owner)]

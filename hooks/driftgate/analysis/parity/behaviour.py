@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from itertools import dropwhile
 
-from driftgate import tools as registry
 from driftgate.analysis.parity.meaning import base_name, neutral, slug
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
-from driftgate.formats import shell_words
-from driftgate.formats.launchers import LAUNCHERS, SCRIPT_SUFFIXES, SHELLS, is_inline_flag
+from driftgate.formats import file_types, shell_words
+from driftgate.formats.launchers import LAUNCHERS, SHELLS, is_inline_flag
 from driftgate.formats.shell import simple_commands
 from driftgate.model.items import Hook
 from driftgate.project import Project
+from driftgate.tools import ANY_ROOT_VARIABLE, COMPARED
 
 _PROJECT_ROOT = lazy_regex(
-    r"\$\{?(?:CLAUDE|GEMINI)_PROJECT_DIR(?::-[^{}]{0,80})?\}?|\$\(git rev-parse --show-toplevel[^()]{0,80}\)"
+    rf"\$\{{?(?:{ANY_ROOT_VARIABLE})(?::-[^{{}}]{{0,80}})?\}}?|\$\(git rev-parse --show-toplevel[^()]{{0,80}}\)"
 )
 _NAME = lazy_regex(r"[\w.-]+")
 _ASSIGNMENT = lazy_regex(r"\w+=")
 _WRAPPER = lazy_regex(r"(?i)run|exec|dispatch|launch|wrap")
-_CALLER_OPTION = lazy_regex(r"-\w|--(?:hook|event|tool|agent|platform|provider|client|host|source|runtime)[\w-]*")
+_CALLER_OPTION = lazy_regex(r"-\w|--(?:hook|event|tool|agent|tool|provider|client|host|source|runtime)[\w-]*")
 _RUNNERS = frozenset({"npm", "npx", "pnpm", "yarn", "bun", "bunx", "uvx", "make", "just", "cargo", "go", "git"})
 _VERBS = frozenset({"run", "exec", "dlx", "x"})
 _KEYWORDS = frozenset({"fi", "done", "esac", "exec"})
@@ -46,9 +46,9 @@ def behaviour(project: Project, hook: Hook) -> Behaviour:
         label, words = base_name(project.snapshot.real(hook.script)), list(hook.arguments)
     else:
         label, words = _without_known_script(hook)
-    if words and words[0].endswith(SCRIPT_SUFFIXES) and _WRAPPER.search(label):
+    if words and file_types.is_script(words[0]) and _WRAPPER.search(label):
         label, words = base_name(words[0]), words[1:]
-    stem = label.rpartition(".")[0] if label.endswith(SCRIPT_SUFFIXES) else label
+    stem = label.rpartition(".")[0] if file_types.is_script(label) else label
     events = _event_names(hook)
     # Scripts that are named after their event, `pre_tool_use.py` and `before-tool.sh`, do one job.
     program = "EVENT" if _squeezed(stem) in events else slug(neutral(stem))
@@ -61,7 +61,7 @@ def _without_known_script(hook: Hook) -> tuple[str, list[str]]:
     # A script in a home directory, or one that the command searches for, is still known by its name.
     for words in commands:
         for index, word in enumerate(words):
-            if word.endswith(SCRIPT_SUFFIXES) and base_name(word) != word and _NAME.fullmatch(base_name(word)):
+            if file_types.is_script(word) and base_name(word) != word and _NAME.fullmatch(base_name(word)):
                 return base_name(word), words[index + 1 :]
     commands = [words for words in commands if not _ASSIGNMENT.match(words[0])] or [["shell"]]
     work = [words for words in commands if words[0] not in _SCAFFOLDING] or commands
@@ -95,7 +95,7 @@ def _is_preamble(word: str) -> bool:
 
 def _event_names(hook: Hook) -> set[str]:
     """Each tool's name for the hook's event, as `_squeezed` spells it."""
-    names = (registry.facts(platform).event_for(hook.concept or "") for platform in registry.NAMES)
+    names = (tool.event_for(hook.concept) for tool in COMPARED)
     return {_squeezed(name) for name in (hook.event, *names) if name}
 
 

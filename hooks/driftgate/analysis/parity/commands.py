@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from driftgate import tools as registry
 from driftgate.analysis.parity import prompts
 from driftgate.analysis.parity.meaning import slug
 from driftgate.analysis.parity.needs import unmet_need
@@ -23,36 +22,39 @@ from driftgate.analysis.parity.row import (
 )
 from driftgate.analysis.parity.skills import command_name, folder_name
 from driftgate.model.items import Command
+from driftgate.model.root import Root
+from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
+from driftgate.tools import loaded
 
 
-def rows(project: Project) -> Iterator[Row]:
-    tools = registry.in_play(project, "command")
-    commands = (command for platform in tools for command in registry.commands(project, platform))
+def rows(project: Project, root: Root) -> Iterator[Row]:
+    tools = loaded.in_play(project, root, "command")
+    commands = (command for tool in tools for command in loaded.commands(project, tool))
     compare = pairwise(partial(_difference, project))
     for group in grouped(commands, lambda command: slug(command.name)):
         yield build(project, "command", group.items[0].name, group, partial(_absence, project), compare)
 
 
-def _absence(project: Project, platform: str, commands: Sequence[Command]) -> Cell:
-    name, facts = slug(commands[0].name), registry.facts(platform)
-    if not _covered_by_skills(project, platform).isdisjoint((name, *(command.path for command in commands))):
+def _absence(project: Project, tool: Tool, commands: Sequence[Command]) -> Cell:
+    name = slug(commands[0].name)
+    if not _covered_by_skills(project, tool).isdisjoint((name, *(command.path for command in commands))):
         return Cell(COVERED, "a skill")
-    if not facts.home("command") and all(command.platform != "claude" for command in commands):
+    if not tool.home("command") and not any(command.tool.commands.are_skills for command in commands):
         return Cell(NOT_APPLICABLE)
-    if commands[-1].platform == "claude" and name in _covered_by_skills(project, "claude"):
-        return Cell(NOT_APPLICABLE)  # Claude Code's own skill of that name hides it, and has a row of its own
+    if (only := commands[-1].tool).commands.are_skills and name in _covered_by_skills(project, only):
+        return Cell(NOT_APPLICABLE)  # that tool's own skill of that name hides it, and has a row of its own
     file = "commands/" + commands[0].name.replace(":", "/")
-    if registry.is_in_a_plugin(project, platform, f"{file}.md", f"{file}.toml", f"skills/{name}/SKILL.md"):
+    if loaded.is_in_a_plugin(project, tool, f"{file}.md", f"{file}.toml", f"skills/{name}/SKILL.md"):
         return IN_A_PLUGIN
-    path = f"{facts.home('command') or facts.home('skill')}/{name}"
-    return vacancy(project, path, unmet_need(commands[0], platform))
+    path = f"{tool.home('command') or tool.home('skill')}/{name}"
+    return vacancy(project, path, unmet_need(commands[0], tool))
 
 
 @per_project
-def _covered_by_skills(project: Project, platform: str) -> frozenset[str]:
+def _covered_by_skills(project: Project, tool: Tool) -> frozenset[str]:
     """The names of the commands that the tool's skills stand for, and the files that they point to."""
-    skills = registry.skills(project, platform)
+    skills = loaded.skills(project, tool)
     names = (command_name(name) for skill in skills for name in (skill.name, folder_name(skill)))
     files = (path for skill in skills if "commands/" in skill.body for path in prompts.targets(project, skill))
     return frozenset((*names, *files))

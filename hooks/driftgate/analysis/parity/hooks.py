@@ -7,16 +7,19 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
-from driftgate import tools as registry
 from driftgate.analysis.parity.behaviour import behaviour
 from driftgate.analysis.parity.row import Cell, Difference, Pair, Row, build, grouped, joined, place_of, vacancy
+from driftgate.base.secrets import redact
 from driftgate.base.wording import listed, quote
 from driftgate.model.items import Hook
+from driftgate.model.root import Root
+from driftgate.model.tool import Tool
 from driftgate.project import Project
+from driftgate.tools import loaded
 
 
-def rows(project: Project) -> Iterator[Row]:
-    hooks = [hook for platform in registry.in_play(project, "hook") for hook in registry.hooks(project, platform)]
+def rows(project: Project, root: Root) -> Iterator[Row]:
+    hooks = [hook for tool in loaded.in_play(project, root, "hook") for hook in loaded.hooks(project, tool)]
 
     def family(hook: Hook) -> str:
         return f"{hook.concept or hook.event} {behaviour(project, hook).program}"
@@ -33,37 +36,35 @@ def rows(project: Project) -> Iterator[Row]:
         yield build(project, "hook", name, group, partial(_absence, project), partial(_pairs, project))
 
 
-def _absence(project: Project, platform: str, hooks: Sequence[Hook]) -> Cell:
-    needs = [unmet_need(hook, platform) for hook in hooks]
-    return vacancy(project, registry.facts(platform).home("hook") or "", needs[0] if all(needs) else None)
+def _absence(project: Project, tool: Tool, hooks: Sequence[Hook]) -> Cell:
+    needs = [unmet_need(hook, tool) for hook in hooks]
+    return vacancy(project, tool.home("hook") or "", needs[0] if all(needs) else None)
 
 
-def unmet_need(hook: Hook, platform: str) -> str | None:
+def unmet_need(hook: Hook, tool: Tool) -> str | None:
     """Completes "the tool lacks ..."; None where the hook is portable."""
-    facts = registry.facts(platform)
-    if not facts.event_for(hook.concept or ""):
+    if not tool.event_for(hook.concept):
         return f"the event {hook.event}"
-    if hook.handler not in facts.handlers:
+    if hook.handler not in tool.hooks.handlers:
         return f"`{hook.handler}` handlers"
-    if hook.platform == "claude" and hook.fields.get("if"):
-        return "the `if` condition"
-    if hook.matches and not any(_can_match(platform, hook, name) for name in hook.matches):
+    if (key := hook.tool.hooks.condition_key) and hook.fields.get(key) and key != tool.hooks.condition_key:
+        return f"the `{key}` condition"
+    if hook.matches and not any(_can_match(tool, hook, name) for name in hook.matches):
         return f"a match for {quote(hook.matcher or '')}"
     return None
 
 
-def _can_match(platform: str, hook: Hook, name: str) -> bool:
-    facts = registry.facts(platform)
-    event = facts.events.get(facts.event_for(hook.concept or "") or "")
+def _can_match(tool: Tool, hook: Hook, name: str) -> bool:
+    event = tool.event_like(hook.concept)
     if event is None or not event.subject:
         return False
-    if event.subject == "tool":
-        return name.startswith("mcp_") or facts.tool_for(name) is not None
+    if event.subject == "action":
+        return name.startswith("mcp_") or tool.action_for(name) is not None
     return not event.values or name in event.values
 
 
 def _pairs(project: Project, hooks: Sequence[Hook]) -> Iterator[Pair]:
-    for one, other in combinations(grouped(hooks, lambda hook: hook.platform), 2):
+    for one, other in combinations(grouped(hooks, lambda hook: hook.tool.name), 2):
         what = _argument_difference(project, one.items, other.items) or _matcher_difference(one.items, other.items)
         first, second = one.items[0], other.items[0]
         yield Pair(first, second, Difference(what, place_of(first), place_of(second)) if what else None)
@@ -73,30 +74,30 @@ def _argument_difference(project: Project, ours: list[Hook], theirs: list[Hook])
     one, other = behaviour(project, ours[0]), behaviour(project, theirs[0])
     if one.arguments == other.arguments:
         return None
-    written = (quote(side.written) if side.written else "none" for side in (one, other))
+    written = (quote(redact(side.written, is_command=True)) if side.written else "none" for side in (one, other))
     return f"the arguments: {' against '.join(written)}"
 
 
 def _matcher_difference(ours: list[Hook], theirs: list[Hook]) -> str | None:
-    if _selection(ours, theirs[0].platform) == _selection(theirs, ours[0].platform):
+    if _selection(ours, theirs[0].tool) == _selection(theirs, ours[0].tool):
         return None
     matchers = (listed(dict.fromkeys(quote(hook.matcher or "*") for hook in side)) for side in (ours, theirs))
     return f"the matcher: {' against '.join(matchers)}"
 
 
-def _selection(hooks: list[Hook], other: str) -> frozenset[str] | None:
+def _selection(hooks: list[Hook], other: Tool) -> frozenset[str] | None:
     """What these handlers select together, among the things that both tools can tell apart. None is everything."""
     first = hooks[0]
-    tools = [registry.facts(first.platform), registry.facts(other)]
-    events = [facts.events.get(facts.event_for(first.concept or "") or "") for facts in tools]
+    tools = [first.tool, other]
+    events = [tool.event_like(first.concept) for tool in tools]
     if any(hook.matches is None for hook in hooks) or not all(event and event.subject for event in events):
         return None
     names = {name for hook in hooks for name in hook.matches or ()}
-    names = {name for name in names if _can_match(first.platform, first, name) and _can_match(other, first, name)}
+    names = {name for name in names if _can_match(first.tool, first, name) and _can_match(other, first, name)}
     values = [set(event.values) for event in events if event and event.values]
     if values and names >= set.intersection(*values) - {"fork"}:
         return None
-    # Codex edits and writes with one tool, so against it the two are one.
-    fused = {name: both[0] for facts in tools for both in facts.tools.values() if len(both) > 1 for name in both}
-    # In Gemini CLI's name for an MCP tool, nothing shows where the server's name ends.
+    # Against a tool that edits and writes with one action, the two are one.
+    fused = {name: both[0] for tool in tools for both in tool.actions.values() if len(both) > 1 for name in both}
+    # In some tools' name for a server's action, nothing shows where the server's name ends.
     return frozenset(fused.get(name, name).replace("__", "_") for name in names)

@@ -3,34 +3,44 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import zip_longest
 
-from driftgate import tools as registry
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.base.secrets import redact
 from driftgate.base.wording import quote
 from driftgate.formats.text import BOM
+from driftgate.model.tool import SHARED_FILE
+from driftgate.tools import COMPARED
 
+
+def _any_of(names: Iterable[str | None]) -> str:
+    return "|".join(dict.fromkeys(map(re.escape, filter(None, names))))
+
+
+_ARGUMENTS = _any_of(tool.commands.arguments for tool in COMPARED)
+_MAIN_FILES = _any_of((SHARED_FILE, *(tool.instructions.bridge for tool in COMPARED)))
+_ALIASES = [alias for tool in COMPARED for alias in tool.aliases]
+_FILES = [form.path for tool in COMPARED for form in tool.files if ".local." not in form.path]
 # Each pattern with what stands for it. They apply in this order, and none crosses a word.
 _SWAPS = (
-    (lazy_regex(r"\$ARGUMENTS\b|\{\{args\}\}"), "ARGUMENTS"),
-    (lazy_regex(r"(?i)\b(?:claude|agents|gemini)\.md\b"), "TOOL.md"),
-    (lazy_regex(r"(?i)(?:claude(?:[-_]code)?|(?:codex|gemini)(?:[-_]cli)?)(?![a-z])"), "TOOL"),
+    (lazy_regex(rf"(?:{_ARGUMENTS})(?:\b|(?<!\w))"), "ARGUMENTS"),
+    (lazy_regex(rf"(?i)\b(?:{_MAIN_FILES})\b"), "TOOL.md"),
+    (lazy_regex(rf"(?i)(?:{'|'.join(_ALIASES).replace(' ', '[-_]')})(?![a-z])"), "TOOL"),
     (lazy_regex(r"\.agents\b"), ".TOOL"),
-    (lazy_regex(r"\.mcp\.json\b"), ".TOOL/SETTINGS"),
-    (lazy_regex(r"(?<=\.TOOL/)(?:settings\.json|config\.toml|hooks\.json)"), "SETTINGS"),
-    (lazy_regex(r"(?<![\w$])\$(?=[a-z][a-z0-9-]*(?![\w=]))"), "/"),  # Codex calls a skill as $name
+    (lazy_regex(rf"(?:{_any_of(path for path in _FILES if '/' not in path)})\b"), ".TOOL/SETTINGS"),
+    (lazy_regex(rf"(?<=\.TOOL/)(?:{_any_of(map(file_name, _FILES))})"), "SETTINGS"),
+    (lazy_regex(r"(?<![\w$])\$(?=[a-z][a-z0-9-]*(?![\w=]))"), "/"),  # some tools call a skill as $name
     (lazy_regex(r"@\{([^{}\s]{1,300})\}"), r"@\1"),
 )
-_PRODUCT_SUFFIX = lazy_regex(r"(?i)(?<=claude)\s{1,9}code\b|(?:(?<=codex)|(?<=gemini))\s{1,9}cli\b")
+_TWO_WORDS = (alias.split() for alias in _ALIASES if " " in alias)
+_PRODUCT_SUFFIX = lazy_regex("(?i)" + "|".join(rf"(?<={first})\s{{1,9}}{last}\b" for first, last in _TWO_WORDS))
 _SHELL_OUTPUT = lazy_regex(r"!`([^`\n]{1,1000})`")
 _NAMESPACED = lazy_regex(r"(?<![\w/])/[a-z][\w-]{0,60}(?::[a-z][\w-]{0,60}){1,9}")  # `/git:ci` is the skill `git-ci`
 _MCP_TOOL = lazy_regex(r"\bmcp_[\w-]+")
-_NAMES_IN_PROSE = dict.fromkeys(("shell", "exec_command"), ("Bash",))
 # What a generator puts at the top of its copy: a comment, or a heading or quote that says so.
 _GENERATED_NOTICE = lazy_regex(
     r"(?i)<!--[^>]*-->\s*$|[#>].{0,200}?(?:(?:generated|synced) (?:from|by)|auto-?generated)"
@@ -69,27 +79,28 @@ def neutral(text: str) -> str:
         text = pattern.sub(replacement, text)
     text = _NAMESPACED.sub(lambda name: name[0].replace(":", "-"), text)
     text = _MCP_TOOL.sub(lambda name: slug(name[0]), text)
-    return _tool_name().sub(lambda name: _tool_meanings()[name[0]][0], text)
+    return _action_name().sub(lambda name: _action_meanings()[name[0]][0], text)
 
 
 @cache
-def _tool_meanings() -> dict[str, tuple[str, ...]]:
-    """Claude Code's names for each tool that has another."""
-    tables = (*(registry.facts(platform).tools for platform in registry.NAMES), _NAMES_IN_PROSE)
+def _action_meanings() -> dict[str, tuple[str, ...]]:
+    """Claude Code's names for each action that has another."""
+    retired = {name: (new,) for tool in COMPARED for name, new in tool.retired_actions.items() if new}
+    tables = (*(tool.actions for tool in COMPARED), retired)
     return {name: meanings for table in tables for name, meanings in table.items() if meanings and name not in meanings}
 
 
 @cache
-def _tool_name() -> re.Pattern[str]:
-    names = (name for name, meanings in _tool_meanings().items() if len(meanings) == 1)
+def _action_name() -> re.Pattern[str]:
+    names = (name for name, meanings in _action_meanings().items() if len(meanings) == 1)
     return re.compile(rf"(?<![\w-])(?:{'|'.join(names)})\b")
 
 
 def _is_same_word(one: str, other: str) -> bool:
-    """A tool that does the work of two, as `apply_patch` does, stands for either."""
+    """An action that does the work of two, as `apply_patch` does, stands for either."""
     return one == other or any(
         one.replace(name, meaning) == other.replace(name, meaning)
-        for name, meanings in _tool_meanings().items()
+        for name, meanings in _action_meanings().items()
         for meaning in meanings
     )
 

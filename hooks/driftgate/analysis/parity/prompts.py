@@ -7,11 +7,9 @@ from driftgate.analysis.parity.row import Difference
 from driftgate.base.paths import join, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.formats import frontmatter
-from driftgate.model.finding import Place
-from driftgate.model.items import Agent, Command, Skill
+from driftgate.model.finding import Span
+from driftgate.model.items import Prompt, Skill
 from driftgate.project import Project
-
-Prompt = Skill | Agent | Command
 
 _PATH = lazy_regex(r"[\w./-]+")
 _STUB_CHARACTERS, _STUB_LINES = 1200, 15
@@ -29,7 +27,7 @@ def is_pointer_between(project: Project, one: Prompt, other: Prompt) -> bool:
 
 def description_difference(one: Prompt, other: Prompt) -> Difference | None:
     found = divergence(one.description, other.description)
-    return found and Difference(f"the description: {found.summary}", Place(one.path, 1), Place(other.path, 1))
+    return found and Difference(f"the description: {found.summary}", Span(one.path, 1), Span(other.path, 1))
 
 
 def body_difference(project: Project, one: Prompt, other: Prompt, noun: str) -> Difference | None:
@@ -42,8 +40,8 @@ def body_difference(project: Project, one: Prompt, other: Prompt, noun: str) -> 
     lengths = " against ".join(str(prompt.body.strip().count("\n") + 1) for prompt in (one, other))
     return Difference(
         f"the {noun} ({lengths} lines), first at {found.summary}",
-        Place(one.path, one.body_line + found.one_line),
-        Place(other.path, other.body_line + found.other_line),
+        Span(one.path, one.body_line + found.one_line),
+        Span(other.path, other.body_line + found.other_line),
     )
 
 

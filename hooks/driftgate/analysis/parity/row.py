@@ -6,12 +6,16 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from itertools import combinations
 from typing import Generic, TypeVar
 
-from driftgate import tools as registry
+from driftgate.analysis.loading.preloads import missing_preloads
+from driftgate.analysis.loading.scripts import missing_scripts, unexecutable_scripts
 from driftgate.base.record import NamedTuple
-from driftgate.model.finding import Place
-from driftgate.model.items import Hook, Item, Kind, Server, Skill
+from driftgate.base.wording import quote
+from driftgate.model.finding import Span
+from driftgate.model.items import Agent, Hook, Item, Server, Skill, having_effect
+from driftgate.model.root import Root
+from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project
-from driftgate.rules.parity.loading.failing import is_failing
+from driftgate.tools import loaded
 
 One = TypeVar("One", bound=Item)
 
@@ -45,8 +49,8 @@ IN_A_PLUGIN = Cell(COVERED, "a plugin")
 class Difference(NamedTuple):
     what: str
     """Completes "the copies differ in ..."."""
-    one: Place
-    other: Place
+    one: Span
+    other: Span
 
 
 class Pair(NamedTuple):
@@ -62,18 +66,23 @@ class Pair(NamedTuple):
 
 
 class Row(NamedTuple):
+    root: Root
     kind: Kind
     name: str
     keys: frozenset[str]
     """What it is known by, to find it again in another commit."""
     items: tuple[Item, ...]
     """The copies that load."""
-    cells: Mapping[str, Cell]
+    cells: Mapping[Tool, Cell]
     """For each tool in play."""
     pairs: tuple[Pair, ...]
 
-    def tools(self, state: str) -> list[str]:
-        return [platform for platform, cell in self.cells.items() if cell.state == state]
+    def tools(self, state: str) -> list[Tool]:
+        return [tool for tool, cell in self.cells.items() if cell.state == state]
+
+    @property
+    def title(self) -> str:
+        return f"the {NOUNS[self.kind]} {quote(self.name)}"
 
     @property
     def drifted(self) -> list[Pair]:
@@ -88,17 +97,17 @@ class Group(Generic[One]):
         self.items = items
 
     @property
-    def platforms(self) -> set[str]:
-        return {item.platform for item in self.items}
+    def tools(self) -> set[Tool]:
+        return {item.tool for item in self.items}
 
 
 def copy_id(item: Item) -> str:
     """Tells a resource's copies apart, in any commit. Several tools share one folder of skills."""
-    return item.folder.rpartition("/skills")[0] if isinstance(item, Skill) else item.platform
+    return item.home if isinstance(item, Skill) else item.tool.name
 
 
-def place_of(item: Item) -> Place:
-    return Place(item.path, item.line if isinstance(item, Hook | Server) else 1)
+def place_of(item: Item) -> Span:
+    return Span(item.path, item.line if isinstance(item, Hook | Server) else 1)
 
 
 def grouped(items: Iterable[One], key: Callable[[One], str]) -> list[Group[One]]:
@@ -112,10 +121,10 @@ def joined(groups: Iterable[Group[One]], likeness: Callable[[One], Hashable]) ->
     """Join the groups that are alike and have no tool in common: one resource, known under two keys."""
     kept: list[Group[One]] = []
     # One candidate for each set of tools keeps this linear.
-    waiting: dict[Hashable, dict[frozenset[str], Group[One]]] = {}
+    waiting: dict[Hashable, dict[frozenset[Tool], Group[One]]] = {}
     for group in groups:
         alike = waiting.setdefault(likeness(group.items[0]), {})
-        tools = frozenset(group.platforms)
+        tools = frozenset(group.tools)
         partner = next((other for other in alike if other.isdisjoint(tools)), None)
         if partner is None:
             kept.append(group)
@@ -133,23 +142,25 @@ def build(
     kind: Kind,
     name: str,
     group: Group[One],
-    absence: Callable[[str, Sequence[One]], Cell],
+    absence: Callable[[Tool, Sequence[One]], Cell],
     compare: Callable[[Sequence[One]], Iterable[Pair]],
 ) -> Row:
     """`absence` explains a tool that has no copy, given the copies that load; `compare` pairs those."""
     states = [(item, _state(project, item)) for item in group.items]
-    states.sort(key=lambda entry: registry.NAMES.index(entry[0].platform))
+    root = group.items[0].tool.root
+    tools = loaded.in_play(project, root, kind)
+    states.sort(key=lambda entry: tools.index(entry[0].tool))
     sound = [item for item, state in states if state == OK]
     cells = {}
-    for platform in registry.in_play(project, kind):
-        own = [state for item, state in states if item.platform == platform]
+    for tool in tools:
+        own = [state for item, state in states if item.tool == tool]
         if own:
-            cells[platform] = Cell(OK if OK in own else own[0])
-        elif not registry.is_readable(project, platform, kind):
-            cells[platform] = Cell(NOT_LOADED)
+            cells[tool] = Cell(OK if OK in own else own[0])
+        elif not loaded.is_readable(project, tool, kind):
+            cells[tool] = Cell(NOT_LOADED)
         elif sound:
-            cells[platform] = absence(platform, sound)
-    return Row(kind, name, frozenset(group.keys), tuple(sound), cells, tuple(compare(sound)))
+            cells[tool] = absence(tool, sound)
+    return Row(root, kind, name, frozenset(group.keys), tuple(sound), cells, tuple(compare(sound)))
 
 
 def pairwise(difference: Callable[[One, One], Difference | None]) -> Callable[[Sequence[One]], Iterator[Pair]]:
@@ -175,3 +186,14 @@ def _state(project: Project, item: Item) -> str:
     if project.is_excluded(item.path) or (isinstance(item, Server) and not item.is_enabled):
         return OFF
     return NOT_LOADED if is_failing(project, item) else OK
+
+
+def is_failing(project: Project, item: Item) -> bool:
+    """Whether the tool does not load the item, or provably cannot use it. The comparison leaves those out."""
+    if not item.is_loaded or having_effect(item, "wrong transport", "part lost"):
+        return True
+    if isinstance(item, Agent):
+        return any(problem.is_sure for problem in missing_preloads(project, item))
+    if isinstance(item, Hook) and any(unexecutable_scripts(project, item)):
+        return True
+    return isinstance(item, (Hook, Server)) and any(missing_scripts(project, item))

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import zip_longest
 
-from driftgate import tools as registry
 from driftgate.analysis.parity.meaning import base_name, neutral, slug
 from driftgate.analysis.parity.row import Cell, Difference, Row, build, grouped, joined, pairwise, place_of, vacancy
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.secrets import is_secret_name
 from driftgate.base.wording import listed, quote
-from driftgate.formats.launchers import SCRIPT_SUFFIXES
+from driftgate.formats import file_types
 from driftgate.model.items import Server
+from driftgate.model.root import Root
+from driftgate.model.tool import Tool
 from driftgate.project import Project
+from driftgate.tools import loaded
 
 _EITHER = "http-or-sse"
 _PATH = lazy_regex(r"(?:\.\.?|~|\$\{\w*(?:DIR|ROOT|HOME|PWD|CWD|Folder)(?::-[^{}]*)?\})(?:[/\\]|$)|/|[A-Za-z]:[/\\]")
@@ -27,8 +29,8 @@ _CONTAINER_RUNNERS = ("docker", "podman")
 _SIGN_IN_KEYS = ("oauth", "oauth_resource", "scopes", "authProviderType", "headersHelper", "http_headers_helper")
 
 
-def rows(project: Project) -> Iterator[Row]:
-    servers = (server for name in registry.in_play(project, "mcp") for server in registry.servers(project, name))
+def rows(project: Project, root: Root) -> Iterator[Row]:
+    servers = (server for tool in loaded.in_play(project, root, "mcp") for server in loaded.servers(project, tool))
     for group in joined(grouped(servers, lambda server: slug(server.name)), _target):
         yield build(project, "mcp", group.items[0].name, group, partial(_absence, project), pairwise(_difference))
 
@@ -48,11 +50,14 @@ def _target(server: Server) -> tuple[str, ...]:
     return (_address(server), server.command, *server.arguments, *settings)
 
 
-def _absence(project: Project, platform: str, servers: Sequence[Server]) -> Cell:
-    facts = registry.facts(platform)
+def _absence(project: Project, tool: Tool, servers: Sequence[Server]) -> Cell:
     transports = sorted({_likely_transport(server) for server in servers})
-    lacks = None if any(name in facts.transports for name in transports) else f"the {transports[0].upper()} transport"
-    return vacancy(project, facts.home("mcp") or "", lacks)
+    lacks = (
+        None
+        if any(name in tool.servers.transports for name in transports)
+        else f"the {transports[0].upper()} transport"
+    )
+    return vacancy(project, tool.home("mcp") or "", lacks)
 
 
 def _likely_transport(server: Server) -> str:
@@ -86,7 +91,7 @@ def _differences(one: Server, other: Server) -> Iterator[str]:
             yield ("the arguments" if index else "the command") + (f": {values}" if is_showable else "")
         previous = words[0]
     for name in sorted(one.environment.keys() ^ other.environment.keys()):
-        owner = registry.facts((one if name in one.environment else other).platform)
+        owner = (one if name in one.environment else other).tool
         yield f"the environment: only {owner.title} passes {quote(name)}"
 
 
@@ -104,7 +109,7 @@ def _words(server: Server) -> list[str]:
 def _meaning(word: str, *, has_images: bool) -> str:
     """A script is its file name, and any other path is just a path: each tool has its own way to the root."""
     option, equals, value = word.rpartition("=") if word.startswith("-") else ("", "", word)
-    if value.endswith(SCRIPT_SUFFIXES) and "://" not in value:
+    if file_types.is_script(value) and "://" not in value:
         value = base_name(value)
     elif _PATH.match(value) or ("/" in value and value[0] != "@" and ":" not in value and not has_images):
         value = "PATH"

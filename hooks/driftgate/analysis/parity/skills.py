@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from driftgate import tools as registry
-from driftgate.analysis.loading.selection import below_root, skill_scope
+from driftgate.analysis.loading.selection import skill_scope
 from driftgate.analysis.parity import prompts
 from driftgate.analysis.parity.meaning import divergence, slug
 from driftgate.analysis.parity.needs import unmet_need
@@ -27,18 +26,21 @@ from driftgate.analysis.parity.row import (
 from driftgate.base.errors import Refused
 from driftgate.base.paths import file_name
 from driftgate.base.wording import quote
-from driftgate.model.finding import Place
+from driftgate.model.finding import Span
 from driftgate.model.items import Skill
+from driftgate.model.root import Root
+from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
+from driftgate.tools import TOOLS, loaded
 
-# Not part of what a skill says: its own file, Codex's settings for it, and what git, editors and updaters leave.
-_NOT_BUNDLED = ("SKILL.md", "agents/openai.yaml")
+# Not part of what a skill says: its own file, a tool's settings for it, and what git, editors and updaters leave.
+_NOT_BUNDLED = ("SKILL.md", *(tool.skills.settings_file for tool in TOOLS))
 _LITTER = (".gitkeep", ".DS_Store", ".bak", ".backup", ".orig", ".pyc", "~")
 _IMPORTED_COMMAND = "source-command-"
 
 
-def rows(project: Project) -> Iterator[Row]:
-    for group in _groups(project):
+def rows(project: Project, root: Root) -> Iterator[Row]:
+    for group in _groups(project, root):
         name = group.items[0].name
         group.keys.update(f"name:{slug(skill.name)}" for skill in group.items)
         yield build(project, "skill", name, group, partial(_absence, project), pairwise(partial(_difference, project)))
@@ -53,53 +55,53 @@ def folder_name(skill: Skill) -> str:
     return file_name(skill.folder)
 
 
-def _groups(project: Project) -> list[Group[Skill]]:
+def _groups(project: Project, root: Root) -> list[Group[Skill]]:
     """Only the skills that the scope concerns are read, and the unmatched ones that could be their copies."""
-    in_play = registry.in_play(project, "skill")
-    found: dict[str, list[tuple[str, str]]] = {}
-    for platform in in_play:
-        for folder in registry.skill_folders(project, platform):
-            found.setdefault(below_root(folder), []).append((platform, folder))
-    tests = [skill_scope(project, platform) for platform in in_play]
+    in_play = loaded.in_play(project, root, "skill")
+    found: dict[str, list[tuple[Tool, str]]] = {}
+    for tool in in_play:
+        for folder, home in loaded.skill_folders(project, tool).items():
+            found.setdefault(folder[len(home) :], []).append((tool, folder))
+    tests = [skill_scope(project, tool) for tool in in_play]
     wanted = {key for key in found if any(is_touched(key) for is_touched in tests)}
     unmatched = {key for key, places in found.items() if len(dict(places)) < len(in_play)}
     if wanted & unmatched or any(path.endswith("SKILL.md") for path in project.change.removed):
         wanted |= unmatched
-    groups = (Group(key, [registry.skill_at(project, *place) for place in found[key]]) for key in sorted(wanted))
+    groups = (Group(key, [loaded.skill_at(project, *place) for place in found[key]]) for key in sorted(wanted))
     return joined(joined(groups, lambda skill: slug(skill.name)), lambda skill: skill.path)
 
 
-def _absence(project: Project, platform: str, skills: Sequence[Skill]) -> Cell:
+def _absence(project: Project, tool: Tool, skills: Sequence[Skill]) -> Cell:
     names = {command_name(name) for skill in skills for name in (skill.name, folder_name(skill))}
-    if not names.isdisjoint(_command_names(project, platform)):
+    if not names.isdisjoint(_command_names(project, tool)):
         return Cell(COVERED, "a command")
-    if _is_stub_for_an_agent(project, platform, skills[0]):
+    if _is_stub_for_an_agent(project, tool, skills[0]):
         return Cell(COVERED, "a subagent")
     name, snapshot = folder_name(skills[0]), project.snapshot
-    if registry.is_in_a_plugin(project, platform, f"skills/{name}/SKILL.md"):
+    if loaded.is_in_a_plugin(project, tool, f"skills/{name}/SKILL.md"):
         return IN_A_PLUGIN
-    home, *others = registry.facts(platform).skills.roots
+    home, *others = tool.skills.homes
     # A link that dangles, or that has become a file, has a finding of its own.
     links = (home, f"{home}/{name}")
     if any(snapshot.is_file(path) or (snapshot.is_link(path) and snapshot.is_missing(path)) for path in links):
         return Cell(NOT_LOADED)
     # Of a tool's two folders, the one that the project uses may be the second.
-    is_homeless = registry.is_configured(project, platform) and not snapshot.exists(home)
-    roots = [home, *(root for root in others if is_homeless or snapshot.is_link(root))]
-    needs = [unmet_need(skill, platform) for skill in skills]
-    cells = [vacancy(project, f"{root}/{name}/SKILL.md", needs[0] if all(needs) else None) for root in roots]
+    is_homeless = loaded.is_configured(project, tool) and not snapshot.exists(home)
+    homes = [home, *(other for other in others if is_homeless or snapshot.is_link(other))]
+    needs = [unmet_need(skill, tool) for skill in skills]
+    cells = [vacancy(project, f"{one}/{name}/SKILL.md", needs[0] if all(needs) else None) for one in homes]
     return next((cell for cell in cells if cell.state == GENERATED), cells[0])
 
 
-def _is_stub_for_an_agent(project: Project, platform: str, skill: Skill) -> bool:
+def _is_stub_for_an_agent(project: Project, tool: Tool, skill: Skill) -> bool:
     """Whether it only points to the tool's subagent of its name, to give other tools that role."""
-    path = project.snapshot.real(f"{registry.facts(platform).home('agent')}/{folder_name(skill)}.md")
+    path = project.snapshot.real(f"{tool.home('agent')}/{folder_name(skill)}.md")
     return project.snapshot.is_file(path) and path in prompts.targets(project, skill)
 
 
 @per_project
-def _command_names(project: Project, platform: str) -> frozenset[str]:
-    return frozenset(slug(command.name) for command in registry.commands(project, platform))
+def _command_names(project: Project, tool: Tool) -> frozenset[str]:
+    return frozenset(slug(command.name) for command in loaded.commands(project, tool))
 
 
 def _difference(project: Project, one: Skill, other: Skill) -> Difference | None:
@@ -116,7 +118,7 @@ def _name_difference(one: Skill, other: Skill) -> Difference | None:
     # A skill without `name` takes its folder's, which is no statement about the name.
     if "name" in one.fields and "name" in other.fields and divergence(one.name, other.name):
         what = f"the name: {quote(one.name)} against {quote(other.name)}"
-        return Difference(what, Place(one.path, 1), Place(other.path, 1))
+        return Difference(what, Span(one.path, 1), Span(other.path, 1))
     return None
 
 
@@ -124,7 +126,7 @@ def _bundle_differences(project: Project, one: Skill, other: Skill) -> Iterator[
     snapshot = project.snapshot
     ours, theirs = _bundle(project, one), _bundle(project, other)
     for name in sorted({*ours, *theirs}):
-        places = Place(ours.get(name, one.path)), Place(theirs.get(name, other.path))
+        places = Span(ours.get(name, one.path)), Span(theirs.get(name, other.path))
         if name not in ours or name not in theirs:
             yield Difference(f"its files: only {(one if name in ours else other).folder} has {quote(name)}", *places)
         elif snapshot.is_executable(ours[name]) != snapshot.is_executable(theirs[name]):
@@ -152,11 +154,11 @@ def _content_difference(project: Project, name: str, one: str, other: str) -> It
     except Refused:  # a large asset, for which git's ids tell
         ids = snapshot.object_id(one), snapshot.object_id(other)
         if all(ids) and ids[0] != ids[1]:
-            yield Difference(what, Place(one), Place(other))
+            yield Difference(what, Span(one), Span(other))
     except UnicodeDecodeError:
-        yield Difference(what, Place(one), Place(other))
+        yield Difference(what, Span(one), Span(other))
     else:
         if found:
             # Scripts and data can hold credentials in any form, so only prose is quoted.
             what += f", first at {found.summary}" if name.endswith(".md") else ""
-            yield Difference(what, Place(one, found.one_line + 1), Place(other, found.other_line + 1))
+            yield Difference(what, Span(one, found.one_line + 1), Span(other, found.other_line + 1))

@@ -11,7 +11,7 @@ from driftgate.base.paths import ancestors, file_name, join, parent
 from driftgate.project import Project, per_project
 
 
-def files_in_reach(project: Project, document: Document, one: Invocation) -> list[str] | None:
+def possible_definers(project: Project, document: Document, one: Invocation) -> list[str] | None:
     """Nearest first; None where the command runs somewhere unknown."""
     if one.package:
         return _selected(project, one.package) or None

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.instructions.inventory import context_files
-from driftgate.analysis.instructions.sources import TOOL_FOLDERS, tool_homes
+from driftgate.analysis.instructions.sources import tool_homes
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, parent
 from driftgate.base.record import NamedTuple
-from driftgate.model.finding import Place
+from driftgate.model.finding import Span
 from driftgate.project import FOREIGN_FOLDERS, Project, per_project
 from driftgate.project import documents as scanned
+from driftgate.tools import TOOL_FOLDERS
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown
@@ -55,9 +56,9 @@ class Document(NamedTuple):
         return [*dict.fromkeys(above), ""]
 
     @property
-    def related(self) -> tuple[Place, ...]:
+    def related(self) -> tuple[Span, ...]:
         """What puts its findings in scope when only links and entry files are passed."""
-        return tuple(map(Place, dict.fromkeys(self.via)))
+        return tuple(map(Span, dict.fromkeys(self.via)))
 
     def before(self, project: Project) -> Document:
         """Under the names that it had before the pending change."""

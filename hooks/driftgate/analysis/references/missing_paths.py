@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from driftgate.analysis.instructions.sources import TOOL_FOLDERS
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.mentions import is_bare, named_path, possible_paths
 from driftgate.analysis.references.removals import (
@@ -16,7 +15,7 @@ from driftgate.analysis.references.removals import (
     once_led_to,
     removed_words,
 )
-from driftgate.analysis.references.sentences import Wording, wording
+from driftgate.analysis.references.sentences import Sentence, sentence_around
 from driftgate.analysis.references.start_folders import is_about_this_repository, states_folder
 from driftgate.analysis.references.targets import (
     ending_in,
@@ -31,10 +30,11 @@ from driftgate.base.paths import file_name, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.project import Project, per_project
+from driftgate.tools import TOOL_FOLDERS
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown
-    from driftgate.formats.markdown_inline import Span
+    from driftgate.formats.markdown_inline import Inline
 
 _SOURCE_FILE = lazy_regex(
     r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
@@ -178,8 +178,8 @@ def _lacks_extension(project: Project, bases: list[str], missing: Missing) -> bo
     return any(name in stems(project, folder) for folder, _, name in places)
 
 
-def _is_excused(project: Project, markdown: Markdown, span: Span, missing: Missing) -> bool:
-    words, former, path = wording(markdown, span), missing.former, missing.path
+def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Missing) -> bool:
+    words, former, path = sentence_around(markdown, span), missing.former, missing.path
     # Of a link, the destination says what is meant.
     if words.says_gone or markdown.text.startswith("](", span.end):
         return True
@@ -208,7 +208,7 @@ def _is_vague(project: Project, missing: Missing, former: str) -> bool:
     return is_bare(path) or not _is_distinctive(path) or not is_about_this_repository(project, document)
 
 
-def _is_meant(project: Project, missing: Missing, span: Span, words: Wording, other: str) -> bool:
+def _is_meant(project: Project, missing: Missing, span: Inline, words: Sentence, other: str) -> bool:
     """Whether the text says that the path starts in the folder where this file, which does exist, has it."""
     document = missing.document
     if project.change and document.path not in project.change.paths and not project.parents[0].snapshot.exists(other):

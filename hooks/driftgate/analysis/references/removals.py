@@ -1,4 +1,4 @@
-"""Git as the witness that a missing path once existed: the pending change, and outside a commit history."""
+"""Whether a missing path once existed, by the pending change and, outside a commit, by history."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from driftgate.base.paths import ancestors, file_name
 from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo.git import GitError
-from driftgate.repo.snapshot import LINK
 
 if TYPE_CHECKING:
     from driftgate.repo.history import History, Moves
@@ -82,8 +81,11 @@ def removed_names(project: Project) -> frozenset[str]:
     """The last part of every file, folder and link that the pending change takes away or points elsewhere."""
     removed = project.change.removed
     folders = {folder for path in removed for folder in ancestors(path) if folder}
-    relinked = [delta.old for delta in project.change.deltas if delta.old and delta.old_mode == LINK]
-    gone = (*removed, *relinked, *(folder for folder in folders if not project.snapshot.is_folder(folder)))
+    gone = (
+        *removed,
+        *project.change.old_links,
+        *(folder for folder in folders if not project.snapshot.is_folder(folder)),
+    )
     return frozenset(file_name(path) for path in gone)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from driftgate.base.paths import file_name
 from driftgate.project import Project, per_project
+from driftgate.repo.path_set import PathSet
 
 SCRIPT, TARGET, RECIPE = "script", "Make target", "just recipe"
 _RUNNERS = {"npm ": SCRIPT, "yarn ": SCRIPT, "bun ": SCRIPT, "make ": TARGET, "just ": RECIPE}
@@ -35,13 +36,12 @@ def loses_definer(project: Project, kind: str) -> bool:
     return any(file_name(path) in FILE_NAMES[kind] for path in project.change.removed)
 
 
-def may_define_commands(path: str) -> bool:
-    name = file_name(path)
-    return (
-        name.endswith(_INCLUDED) or name.startswith("Makefile") or any(name in names for names in FILE_NAMES.values())
-    )
+def has_definer(paths: PathSet) -> bool:
+    """Whether one of these files may define commands, or be included by one that does."""
+    endings = (*_INCLUDED, *(f"/{name}" for names in FILE_NAMES.values() for name in names))
+    return bool(paths.ending_in(*endings) or any(paths.containing("/Makefile")))
 
 
 @per_project
 def changes_definitions(project: Project) -> bool:
-    return bool(project.change.parents) and any(map(may_define_commands, project.change.paths))
+    return bool(project.change.parents) and has_definer(project.change.paths)

@@ -10,7 +10,7 @@ from driftgate.base.record import NamedTuple
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown
-    from driftgate.formats.markdown_inline import Span
+    from driftgate.formats.markdown_inline import Inline
 
 _REACH = 200
 _CODE = lazy_regex(r"`[^`]*`|\]\([^()]*\)")
@@ -53,7 +53,7 @@ _DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b)
 _ELSEWHERE = lazy_regex(r"\b(?:upstream|that repo\w*|their|sibling repo\w*|other repo\w*|would)\b|github\.com")
 
 
-class Wording(NamedTuple):
+class Sentence(NamedTuple):
     """The sentence on either side of a reference, in lower case and with `_` for other code."""
 
     before: str
@@ -94,11 +94,11 @@ class Wording(NamedTuple):
         return bool(_ELSEWHERE.search(f"{self.before}_{self.after[:60]}"))
 
 
-def wording(markdown: Markdown, span: Span) -> Wording:
+def sentence_around(markdown: Markdown, span: Inline) -> Sentence:
     block = markdown.blocks[bisect_right(markdown.blocks, span.start, key=lambda block: block.start) - 1]
     start, end = span.start - block.start, span.end - block.start
     before, after = _plain(block.text[max(start - _REACH, 0) : start]), _plain(block.text[end : end + _REACH])
-    return Wording(_SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0])
+    return Sentence(_SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0])
 
 
 def nested_samples(text: str) -> list[range]:

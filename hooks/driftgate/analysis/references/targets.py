@@ -60,7 +60,7 @@ def ending_in(project: Project, path: str) -> list[str]:
 @per_project
 def _backwards(project: Project) -> list[str]:
     """Every `/path` and `/folder`, spelled backwards and sorted."""
-    paths = set(level := project.snapshot.paths)
+    paths = set(level := list(project.snapshot.paths))
     while level := list({path.rpartition("/")[0] for path in level} - paths - {""}):
         paths.update(level)
     return sorted(f"/{path}"[::-1] for path in paths)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from driftgate.analysis.instructions.sources import TOOL_FOLDERS
 from driftgate.analysis.references.targets import ending_in, placed
 from driftgate.base.paths import parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project
+from driftgate.tools import TOOL_FOLDERS
 
 _PLACEHOLDER = lazy_regex(
     r"(?i:(?<![a-z])(?:foo|bar|baz|xxx+|xyz|my|your|some|example|new|name|path/to|yyyy|nnn+)(?![a-z]))"

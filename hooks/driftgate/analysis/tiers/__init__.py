@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import posixpath
 
-from driftgate.base.paths import join, parent
+from driftgate.base.paths import file_name, join, parent
 from driftgate.base.record import NamedTuple
 from driftgate.project import Project, per_project
 
 SHARED = "ai"
 TOOL_TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "gemini": "Gemini CLI"}
-_MANIFEST = "ai/AGENTS.manifest"
+MANIFEST = "ai/AGENTS.manifest"
 
 
 class Layout(NamedTuple):
@@ -23,7 +23,7 @@ class Layout(NamedTuple):
 
     @property
     def manifest(self) -> str:
-        return self.path(_MANIFEST)
+        return self.path(MANIFEST)
 
     @property
     def template(self) -> str:
@@ -39,7 +39,7 @@ def layouts(project: Project) -> tuple[Layout, ...]:
     """Usually none or one. The nearest to the repository's root comes first."""
     snapshot, configured = project.snapshot, project.config.tiers.root
     if configured is None:
-        found = (parent(parent(path)) for path in snapshot.named(_MANIFEST))
+        found = (parent(parent(path)) for path in snapshot.named(MANIFEST))
         roots = sorted((root for root in found if not project.is_foreign(root)), key=lambda root: root.count("/"))
     else:
         root = snapshot.real(posixpath.normpath(configured))
@@ -52,3 +52,7 @@ def layouts(project: Project) -> tuple[Layout, ...]:
 
 def has_tiers(project: Project) -> bool:
     return bool(layouts(project))
+
+
+def is_tier(project: Project, folder: str) -> bool:
+    return file_name(folder) in (SHARED, *TOOL_TITLES) and project.snapshot.is_file(join(parent(folder), MANIFEST))

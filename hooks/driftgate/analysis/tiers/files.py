@@ -11,7 +11,7 @@ from driftgate.base.errors import Refused
 from driftgate.base.paths import ancestors
 from driftgate.base.record import NamedTuple
 from driftgate.formats.text import decode
-from driftgate.model.finding import WARN, Level, Place
+from driftgate.model.finding import WARN, Level, Span
 from driftgate.project import Project, per_project
 from driftgate.repo import disk
 
@@ -21,8 +21,8 @@ SCRIPT_FOLDERS = (*DEPLOYING_FOLDERS, "hooks/")
 MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 # What .pre-commit-hooks.yaml passes by name, besides each SKILL.md.
-_PASSED_FOLDERS = ("hooks/", "memory/", "rules/", "scripts/")
-_PASSED_SUFFIXES = (".md", ".txt", ".toml", ".template")
+PASSED_FOLDERS = ("hooks/", "memory/", "rules/", "scripts/")
+PASSED_SUFFIXES = (".md", ".txt", ".toml", ".template")
 
 
 class TierFile(NamedTuple):
@@ -32,7 +32,7 @@ class TierFile(NamedTuple):
     """The real name, from the repository's root."""
     is_private: bool
     """In a private folder and not tracked, so that no other machine sees it."""
-    related: tuple[Place, ...]
+    related: tuple[Span, ...]
     """The file that brings this one into scope, where a hook runner does not pass its own name."""
 
     @property
@@ -67,14 +67,14 @@ def tier_file(project: Project, layout: Layout, tier: str, name: str) -> TierFil
     path = snapshot.real(seen_as) if snapshot.is_file(seen_as) else seen_as
     is_private = tier == SHARED and name.startswith(PRIVATE_FOLDERS) and not snapshot.is_tracked(path)
     anchor = layout.manifest if is_private else _anchor(project, layout, tier, name)
-    return TierFile(name, path, is_private, (Place(anchor),) if anchor and anchor != seen_as else ())
+    return TierFile(name, path, is_private, (Span(anchor),) if anchor and anchor != seen_as else ())
 
 
 def _anchor(project: Project, layout: Layout, tier: str, name: str) -> str | None:
     if name.startswith("skills/") and name.count("/") > 1:
         skills = (layout.path(tier, folder, "SKILL.md") for folder in ancestors(name) if "/" in folder)
         return next(filter(project.snapshot.is_file, skills), layout.manifest)
-    return None if name.startswith(_PASSED_FOLDERS) or name.endswith(_PASSED_SUFFIXES) else layout.manifest
+    return None if name.startswith(PASSED_FOLDERS) or name.endswith(PASSED_SUFFIXES) else layout.manifest
 
 
 def _on_disk(project: Project, folder: str, private: str) -> Iterator[str]:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import posixpath
 from codecs import BOM_UTF8
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import accumulate
 
-from driftgate.analysis.tiers import SHARED, Layout
-from driftgate.base.errors import Refused
+from driftgate.analysis.tiers import SHARED, Layout, layouts
+from driftgate.base.errors import NotApplicable, Refused, Skipped
 from driftgate.base.paths import is_outside, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats.text import BOM
 from driftgate.project import Project, per_project
+from driftgate.repo.changeset import Changeset, Splice
 
+_LINE = lazy_regex(r"[^\n]*\n|[^\n]+")
+_WORD = lazy_regex(r"[^\s`'\"(),;:#]+")
 _COMMENT = lazy_regex(r"(?<!\S)#")
 
 
@@ -25,71 +29,84 @@ class Entry(NamedTuple):
 
 
 class Manifest:
-    """The lines of a manifest, and the edits that fixes make to them."""
+    """The lines of a manifest, and the splices by which fixes edit them."""
 
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, path: str, content: bytes) -> None:
+        self.path = path
         self.content = content
         text = content.decode().removeprefix(BOM)
-        self._is_open_ended = not text.endswith("\n")
-        self._return = "\r" if 2 * text.count("\r\n") > text.count("\n") else ""
-        self._lines = (text + self._return if self._is_open_ended else text[:-1]).split("\n")
+        self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+        self._lines: list[str] = _LINE.findall(text)
+        first = len(BOM_UTF8) * content.startswith(BOM_UTF8)
+        self._starts = list(accumulate((len(line.encode()) for line in self._lines), initial=first))
+        self.entries = [Entry(name, line) for line, name in enumerate(map(name_on, self._lines), 1) if name]
+        self._last_in = {parent(name): line - 1 for name, line in self.entries}
+        self._indexes: dict[str, list[int]] = {}
+        for name, line in self.entries:
+            self._indexes.setdefault(name, []).append(line - 1)
 
-    @property
-    def entries(self) -> list[Entry]:
-        return [Entry(name, line) for line, name in enumerate(map(name_on, self._lines), 1) if name]
-
-    @property
+    @cached_property
     def comments(self) -> str:
-        return "\n".join(line[found.end() :] for line in self._lines if (found := _COMMENT.search(line)))
+        return "".join(line[found.end() :] for line in self._lines if (found := _COMMENT.search(line)))
 
     def first_memory_entry(self) -> Entry | None:
         return next((entry for entry in self.entries if entry.name.startswith("memory/")), None)
 
-    def add(self, name: str) -> None:
-        """After the last entry from the same folder."""
-        siblings = [entry for entry in self.entries if parent(entry.name) == parent(name)]
-        if siblings and not self._indexes(name):
-            self._insert_like(siblings[-1].line - 1, name, after=True)
-
-    def drop(self, name: str, keep: int = 0) -> None:
-        """Remove the lines that list this name, except the first `keep`. A comment on such a line stays."""
-        for index in reversed(self._indexes(name)[keep:]):
-            line = self._lines[index]
-            if comment := _COMMENT.search(line):
-                self._lines[index] = _indent(line) + line[comment.start() :]
-            else:
-                self._is_open_ended &= index < len(self._lines) - 1
-                del self._lines[index]
-
-    def rename(self, old: str, new: str) -> None:
-        for index in self._indexes(old)[:1]:
-            self._lines[index] = self._lines[index].replace(_written(self._lines[index]), new, 1)
-        self.drop(old)
-
-    def lead_memory_with(self, name: str) -> None:
-        """Make this the first `memory/` entry, by moving its line or by adding one."""
-        first, indexes = self.first_memory_entry(), self._indexes(name)
-        if first and not indexes:
-            self._insert_like(first.line - 1, name, after=False)
-        elif first and first.name != name:
-            self._lines.insert(first.line - 1, self._lines.pop(indexes[0]))
-
     def lists(self, name: str) -> bool:
-        return bool(self._indexes(name))
+        return name in self._indexes
 
-    def to_bytes(self) -> bytes:
-        text = "".join(f"{line}\n" for line in self._lines)
-        if self._is_open_ended:
-            ends_in_own_return = self.content.endswith(b"\r") and not self._return
-            text = text[:-1] if ends_in_own_return else text[:-1].removesuffix("\r")
-        return (BOM_UTF8 if self.content.startswith(BOM_UTF8) else b"") + text.encode()
+    def fix(self, title: str, splices: list[Splice]) -> Changeset:
+        """Without any splice, it waits for another fix of this file."""
+        return Changeset(title, tuple(splices or [Splice(self.path, self.content, 0, 0, b"")]), is_safe=True)
 
-    def _indexes(self, name: str) -> list[int]:
-        return [index for index, listed in enumerate(map(name_on, self._lines)) if listed == name]
+    def add(self, name: str) -> list[Splice]:
+        """After the last entry from the same folder."""
+        index = self._last_in.get(parent(name))
+        if index is None or self.lists(name):
+            return []
+        end = len(self._text(index))
+        return [self._splice(index, end, end, self._ending(index) + _indent(self._lines[index]) + name)]
 
-    def _insert_like(self, index: int, name: str, *, after: bool) -> None:
-        model = self._lines[index]
-        self._lines.insert(index + after, _indent(model) + name + ("\r" if model.endswith("\r") else ""))
+    def drop(self, name: str, keep: int = 0) -> list[Splice]:
+        """Remove the lines that list this name, except the first `keep`. A comment on such a line stays."""
+        splices = []
+        for index in self._indexes.get(name, [])[keep:]:
+            line = self._lines[index]
+            comment = _COMMENT.search(line)
+            start, end = (len(_indent(line)), comment.start()) if comment else (0, len(line))
+            splices.append(self._splice(index, start, end, ""))
+        return splices
+
+    def rename(self, old: str, new: str) -> list[Splice]:
+        index = self._indexes[old][0]
+        start = len(_indent(self._lines[index]))
+        return [self._splice(index, start, start + len(_written(self._lines[index])), new), *self.drop(old, keep=1)]
+
+    def lead_memory_with(self, name: str) -> list[Splice]:
+        """Make this the first `memory/` entry, by moving its line or by adding one."""
+        first = self.first_memory_entry()
+        if first is None or first.name == name:
+            return []
+        top = first.line - 1
+        if not self.lists(name):
+            return [self._splice(top, 0, 0, _indent(self._lines[top]) + name + self._ending(top))]
+        index = self._indexes[name][0]
+        removal = self._splice(index, 0, len(self._lines[index]), "")
+        if not self._lines[index].endswith("\n"):  # the file goes on ending without a line end
+            removal = removal._replace(start=removal.start - len(self._ending(index - 1)))
+        return [self._splice(top, 0, 0, self._text(index) + self._ending(index)), removal]
+
+    def _text(self, index: int) -> str:
+        return self._lines[index].removesuffix("\n").removesuffix("\r")
+
+    def _ending(self, index: int) -> str:
+        line = self._lines[index]
+        return line[len(self._text(index)) :] if line.endswith("\n") else self._newline
+
+    def _splice(self, index: int, start: int, end: int, text: str) -> Splice:
+        """`start` and `end` count the characters of one line."""
+        offsets = (self._starts[index] + len(self._lines[index][:count].encode()) for count in (start, end))
+        return Splice(self.path, self.content, next(offsets), next(offsets), text.encode())
 
 
 def _indent(line: str) -> str:
@@ -107,28 +124,40 @@ def name_on(line: str) -> str:
     return written and posixpath.normpath(written)
 
 
-def rewriter(edit: Callable[[Manifest], None]) -> Callable[[bytes], bytes]:
-    def rewrite(content: bytes) -> bytes:
-        manifest = Manifest(content)
-        edit(manifest)
-        return manifest.to_bytes()
-
-    return rewrite
-
-
 @per_project
 def manifest_of(project: Project, layout: Layout) -> Manifest | None:
-    """For reading only: an edit works on its own copy."""
     text = project.text(layout.manifest)
     if text is not None:
         with project.reading(layout.manifest):
             lines = text.rstrip()
             if "\r" in lines and "\n" not in lines:
                 raise Refused("has CR-only line ends, so a script reads it as one line", "Save it with LF line ends.")
-            return Manifest(text.encode())
+            return Manifest(project.snapshot.real(layout.manifest), text.encode())
     return None
 
 
 def target_of(layout: Layout, name: str) -> str:
     """An entry's path from the repository's root."""
     return name if is_outside(name) else posixpath.normpath(layout.path(SHARED, name))
+
+
+def manifests(project: Project) -> Iterator[tuple[Layout, Manifest]]:
+    present = [layout for layout in layouts(project) if project.snapshot.is_file(layout.manifest)]
+    if not present:
+        raise NotApplicable
+    yield from ((layout, manifest) for layout in present if (manifest := manifest_of(project, layout)))
+    for layout in present:
+        if manifest_of(project, layout) is None:
+            raise Skipped(f"{layout.manifest} is not readable")
+
+
+def is_commented_out(project: Project, manifest: Manifest, name: str) -> bool:
+    if not _WORD.fullmatch(name):
+        return name in manifest.comments
+    return name in _commented_words(project, manifest)
+
+
+@per_project
+def _commented_words(project: Project, manifest: Manifest) -> frozenset[str]:
+    words = _WORD.findall(manifest.comments)
+    return frozenset(word.rstrip(".").removeprefix("./").removeprefix("ai/") for word in words)

@@ -12,9 +12,10 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats.document import Document
 from driftgate.project import Project, per_project
+from driftgate.tools import codex
+from driftgate.tools.codex.instructions import DEFAULT_CAP
 
-DEFAULT_CAP = 32768
-CAP_KEY = "project_doc_max_bytes"
+CAP_KEY = codex.TOOL.instructions.cap_key
 UNKNOWN = "(placeholder)"
 
 _PLACEHOLDER = r"\{\{[^{}\n]*\}\}|\{%[^%\n]*%\}|<%[^%\n]*%>|\$\{[^{}\n]*\}|\$\w+|@\w+@|%\w+%|<\w+>|\b__[A-Z]\w*__\b"

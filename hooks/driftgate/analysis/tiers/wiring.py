@@ -52,13 +52,14 @@ class Command(NamedTuple):
 
     def scripts(self, tool: str, home: str | None = None) -> Iterator[Script]:
         """What it runs from a `hooks` folder in the home, unless it first tests for the file."""
-        from driftgate.formats.shell import runs_of_arguments, runs_of_line
+        from driftgate.formats.shell import Setting, runs_of_arguments, runs_of_line
 
         words = [_from_home(word, tool, home) for word in self.words if word]
+        setting = Setting(root_variables=("HOME",))
         if len(words) == 1:
-            runs = runs_of_line(words[0], ("HOME",), _NO_FOLDER)
+            runs = runs_of_line(words[0], setting, _NO_FOLDER)
         else:
-            runs = runs_of_arguments(words, ("HOME",), _NO_FOLDER, bare_variables=True)
+            runs = runs_of_arguments(words, setting, _NO_FOLDER, bare_variables=True)
         for run in runs:
             if not (run.is_guarded or run.unset_variable) and (found := _TIER_SCRIPT.fullmatch(run.path)):
                 yield Script(run.path, found[1], found[2])

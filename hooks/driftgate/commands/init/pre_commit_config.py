@@ -1,4 +1,4 @@
-"""Adds the hook to `.pre-commit-config.yaml` by inserting lines; every old line stays as it is."""
+"""Adds the hook to `.pre-commit-config.yaml`. Every line outside a bracketed `repos` stays as it is."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import yaml
 
 from driftgate.base.errors import UsageError
 from driftgate.formats.text import BOM
+from driftgate.formats.yaml_editor import with_item
 from driftgate.rules import ALL_IN_ONE, HOOKS
 
 PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
@@ -37,8 +38,10 @@ def with_hook(text: str, url: str, revision: str) -> str:
         candidate = text[:offset] + addition + text[offset:]
         if _meaning(candidate) in wanted:
             return candidate
+    if (rewritten := with_item(text, "repos", ours)) and _meaning(rewritten) in wanted:
+        return rewritten
     entry = f"- {{repo: {_scalar(url)}, rev: {_scalar(revision)}, hooks: [{{id: {ALL_IN_ONE}}}]}}"
-    raise UsageError(f"{PRE_COMMIT_CONFIG}: `repos` cannot be extended by adding lines; add this entry to it: {entry}")
+    raise UsageError(f"{PRE_COMMIT_CONFIG}: `repos` cannot be extended safely; add this entry to it: {entry}")
 
 
 def _load(text: str) -> dict[str, Any]:

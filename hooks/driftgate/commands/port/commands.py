@@ -1,67 +1,60 @@
-"""Commands: Markdown for Claude Code, TOML for Gemini CLI, and a skill for Codex, which has none."""
+"""Commands. For a tool that has none, a command becomes a skill."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from driftgate import tools as registry
 from driftgate.analysis.parity import prompts
 from driftgate.analysis.parity.meaning import divergence, slug
 from driftgate.analysis.parity.skills import command_name
+from driftgate.base.errors import Unwritable
 from driftgate.base.paths import parent
-from driftgate.commands.port import Unportable, pages, placeholders, skills
-from driftgate.commands.port.draft import Draft, File
-from driftgate.commands.port.secrets import refuse_secrets
-from driftgate.commands.port.settings import editing
-from driftgate.formats import frontmatter, toml_editor
-from driftgate.formats.text import decode
+from driftgate.commands.port import pages, placeholders, refuse_secrets, skills
+from driftgate.commands.port.draft import Draft
+from driftgate.formats.page_editor import page, tidy
 from driftgate.model.items import Command, Skill
+from driftgate.model.tool import Tool
 from driftgate.project import Project
+from driftgate.repo.changeset import File
+from driftgate.tools import loaded
+from driftgate.tools.writing import lost_keys
+from driftgate.tools.writing.commands import command_writer
 
 _LONGEST_DESCRIPTION = 200
+_CARRIED = ("name", "description", "prompt", skills.ON_REQUEST_KEY)
 
 
-def add(project: Project, draft: Draft, sources: Sequence[Command], target: str) -> Iterator[str]:
+def add(project: Project, draft: Draft, sources: Sequence[Command], target: Tool) -> Iterator[str]:
     source = sources[0]
     _check(source)
-    prompt = pages.tidy((yield from placeholders.translate(project, source, target)))
+    prompt = tidy((yield from placeholders.translate(project, source, target)))
     fields = {"description": source.description} if source.description else {}
-    carried = {"name", "description", "prompt"}
-    if target == "codex":
-        folder = f"{_skills_home(project)}/{slug(source.name)}"
-        if source.fields.get(skills.ON_REQUEST_KEY) is True:
-            draft.create(f"{folder}/{skills.CODEX_SETTINGS}", skills.ONLY_ON_REQUEST)
-        fields = {"name": slug(source.name), "description": source.description or _first_line(prompt)}
-        path, text = f"{folder}/SKILL.md", pages.page(fields, prompt)
+    if home := target.home("command"):
+        form = command_writer(target).form
+        path, text = f"{home}/{_file_name(source)}{form.ending}", form.render(fields, prompt)
     else:
-        stem = f"{registry.facts(target).homes['command']}/{_file_name(source)}"
-        if target == "gemini":
-            path, text = f"{stem}.toml", toml_editor.pairs({**fields, "prompt": prompt})
-        else:
-            path, text = f"{stem}.md", pages.page(fields, prompt)
+        folder = f"{_skills_home(project, target)}/{slug(source.name)}"
+        if source.fields.get(skills.ON_REQUEST_KEY) is True and target.skills.settings_file:
+            draft.create(f"{folder}/{target.skills.settings_file}", skills.only_on_request(target))
+        fields = {"name": slug(source.name), "description": source.description or _first_line(prompt)}
+        path, text = f"{folder}/SKILL.md", page(fields, prompt)
     draft.create(path, File(text.encode()))
-    yield from pages.lost_keys(key for key in source.fields if key not in (*carried, skills.ON_REQUEST_KEY))
+    yield from lost_keys(key for key in source.fields if key not in _CARRIED)
     yield from pages.lost_links(project, source.body, parent(source.path), parent(path), moves_along=False)
 
 
 def replace(project: Project, draft: Draft, sources: Sequence[Command], copies: Sequence[Command]) -> Iterator[str]:
     source, copy = sources[0], copies[0]
     _check(source)
-    prompt = yield from placeholders.translate(project, source, copy.platform)
-    draft.require_held(copy.path)
-    if copy.platform == "gemini":
-        with editing(draft, copy.path) as editor:
-            editor.assign(("prompt",), pages.merged(copy.body, prompt, "\n"))
-    else:
-        text = decode(draft.read(copy.path) or b"")
-        draft.write(copy.path, pages.revised(copy.path, text, frontmatter.CLAUDE, {}, prompt).encode())
+    prompt = yield from placeholders.translate(project, source, copy.tool)
+    pages.revise(draft, command_writer(copy.tool).form, copy, {}, prompt)
 
 
-def stand_in(project: Project, command: Command) -> Skill | None:
-    """The skill that does this command's job in Codex, if it is a text of its own and no other tool's skill too."""
-    claudes = {skill.path for skill in registry.skills(project, "claude")}
-    for skill in registry.skills(project, "codex"):
-        is_own = skill.is_loaded and skill.path not in claudes and command.path not in prompts.targets(project, skill)
+def stand_in(project: Project, command: Command, target: Tool) -> Skill | None:
+    """The target's skill that does this command's job, if it is a text of its own and hides no command."""
+    hiding = {skill.path for tool in _hiding_commands(target) for skill in loaded.skills(project, tool)}
+    for skill in () if target.home("command") else loaded.skills(project, target):
+        is_own = skill.is_loaded and skill.path not in hiding and command.path not in prompts.targets(project, skill)
         if is_own and command_name(skill.name) == slug(command.name):
             return skill
     return None
@@ -69,35 +62,38 @@ def stand_in(project: Project, command: Command) -> Skill | None:
 
 def rewrite_stand_in(project: Project, draft: Draft, source: Command, skill: Skill) -> Iterator[str]:
     _check(source)
-    prompt = yield from placeholders.translate(project, source, "codex")
+    prompt = yield from placeholders.translate(project, source, skill.tool)
     is_described_anew = source.description and divergence(source.description, skill.description)
     fields = {"description": source.description} if is_described_anew else {}
-    if not fields and not divergence(prompt, skill.body):
-        return
-    draft.require_held(skill.path)
-    text = decode(draft.read(skill.path) or b"")
-    draft.write(skill.path, pages.revised(skill.path, text, frontmatter.CODEX_SKILL, fields, prompt).encode())
+    if fields or divergence(prompt, skill.body):
+        pages.revise(draft, skills.form(skill.tool), skill, fields, prompt)
+
+
+def _hiding_commands(target: Tool) -> list[Tool]:
+    return [tool for tool in loaded.tools_at(target.root) if tool.commands.are_skills]
 
 
 def _check(source: Command) -> None:
-    if source.defects:
-        raise Unportable(f"the frontmatter of {source.path} cannot be read; `driftgate check` says why")
+    if source.problems:
+        raise Unwritable(f"the frontmatter of {source.path} cannot be read; `driftgate check` says why")
     if not source.body.strip():
-        raise Unportable("its prompt is empty")
+        raise Unwritable("its prompt is empty")
     refuse_secrets(f"{source.description}\n{source.body}", source.path)
 
 
-def _skills_home(project: Project) -> str:
-    home = skills.home(project, "codex")
-    if project.snapshot.real(home) == project.snapshot.real(registry.facts("claude").skills.roots[0]):
-        raise Unportable(f"Claude Code reads {home} too, where a skill would hide the command; make it a skill instead")
+def _skills_home(project: Project, target: Tool) -> str:
+    home, real = skills.home(project, target), project.snapshot.real
+    for tool in _hiding_commands(target):
+        if real(home) in map(real, tool.skills.homes):
+            reason = f"{tool.title} reads {home} too, where a skill would hide the command"
+            raise Unwritable(f"{reason}; make it a skill instead")
     return home
 
 
 def _file_name(source: Command) -> str:
     parts = source.name.split(":")
     if any(part in ("", ".", "..") for part in parts):
-        raise Unportable("its name makes no file name; rename it")
+        raise Unwritable("its name makes no file name; rename it")
     return "/".join(parts)
 
 

@@ -1,96 +1,82 @@
-"""The planned writes, which can be read as a project before any is made."""
+"""One step's edits, each checked for whether `port` may make it."""
 
 from __future__ import annotations
 
 import os
-from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from driftgate import tools as registry
+from driftgate.base.errors import Unwritable
 from driftgate.base.paths import ancestors, file_name, join, parent
-from driftgate.base.record import NamedTuple
-from driftgate.commands.port import LeftAlone, Unportable
-from driftgate.model.items import Kind
+from driftgate.commands.port import LeftAlone
+from driftgate.model.root import Root
+from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project
-from driftgate.project.scope import Scope
 from driftgate.repo import writer
-from driftgate.repo.snapshot import EXECUTABLE, FILE, LINK, Snapshot
+from driftgate.repo.changeset import Chmod, Create, Delete, Edit, File, Link, Plan, rewrite
+from driftgate.repo.git import decode_path
+from driftgate.repo.snapshot import EXECUTABLE, LINK
+from driftgate.tools import loaded
 
 
-class File(NamedTuple):
-    content: bytes
-    """For a link, its target."""
-    mode: str = FILE
-
-
-Files = Mapping[str, File | None]
-"""By real path; None removes the file."""
-
-
-class _Overlay(Snapshot):
-    def __init__(self, base: Snapshot, files: Files) -> None:
-        entries = {path: entry for path, entry in base._entries.items() if path not in files}
-        entries |= {path: file.mode for path, file in files.items() if file}
-        super().__init__(base.repository, entries, is_work_tree=True)
-        self._files = dict(files)
-
-    def _content(self, path: str) -> bytes | None:
-        file = self._files.get(path)
-        return file.content if file else super()._content(path)
-
-
-def preview(project: Project, files: Files, tools: Iterable[str] = (), kind: Kind | None = None) -> Project:
-    """The project as it is once `files` are written, with `tools` in play too."""
-    snapshot = _Overlay(project.snapshot, files)
-    after = Project(snapshot, project.config, project.change, Scope(snapshot, None), project.options)
-    in_play = registry.in_play(after, kind)
+def preview(project: Project, plan: Plan, root: Root, tools: Iterable[Tool] = (), kind: Kind | None = None) -> Project:
+    """The project as it is once the plan is written, with `tools` in play too."""
+    after = project.seeing(plan.snapshot)
+    in_play = loaded.in_play(after, root, kind)
     if set(tools) <= set(in_play):
         return after
-    config = project.config._replace(platforms=(*in_play, *tools))
-    return Project(snapshot, config, project.change, after.scope, project.options)
+    return after.seeing(
+        after.snapshot, project.config._replace(platforms=tuple(one.name for one in (*in_play, *tools)))
+    )
 
 
 class Draft:
-    """The writes of one step, on top of those that are planned already."""
+    """The edits of one step, on top of those that are planned already. A step writes each file once."""
 
-    def __init__(self, project: Project, planned: Files) -> None:
+    def __init__(self, project: Project, plan: Plan) -> None:
         self._project = project
         self._snapshot = project.snapshot
-        self.files: dict[str, File | None] = {}
-        self._all = ChainMap(self.files, planned)  # type: ignore[arg-type]
+        self._plan = plan
+        self.edits: list[Edit] = []
 
     def read(self, path: str) -> bytes | None:
         real = self._snapshot.real(path)
-        if real not in self._all:
+        if real not in self._plan:
             return self._snapshot.read(path)
-        file = self._all[real]
+        file = self._plan.file(real)
         return file and file.content
 
     def create(self, path: str, file: File) -> None:
         """Two tools that share a folder may each ask for the same file."""
-        real = join(self._snapshot.real(parent(path)), file_name(path))
+        real, plan = join(self._snapshot.real(parent(path)), file_name(path)), self._plan
         self._check_place(real)
-        if self._all.get(real, file) != file or any(self._all.get(above) for above in ancestors(real)):
-            raise Unportable(f"another resource is ported to {real}")
+        is_taken = real in plan and plan.file(real) != file
+        if is_taken or any(above in plan and plan.file(above) for above in ancestors(real)):
+            raise Unwritable(f"another resource is ported to {real}")
         if self._snapshot.mode(real) or os.path.lexists(self._project.repository.on_disk(real)):
-            raise Unportable(f"{real} is there already and is something else; rename or remove it")
-        self.files[real] = file
+            raise Unwritable(f"{real} is there already and is something else; rename or remove it")
+        if file.mode == LINK:
+            self.edits.append(Link(real, decode_path(file.content)))
+        else:
+            self.edits.append(Create(real, file.content, file.mode == EXECUTABLE))
 
     def write(self, path: str, content: bytes) -> None:
         """For a change that keeps all that the file holds, or follows `require_held`."""
-        real = self._snapshot.real(path)
-        if not self._snapshot.is_file(path) and real not in self._all:
+        real, seen = self._snapshot.real(path), self.read(path)
+        if seen is None:
             self.create(path, File(content))
-        elif content != self.read(path):
+        elif content != seen:
             self._check_place(real)
-            self.files[real] = File(content, self._snapshot.mode(real) or FILE)
+            self.edits.append(rewrite(real, seen, content))
 
     def replace(self, path: str, file: File | None) -> None:
-        real = self._snapshot.real(path)
+        real, seen = self._snapshot.real(path), self.read(path) or b""
         self._check_place(real)
         if file is None or file.content != self._snapshot.read(real):
             self.require_held(real)
-        self.files[real] = file
+        if file is None:
+            self.edits.append(Delete(real, seen))
+        else:
+            self.edits += (rewrite(real, seen, file.content), Chmod(real, file.mode == EXECUTABLE))
 
     def require_held(self, path: str, part: str | None = None) -> None:
         """Refuse unless the index or HEAD has this file as it is, or at least this part of it."""
@@ -100,7 +86,7 @@ class Draft:
         if part is None and _as_git_has_it(self._snapshot.read(real) or b"") in versions:
             return
         if part is None or not any(_as_git_has_it(part.encode()) in version for version in versions):
-            raise Unportable(f"git does not hold what {real} says now, so it would be lost; `git add` it first")
+            raise Unwritable(f"git does not hold what {real} says now, so it would be lost; `git add` it first")
 
     def _check_place(self, real: str) -> None:
         if self._snapshot.resolve(real).kind in ("outside", "submodule", "loop"):
@@ -112,30 +98,8 @@ class Draft:
         try:
             writer.check_writable(self._project.repository, real, is_new=not self._snapshot.mode(real))
         except writer.WriteRefused as error:
-            raise Unportable(str(error)) from None
+            raise Unwritable(str(error)) from None
 
 
 def _as_git_has_it(content: bytes) -> bytes:
     return content.replace(b"\r\n", b"\n")  # a checkout may convert line ends
-
-
-def original(project: Project, path: str) -> File | None:
-    content = project.snapshot.read(path)
-    return None if content is None else File(content, project.snapshot.mode(path) or FILE)
-
-
-def commit(project: Project, path: str, old: File | None, new: File | None) -> None:
-    """Make one planned write. `old` is what the plan saw there."""
-    repository = project.repository
-    if new is None:
-        assert old
-        writer.remove_file(repository, path, old.content)
-    elif new.mode == LINK:
-        writer.create_link(repository, path, new.content.decode("utf-8", "surrogateescape"))
-    elif old is None:
-        writer.create_file(repository, path, new.content, executable=new.mode == EXECUTABLE)
-    else:
-        if new.content != old.content:
-            writer.replace_file(repository, path, old.content, new.content)
-        if new.mode != old.mode:
-            writer.set_executable(repository, path, new.mode == EXECUTABLE)

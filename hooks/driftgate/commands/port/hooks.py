@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from driftgate import tools as registry
 from driftgate.analysis.parity.behaviour import behaviour
 from driftgate.analysis.parity.hooks import unmet_need
+from driftgate.base.errors import Unwritable
 from driftgate.base.record import NamedTuple
-from driftgate.commands.port import Unportable, hook_commands, matchers, pages
+from driftgate.commands.port import hook_commands, matchers, pages
 from driftgate.commands.port.draft import Draft
 from driftgate.commands.port.settings import editing
 from driftgate.formats.editor import Editor
 from driftgate.model.items import Hook
+from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.codex import CONFIG, HOOKS_FILE
+from driftgate.tools.writing import Noted, lost_keys
+from driftgate.tools.writing.hooks import hook_writer
 
 _TRANSLATED = ("type", "command", "args", "timeout", "env", "shell", "server", "tool", "name", "description")
-_CLAUDE_AND_CODEX = ("async", "statusMessage", "onFailure")
 _LIKELY_SECONDS = (1, 5000)
-_CODEX_LAST_SECONDS = 3
-_FILE_TOOLS = frozenset({"Edit", "Write"})
+_FILE_ACTIONS = frozenset({"Edit", "Write"})
 
 
 class _Handler(NamedTuple):
@@ -35,20 +35,20 @@ class _Handler(NamedTuple):
         return {**({"matcher": self.matcher} if self.matcher else {}), "hooks": [self.fields]}
 
 
-def add(project: Project, draft: Draft, sources: Sequence[Hook], target: str) -> Iterator[str]:
+def add(project: Project, draft: Draft, sources: Sequence[Hook], target: Tool) -> Iterator[str]:
     handlers = yield from _handlers(project, sources, target)
-    event = registry.facts(target).event_for(sources[0].concept or "") or ""
-    with editing(draft, _home(project, target)) as editor:
+    event = target.event_for(sources[0].concept) or ""
+    with editing(draft, hook_writer(target).home(project)) as editor:
         for handler in handlers:
-            # Codex records its approval of a hook by position.
-            editor.append(("hooks", event), handler.group, must_be_last=target == "codex")
+            # An approval is recorded by position.
+            editor.append(("hooks", event), handler.group, must_be_last=_needs_approval(target))
     yield from _differences(sources, target)
 
 
 def replace(project: Project, draft: Draft, sources: Sequence[Hook], copies: Sequence[Hook]) -> Iterator[str]:
-    first, target = copies[0], copies[0].platform
+    first, target = copies[0], copies[0].tool
     if any(copy.path != first.path or len(copy.keys) != 5 for copy in copies):
-        raise Unportable("its handlers there are not all in one list of groups; merge them first")
+        raise Unwritable("its handlers there are not all in one list of groups; merge them first")
     sources = yield from _portable(sources, target)
     action = yield from _new_action(project, sources[0], first)
     wanted: list[str | None] = []
@@ -60,19 +60,23 @@ def replace(project: Project, draft: Draft, sources: Sequence[Hook], copies: Seq
         for copy, handler in reversed(list(zip_longest(copies, handlers))):
             own = {key: value for key, value in (copy or first).fields.items() if not (action and key == "args")}
             _exchange(editor, first.event, copy, handler and handler._replace(fields=own | action))
-    if target == "codex":
-        yield "each user has to approve it again in Codex"
+    if _needs_approval(target):
+        yield f"each user has to approve it again in {target.title}"
 
 
-def _new_action(project: Project, source: Hook, copy: Hook) -> Generator[str, None, dict[str, Any]]:
+def _needs_approval(tool: Tool) -> bool:
+    return bool(tool.trust and tool.trust.how_to_approve)
+
+
+def _new_action(project: Project, source: Hook, copy: Hook) -> Noted[dict[str, Any]]:
     """The keys that say what the copy is to run; none where only its matcher differs."""
     if behaviour(project, source).arguments == behaviour(project, copy).arguments:
         return {}
-    action = yield from _action(project, source, copy.platform)
+    action = yield from _action(project, source, copy.tool)
     if source.script and copy.script:  # it keeps its own copy of the script
         if not pages.is_same_text(*(project.snapshot.read(path) or b"" for path in (source.script, copy.script))):
-            raise Unportable(f"{copy.script} differs from {source.script}, and may need its own arguments")
-        action["command"] = action["command"].replace(source.script, copy.script)
+            raise Unwritable(f"{copy.script} differs from {source.script}, and may need its own arguments")
+        action["command"] = action["command"].replace(*map(copy.tool.root.inner, (source.script, copy.script)))
     return action
 
 
@@ -92,21 +96,15 @@ def _exchange(editor: Editor, event: str, copy: Hook | None, handler: _Handler |
         editor.append(("hooks", event), handler.group, must_be_last=True)
 
 
-def _home(project: Project, target: str) -> str:
-    """Codex warns when hooks are in both of its files, so those in config.toml are joined there."""
-    has_inline_hooks = target == "codex" and registry.hooks(project, target) and not project.snapshot.exists(HOOKS_FILE)
-    return CONFIG if has_inline_hooks else registry.facts(target).homes["hook"]
-
-
-def _portable(sources: Sequence[Hook], target: str) -> Generator[str, None, list[Hook]]:
-    title, needs = registry.facts(target).title, [unmet_need(hook, target) for hook in sources]
+def _portable(sources: Sequence[Hook], target: Tool) -> Noted[list[Hook]]:
+    title, needs = target.title, [unmet_need(hook, target) for hook in sources]
     if all(needs):
-        raise Unportable(f"{title} lacks {needs[0]}")
+        raise Unwritable(f"{title} lacks {needs[0]}")
     yield from (f"one of its handlers is left out, as {title} lacks {need}" for need in needs if need)
     return [hook for hook, need in zip(sources, needs, strict=True) if not need]
 
 
-def _handlers(project: Project, sources: Sequence[Hook], target: str) -> Generator[str, None, list[_Handler]]:
+def _handlers(project: Project, sources: Sequence[Hook], target: Tool) -> Noted[list[_Handler]]:
     handlers = []
     for hook in (yield from _portable(sources, target)):
         fields = yield from _fields(project, hook, target)
@@ -116,46 +114,48 @@ def _handlers(project: Project, sources: Sequence[Hook], target: str) -> Generat
     return handlers
 
 
-def _action(project: Project, hook: Hook, target: str) -> Generator[str, None, dict[str, Any]]:
+def _action(project: Project, hook: Hook, target: Tool) -> Noted[dict[str, Any]]:
     if hook.handler == "command":
         return {"command": (yield from hook_commands.translate(project, hook, target))}
     return {key: hook.fields[key] for key in ("server", "tool")}
 
 
-def _fields(project: Project, hook: Hook, target: str) -> Generator[str, None, dict[str, Any]]:
+def _fields(project: Project, hook: Hook, target: Tool) -> Noted[dict[str, Any]]:
     fields = {"type": hook.handler, **(yield from _action(project, hook, target))}
     if (seconds := (yield from _seconds(hook, target))) is not None:
-        fields["timeout"] = seconds * registry.facts(target).timeout_per_second
-    if "gemini" not in (hook.platform, target):
-        fields |= {key: hook.fields[key] for key in _CLAUDE_AND_CODEX if hook.fields.get(key) is not None}
-    yield from pages.lost_keys(
-        key for key, value in hook.fields.items() if value and key not in (*fields, *_TRANSLATED)
-    )
+        fields["timeout"] = seconds * target.hooks.timeout_per_second
+    shared = (key for key in hook.tool.hooks.options if key in target.hooks.options)
+    fields |= {key: hook.fields[key] for key in shared if hook.fields.get(key) is not None}
+    yield from lost_keys(key for key, value in hook.fields.items() if value and key not in (*fields, *_TRANSLATED))
     return fields
 
 
-def _seconds(hook: Hook, target: str) -> Generator[str, None, int | None]:
+def _seconds(hook: Hook, target: Tool) -> Noted[int | None]:
     seconds = hook.timeout_seconds
     if seconds is None:
         return None
     if not _LIKELY_SECONDS[0] <= seconds < _LIKELY_SECONDS[1]:
         yield f"its timeout of {seconds:g} seconds looks like a mistaken unit, so the default applies"
         return None
-    if target == "codex" and hook.concept in ("SessionEnd", "Interrupt") and seconds > _CODEX_LAST_SECONDS:
-        yield f"Codex gives it at most {_CODEX_LAST_SECONDS} seconds"
-        return _CODEX_LAST_SECONDS
+    event = target.event_like(hook.concept)
+    if event and event.most_seconds and seconds > event.most_seconds:
+        yield f"{target.title} gives it at most {event.most_seconds} seconds"
+        return event.most_seconds
     return math.ceil(seconds)
 
 
-def _differences(sources: Sequence[Hook], target: str) -> Iterator[str]:
-    facts, hook = registry.facts(target), sources[0]
-    is_about_tools = facts.events[facts.event_for(hook.concept or "") or ""].subject == "tool"
-    sees_files = is_about_tools and any(one.matches is None or one.matches & _FILE_TOOLS for one in sources)
-    if sees_files and "codex" in (target, hook.platform):
-        yield "the payload differs: for an edit Codex sends the patch as `command`, and no `file_path`"
-    if "gemini" in (target, hook.platform):
-        yield f"the payload differs: the script gets {facts.title}'s event and tool names, and answers in its format"
-    if target == "gemini" and hook.concept == "Notification":
-        yield "Gemini CLI notifies only when a tool needs permission"
-    if target == "codex":
-        yield "Codex runs it only after each user has approved it"
+def _differences(sources: Sequence[Hook], target: Tool) -> Iterator[str]:
+    source, event = sources[0].tool, target.event_like(sources[0].concept)
+    assert event
+    sees_files = event.subject == "action" and any(
+        one.matches is None or one.matches & _FILE_ACTIONS for one in sources
+    )
+    if sees_files and source.hooks.edits_are_patches != target.hooks.edits_are_patches:
+        patching = source if source.hooks.edits_are_patches else target
+        yield f"the payload differs: for an edit {patching.title} sends the patch as `command`, and no `file_path`"
+    if source.hooks.has_own_payload or target.hooks.has_own_payload:
+        yield f"the payload differs: the script gets {target.title}'s event and tool names, and answers in its format"
+    if event.limit:
+        yield f"{target.title} {event.limit}"
+    if _needs_approval(target):
+        yield f"{target.title} runs it only after each user has approved it"

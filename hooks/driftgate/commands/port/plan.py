@@ -6,20 +6,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from driftgate import tools as registry
 from driftgate.analysis import parity
+from driftgate.analysis.parity.gaps import lacking, rules_for_gap
 from driftgate.analysis.parity.row import COVERED, GENERATED, MISSING, NOT_LOADED, OFF, OK, UNSUPPORTED, Row, copy_id
-from driftgate.base.errors import Refused, UsageError
-from driftgate.commands.port import LeftAlone, Unportable, agents, commands, hooks, servers, skills
-from driftgate.commands.port.draft import Draft, File, preview
+from driftgate.base.errors import Refused, Unwritable, UsageError
+from driftgate.commands.port import LeftAlone, agents, commands, hooks, servers, skills
+from driftgate.commands.port.draft import Draft, preview
 from driftgate.commands.port.request import Request, copies, named, pointee, sources
 from driftgate.commands.port.step import ADDED, REPLACED, Key, Step
 from driftgate.commands.port.verify import Verifier
-from driftgate.engine.suppressions import suppressions
+from driftgate.engine.suppressions import Suppressions
 from driftgate.model.finding import WARN, Result
-from driftgate.model.items import KINDS, Command, Item, Kind
-from driftgate.project import Project
-from driftgate.rules.parity.agreement.findings import described, lacking, titles
+from driftgate.model.items import Command, Item
+from driftgate.model.tool import KINDS, Kind, Tool
+from driftgate.project import Project, per_project
+from driftgate.repo.changeset import Plan
 
 _TRANSLATORS: dict[Kind, Any] = {"skill": skills, "agent": agents, "hook": hooks, "command": commands, "mcp": servers}
 _NO_CHANGE = "the difference lies in what cannot be translated; settle it by hand"
@@ -32,7 +33,7 @@ _OBSTACLES = {
 
 def plan(project: Project, request: Request) -> list[Step]:
     """Steps whose writes, taken together, are known to load. A step that fails that test is refused."""
-    verifier = Verifier(project, request.targets)
+    verifier = Verifier(project, request)
     vetoes: dict[Key, str] = {}
     while True:
         steps = _Planner(project, request, vetoes).steps()
@@ -47,7 +48,7 @@ class _Planner:
         self._project = project
         self._request = request
         self._vetoes = vetoes
-        self._files: dict[str, File | None] = {}
+        self._plan = Plan(project.snapshot)
         self._steps: dict[Key, Step] = {}
 
     def steps(self) -> list[Step]:
@@ -56,7 +57,7 @@ class _Planner:
         if self._request.name is not None and not self._steps:
             raise UsageError("no other tool is in play; name one with --to")
         # One addition can open another gap: the first skill in `.agents/skills` brings its other reader into play.
-        is_growing = bool(self._files)
+        is_growing = bool(self._plan.writes)
         while is_growing:
             is_growing = False
             for view, row in self._rows():
@@ -67,17 +68,17 @@ class _Planner:
 
     def _rows(self) -> Iterator[tuple[Project, Row]]:
         """Each kind is compared anew, so that it sees what the kinds before it add."""
-        kind, name, source, targets = self._request
+        kind, name, source, targets, root = self._request
         for each in [kind] if kind else KINDS:
-            view = preview(self._project, self._files, (*targets, *filter(None, [source])), each)
-            rows = parity.rows(view, each)
+            view = preview(self._project, self._plan, root, (*targets, *filter(None, [source])), each)
+            rows = parity.rows(view, root, each)
             yield from ((view, row) for row in (rows if name is None else named(rows, each, name)))
 
     def _additions(self, view: Project, row: Row) -> Iterator[Step]:
-        steps = (Step(row, tool) for tool in row.tools(MISSING) if tool in (self._request.targets or registry.NAMES))
-        for step in steps:
-            if step.key not in self._steps and (candidates := sources(view, row, self._request.source)):
-                yield self._addition(view, step, candidates)
+        for tool in row.tools(MISSING):
+            is_wanted = tool in (self._request.targets or row.cells) and Step(row, tool).key not in self._steps
+            if is_wanted and (candidates := sources(view, row, self._request.source)):
+                yield self._addition(view, row, tool, candidates)
 
     def _row_steps(self, view: Project, row: Row) -> Iterator[Step]:
         request = self._request
@@ -85,9 +86,9 @@ class _Planner:
         candidates = sources(view, row, request.source)
         if not candidates:
             if is_named:
-                owner = titles([request.source]) if request.source else "no tool"
+                owner = request.source.title if request.source else "no tool"
                 verb = "does not load" if request.source else "loads"
-                yield Step(row, "").refused(f"{owner} {verb} {described(row)}, so there is nothing to port from")
+                yield Step(row, None).refused(f"{owner} {verb} {row.title}, so there is nothing to port from")
             return
         yield from self._additions(view, row)
         for tool, cell in row.cells.items():
@@ -95,34 +96,38 @@ class _Planner:
                 continue
             step = Step(row, tool)
             if cell.state == UNSUPPORTED:
-                yield step.refused(f"{titles([tool])} lacks {cell.reason}")._replace(is_unsupported=True)
+                yield step.refused(f"{tool.title} lacks {cell.reason}")._replace(is_unsupported=True)
             elif cell.state in _OBSTACLES and is_named:
                 yield step.refused(_OBSTACLES[cell.state])._replace(is_unsupported=True)
             elif cell.state == COVERED and is_named:
-                yield self._covered(view, step, candidates[0][0])
+                yield self._covered(view, row, tool, candidates[0][0])
         if is_named:
             yield from self._replacements(view, row, candidates[0])
 
-    def _addition(self, view: Project, step: Step, candidates: list[list[Item]]) -> Step:
+    def _addition(self, view: Project, row: Row, target: Tool, candidates: list[list[Item]]) -> Step:
+        step = Step(row, target)
         is_insisted = self._request.name is not None and self._request.targets
-        if not is_insisted and _is_allowed(view, step.row, step.target):
+        if not is_insisted and _is_allowed(view, row, target):
             return step.skipped("the project allows this difference")
         attempts = []
         for items in candidates:
-            translate = partial(_TRANSLATORS[step.row.kind].add, view, sources=items, target=step.target)
+            translate = partial(_TRANSLATORS[step.row.kind].add, view, sources=items, target=target)
             attempts.append(self._attempt(step._replace(outcome=ADDED, source=items[0]), translate))
             if attempts[-1].files:
                 guess = ["its copies differ; --from picks another"] if step.row.drifted and len(candidates) > 1 else []
                 return attempts[-1]._replace(notes=(*attempts[-1].notes, *guess))
         return attempts[0]
 
-    def _covered(self, view: Project, step: Step, source: Item) -> Step:
+    def _covered(self, view: Project, row: Row, target: Tool, source: Item) -> Step:
         """The comparison does not hold a command against its skill, so only an explicit request renews that."""
-        skill = commands.stand_in(view, source) if isinstance(source, Command) and step.target == "codex" else None
+        step = Step(row, target)
+        skill = commands.stand_in(view, source, target) if isinstance(source, Command) else None
         if not (skill and isinstance(source, Command)):
-            return step.skipped(f"it has it as {step.row.cells[step.target].reason}")
+            return step.skipped(f"it has it as {row.cells[target].reason}")
         if not (self._request.source and self._request.targets):
-            return step.skipped(f"it has it as a skill, which `--from {source.platform} --to codex` writes anew")
+            return step.skipped(
+                f"it has it as a skill, which `--from {source.tool.name} --to {target.name}` writes anew"
+            )
         step = step._replace(copy=skill, outcome=REPLACED, source=source)
         done = self._attempt(step, partial(commands.rewrite_stand_in, view, source=source, skill=skill))
         return step.skipped("it has it already") if done.notes == (_NO_CHANGE,) else done
@@ -132,13 +137,13 @@ class _Planner:
         drifted = {frozenset(pair.identity) for pair in row.drifted}
         if drifted and not request.source and (not request.targets or {*request.targets} & {*row.tools(OK)}):
             reason = "its copies differ, and one replaces another only when --from names it"
-            yield Step(row, "").refused(reason)._replace(is_unsupported=not request.targets)
+            yield Step(row, None).refused(reason)._replace(is_unsupported=not request.targets)
             return
         replaced = False
         for copy in copies(row):
             theirs = copy_id(copy[0])
-            readers = [item.platform for item in row.items if copy_id(item) == theirs]
-            tool = next((tool for tool in readers if tool in (request.targets or registry.NAMES)), None)
+            readers = [item.tool for item in row.items if copy_id(item) == theirs]
+            tool = next((tool for tool in readers if tool in (request.targets or row.cells)), None)
             if tool is None or (theirs == ours and not request.targets):
                 continue
             step = Step(row, tool, copy[0], REPLACED, source=source[0])
@@ -151,32 +156,35 @@ class _Planner:
                 replaced = True
                 yield self._attempt(step, partial(_TRANSLATORS[row.kind].replace, view, sources=source, copies=copy))
         if drifted and not replaced and not request.targets:
-            yield Step(row, "").refused("the other copies differ only from each other; name one of them with --from")
+            yield Step(row, None).refused("the other copies differ only from each other; name one of them with --from")
 
     def _attempt(self, step: Step, translate: Callable[[Draft], Iterable[str]]) -> Step:
         if step.key in self._vetoes:
             return step.refused(self._vetoes[step.key])
-        draft = Draft(self._project, self._files)
+        draft = Draft(self._project, self._plan)
         try:
             notes = tuple(dict.fromkeys(translate(draft)))
         except LeftAlone as reason:
             return step.skipped(str(reason)) if self._request.name is None else step.refused(str(reason))
-        except Unportable as reason:
+        except Unwritable as reason:
             return step.refused(str(reason))
         except Refused as error:
             return step.refused(f"one of its files {error.reason}")
         except UnicodeEncodeError:
             return step.refused("it holds half of a Unicode character, which no file can")
-        if not draft.files:
+        if not draft.edits:
             return step.refused(_NO_CHANGE)
-        self._files |= draft.files
-        return step._replace(notes=notes, files=draft.files)
+        done = step._replace(notes=notes, edits=tuple(draft.edits))
+        self._plan.lay(done.changeset)
+        return done
 
 
-def _is_allowed(view: Project, row: Row, tool: str) -> bool:
+def _is_allowed(view: Project, row: Row, tool: Tool) -> bool:
     """Whether an `[[allow]]` entry or a comment would hide the finding that this tool lacks the resource."""
-    rules = [f"{row.kind}-missing"]
-    if tool == "codex":
-        rules += {"skill": ["skill-gemini-only"], "command": ["command-needs-skill"]}.get(row.kind, [])
-    finding = lacking(row, [tool])
-    return any(suppressions(view).hide(Result(rule, "parity-check", WARN, finding)) for rule in rules)
+    hits = (Result(rule, "parity-check", WARN, lacking(row, [tool])) for rule in rules_for_gap(row, tool))
+    return any(map(_suppressions(view).hide, hits))
+
+
+@per_project
+def _suppressions(view: Project) -> Suppressions:
+    return Suppressions(view)

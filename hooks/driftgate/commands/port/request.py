@@ -11,20 +11,22 @@ from driftgate.base.errors import Refused, UsageError
 from driftgate.base.paths import file_name
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import nearest, quote
-from driftgate.model.items import Hook, Item, Kind, Server, Skill
+from driftgate.model.items import Hook, Item, Server, Skill
+from driftgate.model.root import TOP, Root
+from driftgate.model.tool import SHARED_SKILLS, Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.repo.listing import commit_snapshot
 from driftgate.repo.snapshot import Snapshot
-from driftgate.tools import SHARED_SKILLS
 
 
 class Request(NamedTuple):
     kind: Kind | None = None
     name: str | None = None
     """None asks for all that is missing."""
-    source: str | None = None
-    targets: tuple[str, ...] = ()
+    source: Tool | None = None
+    targets: tuple[Tool, ...] = ()
     """Empty for every tool in play."""
+    root: Root = TOP
 
 
 def named(rows: Sequence[Row], kind: Kind, name: str) -> list[Row]:
@@ -60,12 +62,12 @@ def copies(row: Row) -> list[list[Item]]:
     return list(by_id.values())
 
 
-def sources(project: Project, row: Row, tool: str | None) -> list[list[Item]]:
+def sources(project: Project, row: Row, tool: Tool | None) -> list[list[Item]]:
     """The copies to translate from, best first. A stub gives way to the copy that it points to."""
-    # Codex's copy of a subagent cannot say which tools it may use.
-    candidates = sorted(copies(row), key=lambda copy: row.kind == "agent" and copy[0].platform == "codex")
+    # Last come the copies of a subagent that cannot say which actions it may use.
+    candidates = sorted(copies(row), key=lambda copy: row.kind == "agent" and not copy[0].tool.agents.limits_actions)
     if tool:
-        seen = {copy_id(item) for item in row.items if item.platform == tool}
+        seen = {copy_id(item) for item in row.items if item.tool == tool}
         candidates = [copy for copy in candidates if copy_id(copy[0]) in seen]
         if len(candidates) > 1:
             candidates = [min(candidates, key=lambda copy: _rank(project, copy[0]))]
@@ -91,7 +93,7 @@ def _rank(project: Project, skill: Item) -> tuple[bool, bool]:
     now, head = project.snapshot, _head(project)
     paths = {*now.walk(skill.folder), *(head.walk(skill.folder) if head else ())}
     is_unedited = head is not None and all(_state(now, path) == _state(head, path) for path in paths)
-    return is_unedited, skill.folder.startswith(SHARED_SKILLS)
+    return is_unedited, skill.home == skill.tool.root.place(SHARED_SKILLS)
 
 
 def _state(snapshot: Snapshot, path: str) -> tuple[object, bool]:

@@ -1,4 +1,4 @@
-"""Skills, which all three tools keep in one form: a folder that is linked or copied."""
+"""Skills, which all tools keep in one form: a folder that is linked or copied."""
 
 from __future__ import annotations
 
@@ -6,50 +6,56 @@ import os
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from driftgate import tools as registry
 from driftgate.analysis import parity
 from driftgate.analysis.parity.meaning import divergence
 from driftgate.analysis.parity.skills import folder_name
+from driftgate.base.errors import Unwritable
 from driftgate.base.paths import parent
-from driftgate.commands.port import Unportable, pages
-from driftgate.commands.port.draft import Draft, File
-from driftgate.commands.port.secrets import refuse_secrets
+from driftgate.commands.port import pages, refuse_secrets
+from driftgate.commands.port.draft import Draft
 from driftgate.formats import frontmatter, shapes
 from driftgate.formats.editor import line_end
-from driftgate.formats.frontmatter import Dialect
+from driftgate.formats.page_editor import MarkdownForm, page
 from driftgate.formats.text import BOM, decode
 from driftgate.model.items import Skill
+from driftgate.model.root import Root
+from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
+from driftgate.repo.changeset import File
 from driftgate.repo.snapshot import FILE, LINK
-from driftgate.tools import SHARED_SKILLS
+from driftgate.tools import TOOLS, loaded
 from driftgate.tools.reading.skills import FILE_NAME, skill_files
+from driftgate.tools.writing import lost_keys
 
-CODEX_SETTINGS = "agents/openai.yaml"
-ONLY_ON_REQUEST = File(b"policy:\n  allow_implicit_invocation: false\n")
 ON_REQUEST_KEY = "disable-model-invocation"
+_SETTINGS_FILES = {tool.skills.settings_file for tool in TOOLS}
 _SHARED_KEYS = ("name", "description", "license", "metadata", "compatibility", "version")
-_CLAUDE_SYNTAX = {"$ARGUMENTS": "`$ARGUMENTS`", " !`": "inlined shell output", "${CLAUDE_": "`${CLAUDE_...}`"}
 
 
-def add(project: Project, draft: Draft, sources: Sequence[Skill], target: str) -> Iterator[str]:
+def add(project: Project, draft: Draft, sources: Sequence[Skill], target: Tool) -> Iterator[str]:
     source, snapshot = sources[0], project.snapshot
-    if source.folder in registry.facts(source.platform).skills.roots:
-        raise Unportable(f"{source.path} lies in no folder of its own; move it into one")
-    root = home(project, target, source)
-    folder = f"{root}/{folder_name(source)}"
+    if source.folder in source.tool.skills.homes:
+        raise Unwritable(f"{source.path} lies in no folder of its own; move it into one")
+    place = home(project, target, source)
+    readers = [tool for tool in loaded.tools_at(target.root) if tool.is_compared and place in tool.skills.homes]
+    folder = f"{place}/{folder_name(source)}"
     text = _text(project, source.path)
-    loadable = _loadable(source, text, root)
-    is_linked = loadable == text and _links_skills(project) and not snapshot.is_link(f"{source.folder}/{FILE_NAME}")
+    loadable = _loadable(source, text, readers)
+    is_linked = (
+        loadable == text
+        and _links_skills(project, target.root)
+        and not snapshot.is_link(f"{source.folder}/{FILE_NAME}")
+    )
     if is_linked:
-        way = posixpath.relpath(f"/{snapshot.real(source.folder)}", f"/{snapshot.real(root)}")
+        way = posixpath.relpath(f"/{snapshot.real(source.folder)}", f"/{snapshot.real(place)}")
         draft.create(folder, File(way.encode("utf-8", "surrogateescape"), LINK))
     else:
-        _copy(project, draft, source, folder, loadable)
+        _copy(project, draft, source, folder, loadable, readers)
         yield from pages.lost_links(project, source.body, parent(source.path), folder, moves_along=True)
     if loadable != text:
         yield "the copy's frontmatter is adjusted, or it would not load"
-    if root == SHARED_SKILLS and not source.folder.startswith(".claude/"):
-        yield f"{registry.facts(source.platform).title} now sees it twice; {source.folder} can go"
+    if place in source.tool.skills.homes:
+        yield f"{source.tool.title} now sees it twice; {source.folder} can go"
     yield from _losses(project, source, target, is_linked)
 
 
@@ -63,27 +69,26 @@ def replace(project: Project, draft: Draft, sources: Sequence[Skill], copies: Se
     body = source.body if divergence(source.body, copy.body) else None
     if fields or body is not None:
         refuse_secrets(f"{source.description}\n{source.body}", source.path)
-        text = pages.revised(copy.path, _text(project, copy.path), _dialect(copy.platform), fields, body)
-        draft.replace(copy.path, File(text.encode(), project.snapshot.mode(copy.path) or FILE))
+        pages.revise(draft, form(copy.tool), copy, fields, body)
     yield from _replace_bundle(project, draft, source, copy)
     yield from pages.lost_links(project, body or "", parent(source.path), parent(copy.path), moves_along=True)
 
 
-def home(project: Project, target: str, source: Skill | None = None) -> str:
-    """The folder that Codex and Gemini CLI share, unless the project keeps each tool's skills apart."""
-    shared, own = (registry.facts(target).skills.roots * 2)[:2]
-    if target == "gemini" and source and source.folder.startswith(".codex/"):
-        return own if registry.is_configured(project, target) else shared  # Codex would list both copies
-    readers = (registry.facts(tool).skills.roots for tool in registry.in_play(project, "skill"))
-    keeps_apart = all(skill_files(project, roots[1]) for roots in readers if shared in roots[:-1])
+def home(project: Project, target: Tool, source: Skill | None = None) -> str:
+    """The folder that several tools share, unless the project keeps each tool's skills apart."""
+    shared, own = (target.skills.homes * 2)[:2]
+    if source and source.tool.skills.lists_copies and shared in source.tool.skills.homes and source.home != shared:
+        return own if loaded.is_configured(project, target) else shared
+    readers = (tool.skills.homes for tool in loaded.in_play(project, target.root, "skill"))
+    keeps_apart = all(skill_files(project, homes[1]) for homes in readers if shared in homes[:-1])
     return own if keeps_apart and skill_files(project, own) and not skill_files(project, shared) else shared
 
 
 @per_project
-def _links_skills(project: Project) -> bool:
+def _links_skills(project: Project, root: Root) -> bool:
     """Whether the skills that are in two places are mostly linked, and links work in this checkout."""
     snapshot, balance, works = project.snapshot, 0, False
-    for row in parity.rows(project, "skill"):
+    for row in parity.rows(project, root, "skill"):
         skills = [item for item in row.items if isinstance(item, Skill)]
         links = {path for skill in skills for path in (skill.folder, f"{skill.folder}/{FILE_NAME}")}
         links = set(filter(snapshot.is_link, links))
@@ -92,31 +97,33 @@ def _links_skills(project: Project) -> bool:
     return works and balance >= 0
 
 
-def _dialect(platform: str) -> Dialect:
-    dialect: Dialect = getattr(frontmatter, registry.facts(platform).skills.dialect)
-    return dialect
+def form(tool: Tool) -> MarkdownForm:
+    return MarkdownForm(tool.codec("skills").DIALECT)
+
+
+def only_on_request(tool: Tool) -> File:
+    return File(tool.codec("skills").ONLY_ON_REQUEST)
 
 
 def _text(project: Project, path: str) -> str:
     return decode(project.snapshot.read(path) or b"")
 
 
-def _loadable(source: Skill, text: str, root: str) -> str:
-    """SKILL.md with the least change by which each tool that reads `root` gets its name and description."""
-    readers = [tool for tool in registry.NAMES if root in registry.facts(tool).skills.roots]
-    if not source.description and readers != ["claude"]:
-        raise Unportable(f"{source.path} has no `description` that can be read, and would be dropped; add one")
+def _loadable(source: Skill, text: str, readers: Sequence[Tool]) -> str:
+    """SKILL.md with the least change by which each of these tools gets its name and description."""
+    if not source.description and any(tool.skills.required for tool in readers):
+        raise Unwritable(f"{source.path} has no `description` that can be read, and would be dropped; add one")
     bare, essentials = text.removeprefix(BOM), {"name": source.name, "description": source.description}
     opener, _, rest = bare.partition("\n")
-    name_line = pages.page({"name": source.name}, "").split("\n")[1] + line_end(text)
+    name_line = page({"name": source.name}, "").split("\n")[1] + line_end(text)
     for candidate in (text, bare, f"{opener}\n{name_line}{rest}"):
         if all(_reads_alike(source, candidate, tool) for tool in readers):
             return candidate
-    return pages.page(essentials, source.body)
+    return page(essentials, source.body)
 
 
-def _reads_alike(source: Skill, text: str, tool: str) -> bool:
-    page, rules = frontmatter.parse(text, _dialect(tool)), registry.facts(tool).skills
+def _reads_alike(source: Skill, text: str, tool: Tool) -> bool:
+    page, rules = frontmatter.parse(text, form(tool).dialect), tool.skills
     return (
         page.problem is None
         and all(key in page.fields for key in rules.required)
@@ -142,20 +149,25 @@ def _without_secrets(file: File, path: str) -> File:
     return file
 
 
-def _copy(project: Project, draft: Draft, source: Skill, folder: str, text: str) -> None:
+def _copy(project: Project, draft: Draft, source: Skill, folder: str, text: str, readers: Sequence[Tool]) -> None:
     files = {name: _without_secrets(_file(project, path), path) for name, path in _bundle(project, source).items()}
-    if source.fields.get(ON_REQUEST_KEY) is True and not folder.startswith(".gemini/"):
-        files.setdefault(CODEX_SETTINGS, ONLY_ON_REQUEST)
+    can_honour = any(tool.skills.settings_file or tool.skills.own_syntax for tool in readers)
+    if source.fields.get(ON_REQUEST_KEY) is True and can_honour:
+        files = files | {name: file for name, file in _on_request_files().items() if name not in files}
     # Last, so that no tool sees the skill before it is whole.
     files[FILE_NAME] = _without_secrets(File(text.encode()), source.path)
     for name, file in files.items():
         draft.create(f"{folder}/{name}", file)
 
 
+def _on_request_files() -> dict[str, File]:
+    return {tool.skills.settings_file: only_on_request(tool) for tool in TOOLS if tool.skills.settings_file}
+
+
 def _replace_bundle(project: Project, draft: Draft, source: Skill, copy: Skill) -> Iterator[str]:
     snapshot = project.snapshot
     ours, theirs = _bundle(project, source), _bundle(project, copy)
-    for name in sorted({*ours, *theirs} - {CODEX_SETTINGS}):
+    for name in sorted({*ours, *theirs} - _SETTINGS_FILES):
         path = f"{copy.folder}/{name}"
         if project.is_excluded(path) or project.is_excluded(f"{source.folder}/{name}"):
             continue
@@ -168,17 +180,18 @@ def _replace_bundle(project: Project, draft: Draft, source: Skill, copy: Skill) 
         if new == old:
             continue
         if snapshot.real(path) != f"{snapshot.real(copy.folder)}/{name}":
-            raise Unportable(f"{path} is a link, and what it leads to is not this copy's own")
+            raise Unwritable(f"{path} is a link, and what it leads to is not this copy's own")
         draft.replace(path, new and _without_secrets(new, ours[name]))
         if new is None:
             yield f"{path} is removed; git still holds it"
 
 
-def _losses(project: Project, source: Skill, target: str, is_linked: bool) -> Iterator[str]:
-    has_settings = project.snapshot.is_file(f"{source.folder}/{CODEX_SETTINGS}")
-    if source.platform == "codex" and has_settings:
-        yield f"only Codex reads {CODEX_SETTINGS}"
-    if source.platform == "claude":
-        carried = (*_SHARED_KEYS, *([ON_REQUEST_KEY] if target == "codex" and (has_settings or not is_linked) else []))
-        yield from pages.lost_keys(key for key in source.fields if key not in carried)
-        yield from (f"{name} stays plain text" for mark, name in _CLAUDE_SYNTAX.items() if mark in source.body)
+def _losses(project: Project, source: Skill, target: Tool, is_linked: bool) -> Iterator[str]:
+    ours, theirs = source.tool.skills, target.skills
+    if ours.settings_file and project.snapshot.is_file(f"{source.folder}/{ours.settings_file}"):
+        yield f"only {source.tool.title} reads {ours.settings_file}"
+    if ours.own_syntax:
+        has_settings = not is_linked or project.snapshot.is_file(f"{source.folder}/{theirs.settings_file}")
+        carried = (*_SHARED_KEYS, *([ON_REQUEST_KEY] if theirs.settings_file and has_settings else []))
+        yield from lost_keys(key for key in source.fields if key not in carried)
+        yield from (f"{name} stays plain text" for mark, name in ours.own_syntax.items() if mark in source.body)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from types import MappingProxyType
 from typing import Literal
 
 from driftgate.analysis.parity.row import Row
 from driftgate.base.record import NamedTuple
-from driftgate.commands.port.draft import File, Files
 from driftgate.model.items import Item
+from driftgate.model.tool import Tool
+from driftgate.project import Project
+from driftgate.repo.changeset import Changeset, Edit, Plan
 
 ADDED: Literal["added"] = "added"
 REPLACED: Literal["replaced"] = "replaced"
@@ -22,14 +23,14 @@ Key = tuple[str, str, str, str]
 
 class Step(NamedTuple):
     row: Row
-    target: str
+    target: Tool | None
     copy: Item | None = None
     """The drifted copy that it replaces."""
     outcome: Literal["added", "replaced", "refused", "skipped"] = SKIPPED
     notes: tuple[str, ...] = ()
     """What is lost, or else why nothing is done."""
     source: Item | None = None
-    files: Files = MappingProxyType({})
+    edits: tuple[Edit, ...] = ()
     is_unsupported: bool = False
     """It is refused because the tool lacks something, which no finding asks to change."""
 
@@ -39,17 +40,24 @@ class Step(NamedTuple):
         return (
             self.row.kind,
             max(sorted(self.row.keys), key=len, default=""),
-            self.target,
+            self.target.name if self.target else "",
             self.copy.path if self.copy else "",
         )
 
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(edit.path for edit in self.edits))
+
+    @property
+    def changeset(self) -> Changeset:
+        return Changeset(f"Ported {self.row.title}.", self.edits, is_safe=False)
+
     def refused(self, reason: str) -> Step:
-        return self._replace(outcome=REFUSED, notes=(reason,), files={})
+        return self._replace(outcome=REFUSED, notes=(reason,), edits=())
 
     def skipped(self, reason: str) -> Step:
-        return self._replace(outcome=SKIPPED, notes=(reason,), files={})
+        return self._replace(outcome=SKIPPED, notes=(reason,), edits=())
 
 
-def files_of(steps: Iterable[Step]) -> dict[str, File | None]:
-    """A later step's version of a settings file holds the earlier ones' changes too."""
-    return {path: file for step in steps for path, file in step.files.items()}
+def plan_of(project: Project, steps: Iterable[Step]) -> Plan:
+    return Plan(project.snapshot, (step.changeset for step in steps))

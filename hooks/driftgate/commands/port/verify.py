@@ -10,10 +10,12 @@ from functools import cached_property
 from driftgate import engine
 from driftgate.analysis import parity
 from driftgate.analysis.parity.row import COVERED, OFF, OK, Row, copy_id
-from driftgate.commands.port.draft import Files, preview
-from driftgate.commands.port.step import Key, Step, files_of
+from driftgate.commands.port.draft import preview
+from driftgate.commands.port.request import Request
+from driftgate.commands.port.step import Key, Step, plan_of
 from driftgate.model.finding import FAIL, Result
-from driftgate.model.items import KINDS, Hook, Item
+from driftgate.model.items import Hook, Item
+from driftgate.model.tool import KINDS
 from driftgate.project import Project
 from driftgate.rules import entries
 
@@ -21,9 +23,10 @@ _Identity = tuple[str, str, str]
 
 
 class Verifier:
-    def __init__(self, project: Project, tools: Sequence[str]) -> None:
+    def __init__(self, project: Project, request: Request) -> None:
         self._project = project
-        self._tools = tools
+        self._root = request.root
+        self._tools = request.targets
 
     def objections(self, steps: Sequence[Step]) -> dict[Key, str]:
         """The steps that would add a FAIL, or that the comparison would not accept."""
@@ -32,20 +35,20 @@ class Verifier:
             return {}
         return dict(self._new_failures(writing)) or dict(self._disagreements(writing))
 
-    def _failures(self, files: Files, rule: str | None = None) -> list[Result]:
+    def _failures(self, steps: Sequence[Step], rule: str | None = None) -> list[Result]:
         """With the named tools in play throughout: taking one up shows old faults, which are not the port's."""
         rules = [entry for entry in entries() if not entry.package.endswith(".agreement")]
-        project = preview(self._project, files, self._tools)
+        project = preview(self._project, plan_of(self._project, steps), self._root, self._tools)
         report = engine.run(project, rules, wanted=lambda name: rule in (None, name), use_baseline=False)
         return [result for result in report.results if result.level == FAIL]
 
     @cached_property
     def _old_failures(self) -> Counter[_Identity]:
-        return Counter(result.identity for result in self._failures({}))
+        return Counter(result.identity for result in self._failures([]))
 
     def _new_failures(self, steps: Sequence[Step]) -> Iterator[tuple[Key, str]]:
         seen: Counter[_Identity] = Counter()
-        for result in self._failures(files_of(steps)):
+        for result in self._failures(steps):
             seen[result.identity] += 1
             if seen[result.identity] == self._old_failures[result.identity] + 1:
                 reason = f"it would fail {result.rule}: {result.finding.message}. {result.finding.remedy.rstrip('.')}"
@@ -59,17 +62,17 @@ class Verifier:
             return owners
 
         def fails_after(index: int) -> bool:
-            failures = self._failures(files_of(steps[: index + 1]), result.rule)
+            failures = self._failures(steps[: index + 1], result.rule)
             return sum(one.identity == result.identity for one in failures) > self._old_failures[result.identity]
 
         return [steps[bisect_left(range(len(steps) - 1), True, key=fails_after)]]
 
     def _disagreements(self, steps: Sequence[Step]) -> Iterator[tuple[Key, str]]:
-        files = files_of(steps)
+        plan = plan_of(self._project, steps)
         for kind in KINDS:
             if own := [step for step in steps if step.row.kind == kind]:
                 tools = {tool for step in own for tool in step.row.cells}
-                rows = parity.rows(preview(self._project, files, tools, kind), kind)
+                rows = parity.rows(preview(self._project, plan, self._root, tools, kind), self._root, kind)
                 by_item = {_identity(item): row for row in rows for item in row.items}
                 for step in own:
                     assert step.source
@@ -79,19 +82,17 @@ class Verifier:
 
 def _identity(item: Item) -> tuple[str, ...]:
     if isinstance(item, Hook):
-        return item.platform, item.event, item.matcher or "", repr(item.fields)
-    return item.platform, item.path, item.name
+        return item.tool.name, item.event, item.matcher or "", repr(item.fields)
+    return item.tool.name, item.path, item.name
 
 
 def _disagreement(step: Step, source: Item, row: Row | None) -> str | None:
-    cell = row and row.cells.get(step.target)
+    cell = row and step.target and row.cells.get(step.target)
     if cell and cell.state == OFF:
         return "the tool's settings would keep it switched off (for Gemini CLI, see `mcp.allowed`)"
     if not row or not cell or cell.state not in (OK, COVERED):
         return "the tool would not load the translation as the same resource"
-    written = (
-        {copy_id(step.copy)} if step.copy else {copy_id(item) for item in row.items if item.platform == step.target}
-    )
+    written = {copy_id(step.copy)} if step.copy else {copy_id(item) for item in row.items if item.tool == step.target}
     for pair in row.drifted:
         if pair.difference and copy_id(source) in pair.identity and not written.isdisjoint(pair.identity):
             return f"the translation would differ in {pair.difference.what}"

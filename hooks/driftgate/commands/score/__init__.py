@@ -7,11 +7,12 @@ from collections.abc import Callable
 from driftgate import engine
 from driftgate.analysis.instructions.guards import GUARD_TOOLS, guards, is_run
 from driftgate.analysis.instructions.load import Load, loads
-from driftgate.analysis.instructions.tools import tools_in_use
+from driftgate.analysis.instructions.sources import tools_in_use
 from driftgate.base.record import NamedTuple
 from driftgate.commands.score.actions import Action, plan
 from driftgate.commands.score.ages import stale_files
 from driftgate.commands.score.deductions import MAXIMA, RULES, Deduction, deductions, lost_points
+from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.rules import entries
 
@@ -33,7 +34,7 @@ class Dimension(NamedTuple):
 
 
 class GuardStatus(NamedTuple):
-    tool: str
+    tool: Tool
     status: str
     """`none`, `registered`, `unregistered`, or `unknown` where the tool's settings do not parse."""
     scripts: tuple[str, ...]

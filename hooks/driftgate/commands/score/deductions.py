@@ -8,7 +8,7 @@ from driftgate.analysis.instructions.discoverable import STRUCTURE
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import counted
 from driftgate.model.finding import INFO, Finding, Result
-from driftgate.rules.context.instructions.memory import LOCAL_MEMORY
+from driftgate.tools import TOOLS
 
 MAXIMA = {
     "line_budget": 20,
@@ -18,6 +18,7 @@ MAXIMA = {
     "freshness": 15,
     "context_load": 10,
 }
+_PERSONAL_MEMORY = {tool.instructions.personal_memory for tool in TOOLS} - {""}
 _PATH_RULES = ("path-stale", "link-broken", "import-broken", "rule-scope-orphan", "symlink-broken", "mcp-invalid")
 RULES = frozenset(
     (
@@ -83,7 +84,7 @@ def _costs(rule: str, finding: Finding) -> Iterator[tuple[Cost, int]]:
         yield _BLOCKS, 1
         if finding.subject.startswith(STRUCTURE):
             yield _STRUCTURE, 3
-    elif rule == "memory-tracked" and finding.subject == LOCAL_MEMORY:
+    elif rule == "memory-tracked" and finding.subject in _PERSONAL_MEMORY:
         yield _LOCAL_MEMORY, 3
     elif rule == "plugin-manifest" and finding.subject in ("syntax", "name", "version", "description"):
         yield _PLUGIN_KEYS, 2

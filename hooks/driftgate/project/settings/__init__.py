@@ -5,16 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from driftgate.base.record import NamedTuple
+from driftgate.model.hiding import Allow
 
 CONFIG_FILE = ".driftgate.toml"
 PYPROJECT = "pyproject.toml"
-
-
-class Allow(NamedTuple):
-    rule: str
-    reason: str
-    path: str | None = None
-    name: str | None = None
 
 
 class Tiers(NamedTuple):
@@ -33,8 +27,8 @@ class Bundle(NamedTuple):
 
 
 class Dropins(NamedTuple):
-    claude: bool = True
-    cursor: bool = True
+    switched_off: tuple[str, ...] = ()
+    """The names of tools."""
     bundles: tuple[Bundle, ...] = ()
 
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from driftgate.base.errors import ParseError, Refused, UsageError
 from driftgate.formats.text import decode
-from driftgate.project.settings import CONFIG_FILE, PYPROJECT, Allow, Budgets, Bundle, Config, Dropins, Tiers
-from driftgate.repo import disk
+from driftgate.model.hiding import Allow
+from driftgate.model.tool import Tool
+from driftgate.project.settings import CONFIG_FILE, PYPROJECT, Budgets, Bundle, Config, Dropins, Tiers
 from driftgate.repo.change import Change
 from driftgate.repo.snapshot import Snapshot
 
 
-def load_config(snapshot: Snapshot) -> Config:
+def load_config(snapshot: Snapshot, tools: Sequence[Tool]) -> Config:
     for source in (CONFIG_FILE, PYPROJECT):
         try:
             table = _settings(source, read_own_file(snapshot, source))
@@ -21,13 +23,13 @@ def load_config(snapshot: Snapshot) -> Config:
         except Refused as error:
             raise UsageError(f"{source} {error.reason}") from None
         if table is not None:
-            return _build(source, table)
+            return _build(source, table, tools)
     return Config()
 
 
 def read_own_file(snapshot: Snapshot, path: str) -> bytes | None:
     """One of driftgate's files; it counts before it has been added, and when a sparse checkout omits it."""
-    return snapshot.read(path) if snapshot.is_file(path) else disk.read(snapshot.repository.on_disk(path))
+    return snapshot.read(path) if snapshot.is_file(path) else snapshot.repository.read(path)
 
 
 def changes_settings(snapshot: Snapshot, change: Change) -> bool:
@@ -55,19 +57,19 @@ def _settings(source: str, content: bytes | None) -> Any:
     return table
 
 
-def _build(source: str, table: Any) -> Config:
-    from driftgate.project.settings.schema import SCHEMA
+def _build(source: str, table: Any, tools: Sequence[Tool]) -> Config:
+    from driftgate.project.settings.schema import schema
     from driftgate.project.settings.validate import problems
 
-    if problem := next(problems(table, SCHEMA), None):
+    if problem := next(problems(table, schema(tools)), None):
         raise UsageError(f"{source}: {problem}")
     fields = _fields(table)
-    dropins = _fields(fields.get("dropins", {}))
-    dropins["bundles"] = tuple(Bundle(**_fields(bundle)) for bundle in dropins.get("bundles", ()))
+    dropins = fields.get("dropins", {})
+    bundles = tuple(Bundle(**_fields(bundle)) for bundle in dropins.get("bundles", ()))
     fields.update(
         allow=tuple(Allow(**entry) for entry in fields.get("allow", ())),
         tiers=Tiers(**_fields(fields.get("tiers", {}))),
-        dropins=Dropins(**dropins),
+        dropins=Dropins(tuple(name for name, is_on in dropins.items() if is_on is False), bundles),
         budgets=Budgets(**_fields(fields.get("budgets", {}))),
         extra_events=_fields(fields.get("extra_events", {})),
         extra_tools=_fields(fields.get("extra_tools", {})),

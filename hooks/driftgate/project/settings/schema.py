@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
-from driftgate.project.settings import Budgets, Dropins, Tiers
+from driftgate.model.tool import Tool
+from driftgate.project.settings import Budgets, Tiers
 
 Schema = dict[str, Any]
-_PLATFORMS = ["claude", "codex", "gemini"]
 
 
 def _text(description: str) -> Schema:
@@ -33,10 +34,6 @@ def _either(*keys: str) -> list[Schema]:
     return [{"required": [key]} for key in keys]
 
 
-def _names_by_platform(what: str) -> Schema:
-    return _table({platform: _texts(f"{what} that driftgate does not know yet.") for platform in _PLATFORMS})
-
-
 _ALLOW = _table(
     {
         "rule": _text("The rule id."),
@@ -48,20 +45,6 @@ _ALLOW = _table(
     anyOf=_either("path", "name"),
 )
 
-_TIERS = _table(
-    {
-        "root": {"type": "string", "description": "The folder that holds ai/, claude/ and codex/. Default: detected."},
-        "first-memory": _text("The memory file that must come first in the manifest."),
-        "tokens": {
-            "type": "object",
-            "description": "Further {{TOKENS}}, each with its value for each tool.",
-            "additionalProperties": _table({platform: {"type": "string"} for platform in _PLATFORMS}),
-        },
-        "exempt": _texts("Further files that may name one tool or its home, in gitignore syntax."),
-        "guard": _text("The continuation guard that the adapters must print. Default: their own shared line."),
-    },
-    Tiers()._asdict(),
-)
 
 _BUNDLE = _table(
     {
@@ -74,20 +57,12 @@ _BUNDLE = _table(
     anyOf=_either("manifest", "package"),
 )
 
-_DROPINS = _table(
-    {
-        "claude": {"type": "boolean", "description": "Manage drop-ins for Claude Code."},
-        "cursor": {"type": "boolean", "description": "Manage drop-ins for Cursor."},
-        "bundles": {"type": "array", "items": _BUNDLE, "description": "Bundles besides kerfjs."},
-    },
-    Dropins()._asdict(),
-)
 
 _BUDGETS = _table(
     {
         "canonical-lines": _count("Lines of a canonical instruction file before a WARN."),
         "canonical-lines-info": _count("Lines of a canonical instruction file before an INFO."),
-        "claude-bridge-lines": _count("Lines of a CLAUDE.md bridge before a WARN."),
+        "claude-bridge-lines": _count("Lines of Claude Code's bridge before a WARN."),
         "bridge-lines": _count("Lines of any other bridge before a WARN."),
         "bridge-lines-info": _count("Lines of a bridge that restates AGENTS.md before an INFO."),
         "load-tokens": _count("Tokens that one tool loads at start before a WARN."),
@@ -99,33 +74,68 @@ _BUDGETS = _table(
     Budgets()._asdict(),
 )
 
-SCHEMA = {
-    "$schema": "http://json-schema.org/draft-07/schema#",
-    "title": "driftgate settings",
-    **_table(
+
+def _tiers(compared: Sequence[str]) -> Schema:
+    return _table(
         {
-            "exclude": _texts("Paths to leave alone, in gitignore syntax; adds to the defaults."),
-            "platforms": {
-                "type": "array",
-                "items": {"enum": _PLATFORMS},
-                "description": "The tools in play. Default: detected.",
+            "root": {
+                "type": "string",
+                "description": "The folder that holds ai/, claude/ and codex/. Default: detected.",
             },
-            "regressions": {
-                "enum": ["fail", "warn"],
-                "default": "fail",
-                "description": "Whether what the pending change breaks becomes a FAIL.",
-            },
-            "levels": {
+            "first-memory": _text("The memory file that must come first in the manifest."),
+            "tokens": {
                 "type": "object",
-                "additionalProperties": {"enum": ["off", "info", "warn", "fail"]},
-                "description": "A level for each rule id.",
+                "description": "Further {{TOKENS}}, each with its value for each tool.",
+                "additionalProperties": _table({name: {"type": "string"} for name in compared}),
             },
-            "allow": {"type": "array", "items": _ALLOW, "description": "Deliberate differences."},
-            "tiers": _TIERS,
-            "dropins": _DROPINS,
-            "budgets": _BUDGETS,
-            "extra-events": _names_by_platform("Hook events"),
-            "extra-tools": _names_by_platform("Tool names"),
-        }
-    ),
-}
+            "exempt": _texts("Further files that may name one tool or its home, in gitignore syntax."),
+            "guard": _text("The continuation guard that the adapters must print. Default: their own shared line."),
+        },
+        Tiers()._asdict(),
+    )
+
+
+def _dropins(tools: Sequence[Tool]) -> Schema:
+    switch = {"type": "boolean", "default": True}
+    switches = {tool.name: {**switch, "description": f"Manage drop-ins for {tool.title}."} for tool in tools}
+    return _table(
+        {**switches, "bundles": {"type": "array", "items": _BUNDLE, "description": "Bundles besides kerfjs."}}
+    )
+
+
+def _new_names(compared: Sequence[str], what: str) -> Schema:
+    return _table({name: _texts(f"{what} that driftgate does not know yet.") for name in compared})
+
+
+def schema(tools: Sequence[Tool]) -> Schema:
+    compared = [tool.name for tool in tools if tool.is_compared]
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "driftgate settings",
+        **_table(
+            {
+                "exclude": _texts("Paths to leave alone, in gitignore syntax; adds to the defaults."),
+                "platforms": {
+                    "type": "array",
+                    "items": {"enum": compared},
+                    "description": "The tools in play. Default: detected.",
+                },
+                "regressions": {
+                    "enum": ["fail", "warn"],
+                    "default": "fail",
+                    "description": "Whether what the pending change breaks becomes a FAIL.",
+                },
+                "levels": {
+                    "type": "object",
+                    "additionalProperties": {"enum": ["off", "info", "warn", "fail"]},
+                    "description": "A level for each rule id.",
+                },
+                "allow": {"type": "array", "items": _ALLOW, "description": "Deliberate differences."},
+                "tiers": _tiers(compared),
+                "dropins": _dropins(tools),
+                "budgets": _BUDGETS,
+                "extra-events": _new_names(compared, "Hook events"),
+                "extra-tools": _new_names(compared, "Tool names"),
+            }
+        ),
+    }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from driftgate.analysis.tiers.deployment import each
 from driftgate.analysis.tiers.home import SETTINGS, Home, home_of, shown
 from driftgate.base.errors import NotApplicable
 from driftgate.base.pattern import lazy_regex
@@ -12,7 +13,6 @@ from driftgate.base.wording import quote
 from driftgate.formats.text import Positions
 from driftgate.model.finding import WARN, Finding
 from driftgate.project import Project
-from driftgate.rules.deploy.common import each
 from driftgate.rules.rule import rule
 
 _LEGACY = ".agents/.codex"

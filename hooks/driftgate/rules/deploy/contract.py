@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from driftgate.analysis.tiers import SHARED, Layout
+from driftgate.analysis.tiers.deployment import adapters
 from driftgate.analysis.tiers.files import SCRIPT_FOLDERS, text_of, tier_files
 from driftgate.analysis.tiers.scripts import Constants, without_comments
 from driftgate.analysis.tiers.wiring import ADAPTER
@@ -15,7 +16,6 @@ from driftgate.base.wording import quote
 from driftgate.formats.text import Positions
 from driftgate.model.finding import FAIL, Finding
 from driftgate.project import Project
-from driftgate.rules.deploy.common import adapters
 from driftgate.rules.rule import rule
 
 _SCRIPT_NAME = lazy_regex(r"(?<![\w.-])[\w.-]+")

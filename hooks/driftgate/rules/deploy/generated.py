@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from driftgate.analysis.tiers.deployment import REDEPLOY, each
 from driftgate.analysis.tiers.home import SETTINGS, Home, home_of, shown
-from driftgate.analysis.tiers.template import CAP_KEY, DEFAULT_CAP, byte_cap, template_cap
+from driftgate.analysis.tiers.template import CAP_KEY, byte_cap, template_cap
 from driftgate.base.errors import NotApplicable, Skipped
-from driftgate.model.finding import FAIL, Finding, Place
+from driftgate.model.finding import FAIL, Finding, Span
 from driftgate.project import Project
-from driftgate.rules.deploy.common import REDEPLOY, each
 from driftgate.rules.rule import rule
+from driftgate.tools.codex.instructions import DEFAULT_CAP
 
 _AGENTS = ".codex/AGENTS.md"
 _HEADER = "AUTO-GENERATED"
@@ -53,7 +54,7 @@ def deploy_addendum(project: Project) -> Iterator[Finding]:
         raise NotApplicable
     if _ADDENDUM not in text:
         message = f"Codex runs without {home.layout.addendum}: this file has no `{_ADDENDUM}`"
-        yield Finding(shown(_AGENTS), message, f"{REDEPLOY}.", related=(Place(home.layout.addendum),))
+        yield Finding(shown(_AGENTS), message, f"{REDEPLOY}.", related=(Span(home.layout.addendum),))
 
 
 @rule(FAIL)
@@ -80,7 +81,7 @@ def deploy_oversize(project: Project) -> Iterator[Finding]:
             shown(_AGENTS),
             f"Codex cuts off the end of this file: it has {size:,} bytes, and the cap in {source} is {cap:,}",
             f"Shorten the shared tier, or raise `{CAP_KEY}` there.",
-            related=(Place(source),),
+            related=(Span(source),),
             subject="cap",
         )
 

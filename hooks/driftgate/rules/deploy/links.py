@@ -8,16 +8,16 @@ from contextlib import suppress
 from functools import partial
 
 from driftgate.analysis.tiers import SHARED, TOOL_TITLES
+from driftgate.analysis.tiers.deployment import REDEPLOY, each
 from driftgate.analysis.tiers.home import SETTINGS, Home, home_of, shown
 from driftgate.analysis.tiers.scripts import without_comments
 from driftgate.analysis.tiers.wiring import Settings, read_settings
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
-from driftgate.model.finding import FAIL, Finding, Place
+from driftgate.model.finding import FAIL, Finding, Span
 from driftgate.project import Project, per_project
 from driftgate.repo import disk
-from driftgate.rules.deploy.common import REDEPLOY, each
 from driftgate.rules.rule import rule
 
 _SKILL_FOLDERS = {"claude": ".claude/skills", "codex": ".agents/skills", "gemini": ".gemini/skills"}
@@ -115,7 +115,7 @@ def _mods_link(home: Home, tier: str, has_mods: bool) -> Iterator[Finding]:
         is_own = home.has(_MODS) and not os.path.islink(home.place(_MODS))
         remedy = "Move it aside, then run the bootstrap script again." if is_own else f"{REDEPLOY}."
         message = f"Claude does not get the mods of {tier}: this is not a link to that folder"
-        yield Finding(shown(_MODS), message, remedy, related=(Place(tier),))
+        yield Finding(shown(_MODS), message, remedy, related=(Span(tier),))
 
 
 def _plugin_folders(project: Project, home: Home, tier: str, has_mods: bool) -> Iterator[Finding]:

@@ -7,15 +7,15 @@ import posixpath
 from collections.abc import Iterator
 
 from driftgate.analysis.tiers import SHARED
+from driftgate.analysis.tiers.deployment import REDEPLOY
 from driftgate.analysis.tiers.files import tier_files
 from driftgate.analysis.tiers.home import Home, home_of, shown
 from driftgate.base.errors import NotApplicable
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
-from driftgate.model.finding import FAIL, WARN, Finding, Place
+from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.repo import disk
-from driftgate.rules.deploy.common import REDEPLOY
 from driftgate.rules.rule import rule
 
 _INDEX = ".claude/MEMORY.md"
@@ -39,7 +39,7 @@ def deploy_memory_missing(project: Project) -> Iterator[Finding]:
         if not os.path.isfile(home.place(f".claude/{name}")):
             state = "is a broken link" if home.has(f".claude/{name}") else "does not exist"
             message = f"Claude is pointed to {quote(name)}, which {state}"
-            related = (Place(shown(f".claude/{name}")),)
+            related = (Span(shown(f".claude/{name}")),)
             yield Finding(shown(_INDEX), message, f"{REDEPLOY}.", line, related=related, subject=name)
 
 
@@ -69,7 +69,7 @@ def deploy_memory_unindexed(project: Project) -> Iterator[Finding]:
             elif name not in known and _is_plain(project, home, path):
                 message += ", and it is a plain file that exists nowhere in the tiers"
                 remedy = f"Move it to {home.layout.path(SHARED, folder)}/ to keep it, then run the bootstrap script."
-            yield Finding(shown(path), message, remedy, related=(Place(shown(_INDEX)),), subject="file")
+            yield Finding(shown(path), message, remedy, related=(Span(shown(_INDEX)),), subject="file")
 
 
 def _is_plain(project: Project, home: Home, path: str) -> bool:

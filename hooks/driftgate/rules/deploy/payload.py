@@ -8,14 +8,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.tiers import SHARED, Layout
+from driftgate.analysis.tiers.deployment import adapters
 from driftgate.analysis.tiers.files import SCRIPT_FOLDERS, tier_files
 from driftgate.analysis.tiers.scripts import without_comments
 from driftgate.analysis.tiers.wiring import ADAPTER
 from driftgate.base.errors import Refused, Skipped
 from driftgate.base.wording import listed
-from driftgate.model.finding import FAIL, Finding, Place
+from driftgate.model.finding import FAIL, Finding, Span
 from driftgate.project import Project
-from driftgate.rules.deploy.common import adapters
 from driftgate.rules.rule import rule
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _judge(project: Project, layout: Layout, tools: list[str], scripts: dict[str
         lines = {line for case in _GUARDED for line in _guards(answers[case], guard)}
         if model and lines and lines != model[1]:
             message = "this adapter words the continuation guard differently from the other"
-            yield Finding(path, message, "Use one line in both.", related=(Place(model[0]),), subject="wording")
+            yield Finding(path, message, "Use one line in both.", related=(Span(model[0]),), subject="wording")
         elif lines:
             model = path, lines
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from driftgate.analysis.tiers import TOOL_TITLES, Layout, layouts
+from driftgate.analysis.tiers.deployment import each, tier_settings
 from driftgate.analysis.tiers.home import SETTINGS, home_of, shown
 from driftgate.analysis.tiers.syntax import Unparsed
 from driftgate.analysis.tiers.template import may_be_filled_in
@@ -13,7 +14,6 @@ from driftgate.analysis.tiers.wiring import read_settings
 from driftgate.base.errors import NotApplicable, ParseError
 from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.project import Project
-from driftgate.rules.deploy.common import each, tier_settings
 from driftgate.rules.rule import rule
 
 

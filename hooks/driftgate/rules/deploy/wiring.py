@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from driftgate.analysis.tiers import TOOL_TITLES, Layout, layouts
+from driftgate.analysis.tiers.deployment import REDEPLOY, adapters, each, tier_settings
 from driftgate.analysis.tiers.home import SETTINGS, home_of, shown
 from driftgate.analysis.tiers.template import is_placeholder
 from driftgate.analysis.tiers.wiring import ADAPTER, Command, Settings, read_settings, settings_paths
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import FAIL, WARN, Finding, Place
+from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.project import Project
-from driftgate.rules.deploy.common import REDEPLOY, adapters, each, tier_settings
 from driftgate.rules.rule import rule
 
 _TIMEOUTS = {"claude": (30, 30000), "codex": (30,)}
@@ -70,7 +70,7 @@ def _dangling_in_tier(project: Project, layout: Layout, tool: str, path: str) ->
                     f"{TOOL_TITLES[tool]} runs {quote(shown(script.deployed))}, and {quote(target)} does not exist",
                     f"Run `git add {shell_word(target)}`." if is_unadded else "Restore the script, or remove the hook.",
                     settings.line(command),
-                    related=(Place(target),),
+                    related=(Span(target),),
                     covers=(project.snapshot.real(target),),
                     subject=target,
                 )
@@ -109,7 +109,7 @@ def _inject_hook(project: Project, layout: Layout, tool: str) -> Iterator[Findin
             bound = "no timeout" if timeout is None else f"the timeout {quote(repr(timeout))}"
             message = f"{TOOL_TITLES[tool]} runs the inject-context hook with {bound}"
             line = settings.line(command, "timeout")
-            yield Finding(settings.path, message, "Set `timeout` to 30.", line, related=(Place(adapter),), subject=tool)
+            yield Finding(settings.path, message, "Set `timeout` to 30.", line, related=(Span(adapter),), subject=tool)
     if tool == "codex" and not hooks:
         if not all(settings.is_whole for settings in files):
             raise Skipped(f"a placeholder in {layout.template} may hold the hook")
@@ -117,7 +117,7 @@ def _inject_hook(project: Project, layout: Layout, tool: str) -> Iterator[Findin
             files[0].path if files else layout.template,
             f"Codex CLI never gets the task context: no `{_EVENT}` hook runs {adapter}",
             f"Add a `[[hooks.{_EVENT}.hooks]]` table that runs it with `timeout = 30`.",
-            related=(Place(adapter),),
+            related=(Span(adapter),),
             covers=paths,
             subject=tool,
         )

@@ -8,7 +8,7 @@ from driftgate.analysis.dropins.selection import may_have_changed
 from driftgate.analysis.dropins.sources import sources
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.paths import parent
-from driftgate.model.finding import WARN, Finding, Place
+from driftgate.model.finding import WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -37,7 +37,7 @@ def dropin_bundle_invalid(project: Project) -> Iterator[Finding]:
                 if is_package
                 else f"Correct the bundle, or its entry in {source.asked_by}.",
                 source.fault.line,
-                related=(Place(source.asked_by),) if is_package else (),
+                related=(Span(source.asked_by),) if is_package else (),
                 covers=(parent(source.manifest),),
                 always_in_scope=may_have_changed(project, source),
                 subject="bundle",

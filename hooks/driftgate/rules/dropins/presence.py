@@ -9,8 +9,9 @@ from driftgate.analysis.dropins.copies import Dropin, is_absent
 from driftgate.analysis.dropins.selection import dropins_in_scope, every_dropin, finding_in
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.wording import shell_word
-from driftgate.model.finding import FAIL, WARN, Edit, Finding, Fix
+from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.project import Project
+from driftgate.repo.changeset import Changeset, Create
 from driftgate.rules.rule import rule
 
 
@@ -34,10 +35,10 @@ def dropin_missing(project: Project) -> Iterator[Finding]:
                 yield finding_in(dropin, message, "Run `dropin-fix` to copy it in.", fix=_copy_in(project, dropin))
 
 
-def _copy_in(project: Project, dropin: Dropin) -> Fix:
+def _copy_in(project: Project, dropin: Dropin) -> Changeset:
     path, repository = dropin.copy.path, project.repository
     next_step = f"; now run `git add {shell_word(path)}`" if repository.git and not repository.is_ignored(path) else ""
-    return Fix(f"Copied it from the bundle{next_step}.", (Edit(path, None, lambda _: dropin.shipped.content),))
+    return Changeset(f"Copied it from the bundle{next_step}.", (Create(path, dropin.shipped.content),), is_safe=True)
 
 
 @rule(FAIL)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from driftgate.analysis.dropins.copies import Dropin, twins
-from driftgate.analysis.dropins.section import replace_section
+from driftgate.analysis.dropins.section import section_splice
 from driftgate.analysis.dropins.selection import dropins_in_scope, finding_in
 from driftgate.analysis.dropins.verdict import Verdict, is_committed, verdict
 from driftgate.base.wording import listed, shell_word
-from driftgate.model.finding import WARN, Edit, Finding, Fix
+from driftgate.model.finding import WARN, Finding
 from driftgate.project import Project
+from driftgate.repo.changeset import Changeset
 from driftgate.rules.rule import rule
 
 
@@ -62,13 +62,14 @@ def _judged(project: Project, state: str) -> Iterator[tuple[Dropin, Verdict]]:
             yield dropin, found
 
 
-def _update(project: Project, dropin: Dropin, found: Verdict) -> Fix:
+def _update(project: Project, dropin: Dropin, found: Verdict) -> Changeset:
     latest = dropin.shipped.section
-    rewrite = partial(replace_section, bundle=dropin.source.bundle, text=latest.text)
-    edits = tuple(
-        Edit(copy.path, content, rewrite, backup=not is_committed(project, copy.path, content))
-        for copy, content in ((dropin.copy, found.content), *twins(project, dropin, found.content))
-    )
+    copies = {
+        copy.path: content for copy, content in ((dropin.copy, found.content), *twins(project, dropin, found.content))
+    }
+    edits = tuple(section_splice(path, content, dropin.source.bundle, latest.text) for path, content in copies.items())
+    backups = tuple(path for path, content in copies.items() if not is_committed(project, path, content))
     also = f", with {listed(edit.path for edit in edits[1:])}" if edits[1:] else ""
-    old = "" if edits[0].backup else f"; `git diff HEAD -- {shell_word(dropin.copy.path)}` shows the old text"
-    return Fix(f"Updated it to {latest.version}{also}{old}.", edits)
+    is_held = dropin.copy.path not in backups
+    old = f"; `git diff HEAD -- {shell_word(dropin.copy.path)}` shows the old text" if is_held else ""
+    return Changeset(f"Updated it to {latest.version}{also}{old}.", edits, is_safe=True, backups=backups)

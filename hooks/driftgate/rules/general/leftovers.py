@@ -6,15 +6,13 @@ from collections.abc import Iterator
 
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import quote
-from driftgate.engine.baseline import BASELINE_FILE, baseline
-from driftgate.engine.suppressions import suppressions
 from driftgate.model.finding import INFO, Finding
-from driftgate.project import Project
-from driftgate.rules.rule import rule
+from driftgate.model.hiding import BASELINE_FILE
+from driftgate.rules.rule import Leftovers, rule_on_leftovers
 
 
-@rule(INFO)
-def suppression_unused(project: Project) -> Iterator[Finding]:
+@rule_on_leftovers(INFO)
+def suppression_unused(leftovers: Leftovers) -> Iterator[Finding]:
     """An ignore comment or an `[[allow]]` entry suppresses nothing.
 
     It would silently hide the next real fault in that place. Only a whole-repository run can tell.
@@ -23,16 +21,15 @@ def suppression_unused(project: Project) -> Iterator[Finding]:
 
     Remedy: remove it.
     """
-    known = suppressions(project)
-    if not project.scope.is_everything or not known.everything():
+    if leftovers.suppressions is None:
         raise NotApplicable
-    for unused in known.unused():
+    for unused in leftovers.suppressions:
         message = f"this suppression of {quote(unused.rule)}{unused.target} suppresses nothing"
         yield Finding(unused.path, message, "Remove it.", unused.line, subject=unused.rule + unused.target)
 
 
-@rule(INFO)
-def baseline_stale(project: Project) -> Iterator[Finding]:
+@rule_on_leftovers(INFO)
+def baseline_stale(leftovers: Leftovers) -> Iterator[Finding]:
     """An entry of the baseline matches no finding.
 
     The fault has been mended, and the entry would hide its return. Only a whole-repository run can tell.
@@ -41,9 +38,8 @@ def baseline_stale(project: Project) -> Iterator[Finding]:
 
     Remedy: run `driftgate baseline --prune`.
     """
-    recorded = baseline(project)
-    if not project.scope.is_everything or not recorded.entries:
+    if leftovers.entries is None:
         raise NotApplicable
-    for entry in recorded.unmatched(project.completed_rules):
+    for entry in leftovers.entries:
         message = f"the entry for {entry.rule} in {entry.path} matches no finding"
         yield Finding(BASELINE_FILE, message, "Run `driftgate baseline --prune`.", subject=" ".join(entry))

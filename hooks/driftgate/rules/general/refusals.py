@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.base.errors import NotApplicable
-from driftgate.model.finding import WARN, Finding, Place
-from driftgate.project import Project
+from driftgate.model.finding import WARN, Finding, Span
+from driftgate.project import Project, read_log
 from driftgate.rules.rule import rule
 
 
@@ -21,9 +21,10 @@ def input_refused(project: Project) -> Iterator[Finding]:
 
     Remedy: save the file as UTF-8, make it smaller, or add it to `exclude`.
     """
-    if not (project.has_read_a_file or project.refusals):
+    log = read_log(project)
+    if log.is_empty:
         raise NotApplicable
-    for path, (error, via) in project.refusals.items():
-        if path not in project.diagnosed:
-            related = (Place(via),) if via else ()
+    for path, (error, via) in log.refusals.items():
+        if path not in log.diagnosed:
+            related = (Span(via),) if via else ()
             yield Finding(path, f"not checked: this file {error.reason}", error.remedy, related=related, subject="file")

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from driftgate.analysis.tiers import layouts
 from driftgate.analysis.tiers.files import first_memory
-from driftgate.analysis.tiers.manifest import Manifest, target_of
+from driftgate.analysis.tiers.manifest import is_commented_out, manifests, target_of
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import quote
-from driftgate.model.finding import FAIL, WARN, Finding, Place
+from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.project import Project
-from driftgate.rules.manifest.common import fix, is_commented_out, manifests
 from driftgate.rules.rule import rule
 
 
@@ -37,14 +35,14 @@ def manifest_order(project: Project) -> Iterator[Finding]:
         line = next((entry.line for entry in manifest.entries if entry.name == name), None)
         if line is None and project.change.old_name(target) == target_of(layout, first.name):
             continue  # that entry is about to be rewritten to the new name
-        moving = fix(project, layout, manifest, "Put it first.", partial(Manifest.lead_memory_with, name=name))
+        moving = manifest.fix("Put it first.", manifest.lead_memory_with(name))
         is_safe = line is not None or not is_commented_out(project, manifest, name)
         yield Finding(
             project.snapshot.real(layout.manifest),
             f"Codex reads {quote(first.name)} without {quote(name)} before it, which teaches the tokens",
             "Run `manifest-sync` to put it first." if is_safe else f"List it above line {first.line}.",
             line or first.line,
-            related=(Place(target),),
+            related=(Span(target),),
             subject="first-memory",
             fix=moving if is_safe else None,
         )
@@ -65,12 +63,11 @@ def manifest_duplicate(project: Project) -> Iterator[Finding]:
         for name, line in manifest.entries:
             first = first_lines.setdefault(name, line)
             if first != line and not project.snapshot.is_missing(target_of(layout, name)):
-                dropping = partial(Manifest.drop, name=name, keep=1)
                 yield Finding(
                     project.snapshot.real(layout.manifest),
                     f"Codex reads {quote(name)} twice: line {first} lists it already",
                     "Run `manifest-sync` to drop this line.",
                     line,
                     subject=name,
-                    fix=fix(project, layout, manifest, "Dropped the line.", dropping),
+                    fix=manifest.fix("Dropped the line.", manifest.drop(name, keep=1)),
                 )

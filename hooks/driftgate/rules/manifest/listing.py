@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from driftgate.analysis.tiers import SHARED, Layout
 from driftgate.analysis.tiers.files import DEPLOYING_FOLDERS, TierFile, first_memory, tier_files
-from driftgate.analysis.tiers.manifest import Manifest, name_on, target_of
+from driftgate.analysis.tiers.manifest import Manifest, is_commented_out, manifests, name_on, target_of
 from driftgate.base.paths import file_name, parent
 from driftgate.base.wording import nearest, quote, shell_word
-from driftgate.model.finding import FAIL, WARN, Finding, Fix, Place
+from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.project import Project, per_project
-from driftgate.rules.manifest.common import fix, is_commented_out, manifests
+from driftgate.repo.changeset import Changeset, Splice, spliced
 from driftgate.rules.rule import rule
 
 _MAX_GUESSES = 20  # each compares a name with every unlisted file
@@ -42,7 +41,7 @@ def manifest_unlisted(project: Project) -> Iterator[Finding]:
                 file.path,
                 "Codex never sees this file: the manifest does not list it",
                 doubt or "Run `manifest-sync` to add it.",
-                related=(Place(layout.manifest),),
+                related=(Span(layout.manifest),),
                 subject="file",
                 fix=None if doubt else _addition(project, layout, manifest, file.name),
             )
@@ -70,7 +69,7 @@ def manifest_missing_target(project: Project) -> Iterator[Finding]:
         for count, (name, line) in enumerate(absent.items()):
             target = target_of(layout, name)
             guesses = [file.name for file in _unlisted(project, layout, manifest)] if count < _MAX_GUESSES else []
-            following = _following(project, layout, manifest, name, moves[name]) if name in moves else None
+            following = _following(project, manifest, name, moves[name]) if name in moves else None
             yield Finding(
                 snapshot.real(layout.manifest),
                 f"{quote(name)} {'is a folder' if snapshot.is_folder(target) else 'does not exist'}, "
@@ -79,7 +78,7 @@ def manifest_missing_target(project: Project) -> Iterator[Finding]:
                 if following
                 else _remedy(project, target, name, guesses),
                 line,
-                related=(Place(target),),
+                related=(Span(target),),
                 covers=(target, snapshot.real(target)),
                 subject=name,
                 fix=following,
@@ -132,23 +131,21 @@ def _doubt(project: Project, manifest: Manifest, file: TierFile, folders: set[st
     return None
 
 
-def _addition(project: Project, layout: Layout, manifest: Manifest, name: str) -> Fix:
-    edit = Manifest.lead_memory_with if name == first_memory(project) else Manifest.add
-    return fix(project, layout, manifest, f"Added it to {layout.manifest}.", partial(edit, name=name))
+def _addition(project: Project, layout: Layout, manifest: Manifest, name: str) -> Changeset:
+    splices = manifest.lead_memory_with(name) if name == first_memory(project) else manifest.add(name)
+    return manifest.fix(f"Added it to {layout.manifest}.", splices)
 
 
-def _following(project: Project, layout: Layout, manifest: Manifest, old: str, new: str) -> Fix:
+def _following(project: Project, manifest: Manifest, old: str, new: str) -> Changeset:
     if not new:
-        return fix(project, layout, manifest, "Dropped the line.", partial(Manifest.drop, name=old))
-    first = first_memory(project)
-
-    def rename(edited: Manifest) -> None:
-        edited.rename(old, new)
-        # In its old place, the new name may have broken the order of the memory entries.
-        if (new == first or parent(new) != parent(old)) and new.startswith("memory/") and edited.lists(first):
-            edited.lead_memory_with(first)
-
-    return fix(project, layout, manifest, f"Rewrote the line as {quote(new)}.", rename)
+        return manifest.fix("Dropped the line.", manifest.drop(old))
+    first, splices = first_memory(project), manifest.rename(old, new)
+    # In its old place, the new name may have broken the order of the memory entries.
+    if (new == first or parent(new) != parent(old)) and new.startswith("memory/"):
+        renamed = Manifest(manifest.path, spliced(splices))
+        if renamed.lists(first) and (moves := renamed.lead_memory_with(first)):
+            splices = [Splice(manifest.path, manifest.content, 0, len(manifest.content), spliced(moves))]
+    return manifest.fix(f"Rewrote the line as {quote(new)}.", splices)
 
 
 def _remedy(project: Project, target: str, name: str, unlisted: list[str]) -> str:

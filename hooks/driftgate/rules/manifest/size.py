@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 from driftgate.analysis.tiers import SHARED, Layout
 from driftgate.analysis.tiers.files import text_of, tier_file
-from driftgate.analysis.tiers.manifest import Manifest, target_of
+from driftgate.analysis.tiers.manifest import Manifest, manifests, target_of
 from driftgate.analysis.tiers.template import CAP_KEY, template_cap
 from driftgate.analysis.tiers.tokens import expand
 from driftgate.base.record import NamedTuple
-from driftgate.model.finding import FAIL, WARN, Finding, Place
+from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.project import Project
-from driftgate.rules.manifest.common import manifests
 from driftgate.rules.rule import rule
 
 
@@ -52,7 +51,7 @@ def manifest_oversize(project: Project) -> Iterator[Finding]:
                 f"{'' if counted is public else ' with the private files'}, and its cap is {cap:,}",
                 f"Cut {_size(counted) - cap:,} bytes or more, or raise `{CAP_KEY}` in {layout.template}.",
                 line,
-                related=(Place(layout.manifest, part.listed_at),),
+                related=(Span(layout.manifest, part.listed_at),),
                 covers=inputs,
                 level=None if counted is public else WARN,
                 subject="cap",

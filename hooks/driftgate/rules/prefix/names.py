@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from driftgate.analysis.tiers import SHARED, Layout, layouts
 from driftgate.analysis.tiers.files import TierFile, tier_file, tier_files
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import FAIL, WARN, Finding, Place
+from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -78,7 +78,7 @@ def _unprefixed(project: Project, layout: Layout, tool: str, kind: str, name: st
         path,
         f"{quote(name)} is deployed among the shared files without the prefix `{tool}-`",
         f"Run `git mv {shell_word(path)} {shell_word(new)}`.",
-        related=(Place(skill if skill in inside else layout.manifest),) if inside else (),
+        related=(Span(skill if skill in inside else layout.manifest),) if inside else (),
         covers=(path, *inside),
         subject="name",
     )
@@ -89,7 +89,7 @@ def _prefixed(layout: Layout, name: str, files: list[TierFile]) -> Finding:
     tool, _, plain = last.partition("-")
     is_private = all(file.is_private for file in files)
     first = next((file for file in files if file.name == f"{name}/SKILL.md"), files[0])
-    related = (*([] if first.name == name else [Place(first.path)]), *first.related)
+    related = (*([] if first.name == name else [Span(first.path)]), *first.related)
     moving = f"run `git mv {shell_word(path)} {shell_word(layout.path(tool, name))}`" if folder in _KINDS else ""
     return Finding(
         path,

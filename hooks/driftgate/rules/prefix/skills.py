@@ -9,7 +9,7 @@ from driftgate.analysis.tiers.files import TierFile, is_in_scope, text_of, tier_
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import quote
-from driftgate.model.finding import FAIL, Finding, Place
+from driftgate.model.finding import FAIL, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -56,7 +56,7 @@ def _skill(project: Project, tier: str, file: TierFile) -> _Skill | None:
     from driftgate.formats import frontmatter
 
     with project.reading(file.path):
-        parsed = frontmatter.parse(text_of(project, file) or "", frontmatter.CLAUDE)
+        parsed = frontmatter.parse(text_of(project, file) or "", frontmatter.FORGIVING)
         if name := (parsed.text("name") or "").strip():
             return _Skill(name, parsed.lines.get("name"), tier, file)
     return None
@@ -69,7 +69,7 @@ def _clash(skill: _Skill, rival: _Skill) -> Finding:
         f"{tool} gets two skills named {quote(skill.name)}",
         "Give one of them another `name:`, or remove it.",
         skill.line,
-        related=(Place(rival.file.path, rival.line), *skill.file.related),
+        related=(Span(rival.file.path, rival.line), *skill.file.related),
         level=skill.file.level,
         name=skill.name,
     )

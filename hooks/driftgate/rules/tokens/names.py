@@ -15,7 +15,7 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import nearest, quote
 from driftgate.formats import toml
 from driftgate.formats.text import Positions
-from driftgate.model.finding import FAIL, Finding, Place
+from driftgate.model.finding import FAIL, Finding, Span
 from driftgate.project import Project
 from driftgate.project.settings import PYPROJECT
 from driftgate.rules.rule import rule
@@ -83,7 +83,7 @@ def _expanded_files(project: Project, layout: Layout) -> Iterator[TierFile]:
     manifest = manifest_of(project, layout)
     for name, line in manifest.entries if manifest else ():
         file = tier_file(project, layout, SHARED, name)
-        files.setdefault(file.path, file._replace(related=(Place(layout.manifest, line),)))
+        files.setdefault(file.path, file._replace(related=(Span(layout.manifest, line),)))
     return (file for file in files.values() if is_in_scope(project, file))
 
 
@@ -99,7 +99,7 @@ def _in_settings(project: Project) -> Iterator[Finding]:
             if wrong := _wrong_value(source, name, value):
                 table = ("tool", "driftgate") if source == PYPROJECT else ()
                 line = toml.parse(project.text(source) or "").line(*table, "tiers", "tokens", name)
-                yield wrong._replace(line=line, related=(Place(layouts(project)[0].manifest),))
+                yield wrong._replace(line=line, related=(Span(layouts(project)[0].manifest),))
 
 
 def _in_script(file: TierFile, text: str) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from driftgate.analysis.tiers.scripts import without_comments
 from driftgate.base.paths import join
 from driftgate.base.pattern import lazy_regex
 from driftgate.formats.text import Positions
-from driftgate.model.finding import FAIL, Finding, Place
+from driftgate.model.finding import FAIL, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -83,7 +83,7 @@ def _on_disk(project: Project, layout: Layout, name: str) -> Iterator[Finding]:
     for folder in dict.fromkeys((f"{_SKILLS}/{name}", layout.path(_SKILLS, name))):
         inside = snapshot.below(snapshot.real(folder))
         if snapshot.exists(folder) or os.path.lexists(project.repository.on_disk(folder)):
-            related = tuple(map(Place, (*inside[:1], layout.manifest)))
+            related = tuple(map(Span, (*inside[:1], layout.manifest)))
             yield misplaced._replace(path=folder, related=related, covers=(folder,))
     place = home and os.path.join(home, _SKILLS, name)
     if place and os.path.exists(place) and not os.path.isfile(os.path.join(place, "SKILL.md")):

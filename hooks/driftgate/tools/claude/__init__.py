@@ -1,75 +1,130 @@
 """Claude Code."""
 
 from driftgate.base.wording import words
-from driftgate.model.tool import Event, Evidence, Facts, FileForm, SkillFacts, same_events
+from driftgate.model.tool import (
+    AgentFacts,
+    CommandFacts,
+    Event,
+    Evidence,
+    FileForm,
+    HookFacts,
+    InstructionFacts,
+    Misplaced,
+    PluginFacts,
+    ServerFacts,
+    SkillFacts,
+    Tool,
+    same_events,
+)
 
 SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 MCP_FILE = ".mcp.json"
 GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
-
 _SETTINGS_LENIENCY = ("bom", "empty", "stray bytes", "utf-16")
-_TOOLS = words("""
+_ACTIONS = words("""
     Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation EnterPlanMode
     EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor NotebookEdit
     PowerShell PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup SendMessage
     SendUserFile ShareOnboardingGuide Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite
     ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write
 """)
+_SETTINGS = FileForm(
+    "", ("hook",), "every hook, permission and setting", _SETTINGS_LENIENCY, True, (("mcpServers", f"`{MCP_FILE}`"),)
+)
 
-FACTS = Facts(
+_EVENTS = {
+    **same_events("PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied", "action"),
+    **same_events("UserPromptSubmit Stop"),
+    "SessionStart": Event("SessionStart", "value", words("startup resume clear compact fork")),
+    "PreCompact": Event("PreCompact", "value", ("manual", "auto")),
+    "PostCompact": Event("PostCompact", "value", ("manual", "auto")),
+    **same_events(
+        """SessionEnd SubagentStart SubagentStop Notification Interrupt StopFailure UserPromptExpansion Setup
+        PreModelSwitch PostModelSwitch Elicitation ElicitationResult ConfigChange InstructionsLoaded FileChanged
+        DirectoryAdded PreSkillShellCommand""",
+        "value",
+    ),
+    **same_events(
+        """PostToolBatch TeammateIdle TaskCreated TaskCompleted WorktreeCreate WorktreeRemove MessageDisplay
+        CwdChanged"""
+    ),
+}
+
+TOOL = Tool(
     name="claude",
     title="Claude Code",
+    aliases=("claude code", "claude"),
     evidence=(
         Evidence("locations, file syntax, events, subagent keys, transports", "2.1.358", "ran the program offline"),
         Evidence("tool names, what matchers select", "2.1.240", "the vendor's documentation"),
     ),
+    is_measured=True,
+    is_compared=True,
+    instructions=InstructionFacts(
+        bridge="CLAUDE.md",
+        other_names=(".claude/CLAUDE.md", ".claude/AGENTS.md", "CLAUDE.local.md"),
+        rule_folders={".claude/rules": (".md",)},
+        import_hops=4,
+        bridge_is_main=True,
+        personal=(SETTINGS[1], "CLAUDE.local.md"),
+        personal_memory=".claude/agent-memory-local",
+        shared_memory=".claude/agent-memory",
+        memory_folders=(".claude", ".claude/memory"),
+    ),
+    folders={".claude": ("skills", "agents", "commands")},
+    dropin_places=((".claude",), ("CLAUDE.md", ".claude")),
     markers=(
         *SETTINGS,
         *(f".claude/{name}" for name in words("skills agents commands rules hooks hooks.json mcp.json .mcp.json")),
         MCP_FILE,
     ),
+    doubtful_markers=(MCP_FILE,),
     homes={"agent": ".claude/agents", "command": ".claude/commands", "hook": SETTINGS[0], "mcp": MCP_FILE},
     files=(
-        *(
-            FileForm(path, ("hook",), "every hook, permission and setting", _SETTINGS_LENIENCY, is_validated=True)
-            for path in SETTINGS
-        ),
+        *(_SETTINGS._replace(path=path) for path in SETTINGS),
         FileForm(MCP_FILE, ("mcp",), "every MCP server", ("bom", "stray bytes"), is_validated=True),
     ),
-    skills=SkillFacts((".claude/skills",), "CLAUDE", range(1, 2), enters_dot_folders=True),
-    plugin_manifest=".claude-plugin/plugin.json",
-    ignored={
-        ".claude/commands/*.toml": ".claude/commands/*.md",
-        ".claude/mcp.json": MCP_FILE,
-        ".claude/.mcp.json": MCP_FILE,
-        ".claude/hooks.json": SETTINGS[0],
-        ".claude/hooks/hooks.json": SETTINGS[0],
-    },
-    events={
-        **same_events("PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied", "tool"),
-        **same_events("UserPromptSubmit Stop"),
-        "SessionStart": Event("SessionStart", "value", words("startup resume clear compact fork")),
-        "PreCompact": Event("PreCompact", "value", ("manual", "auto")),
-        "PostCompact": Event("PostCompact", "value", ("manual", "auto")),
-        **same_events(
-            """SessionEnd SubagentStart SubagentStop Notification Interrupt StopFailure UserPromptExpansion Setup
-            PreModelSwitch PostModelSwitch Elicitation ElicitationResult ConfigChange InstructionsLoaded FileChanged
-            DirectoryAdded PreSkillShellCommand""",
-            "value",
-        ),
-        **same_events(
-            """PostToolBatch TeammateIdle TaskCreated TaskCompleted WorktreeCreate WorktreeRemove MessageDisplay
-            CwdChanged"""
-        ),
-    },
-    handlers=words("command http mcp_tool prompt agent"),
-    root_variables=("CLAUDE_PROJECT_DIR",),
-    tools={**{name: (name,) for name in _TOOLS}, "Task": ("Agent",)},
-    retired_tools=words("MultiEdit LS NotebookRead BashOutput SlashCommand"),
-    transports=words("stdio http sse ws"),
-    agent_keys=words("""
-        name description tools disallowedTools model permissionMode maxTurns skills mcpServers hooks memory
-        background effort isolation color initialPrompt omitClaudeMd experimental autoCompactWindow
-    """),
-    arguments_placeholder="$ARGUMENTS",
+    misplaced=(
+        Misplaced(".claude/commands/*.toml", ".claude/commands/*.md"),
+        *(Misplaced(f".claude/{name}", MCP_FILE) for name in ("mcp.json", ".mcp.json")),
+        *(Misplaced(f".claude/{name}", SETTINGS[0]) for name in ("hooks.json", "hooks/hooks.json")),
+    ),
+    actions={**{name: (name,) for name in _ACTIONS}, "Task": ("Agent",)},
+    retired_actions=dict.fromkeys(words("MultiEdit LS NotebookRead BashOutput SlashCommand"), ""),
+    similar_actions={"MultiEdit": "Edit"},
+    own_words=("subagent_type", "CLAUDE_PLUGIN_ROOT", "TeamCreate", "claude-in-chrome"),
+    skills=SkillFacts(
+        (".claude/skills",),
+        range(1, 2),
+        enters_dot_folders=True,
+        reserved_folders=("synced",),
+        own_syntax={"$ARGUMENTS": "`$ARGUMENTS`", " !`": "inlined shell output", "${CLAUDE_": "`${CLAUDE_...}`"},
+    ),
+    agents=AgentFacts(
+        keys=words("""
+            name description tools disallowedTools model permissionMode maxTurns skills mcpServers hooks memory
+            background effort isolation color initialPrompt omitClaudeMd experimental autoCompactWindow
+        """),
+        settings={"turns": "maxTurns", "effort": "effort"},
+        preloads_skills=True,
+    ),
+    commands=CommandFacts("$ARGUMENTS", are_skills=True),
+    hooks=HookFacts(
+        events=_EVENTS,
+        handlers=words("command http mcp_tool prompt agent"),
+        options=("async", "statusMessage", "onFailure"),
+        root_variables=("CLAUDE_PROJECT_DIR",),
+        own_variables=("CLAUDE_PLUGIN_ROOT", "CLAUDE_ENV_FILE"),
+        variable_prefix="CLAUDE_",
+        condition_key="if",
+        in_frontmatter=True,
+        scripts=".claude/hooks",
+        registers_guards_in=SETTINGS[0],
+    ),
+    servers=ServerFacts(words("stdio http sse ws")),
+    plugins=PluginFacts(
+        ".claude-plugin/plugin.json",
+        "CLAUDE_PLUGIN_ROOT",
+        words("commands agents skills hooks mcpServers outputStyles lspServers"),
+    ),
 )

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from driftgate import tools as registry
 from driftgate.base.paths import stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import named, names, nearest
 from driftgate.formats import frontmatter, shapes
 from driftgate.formats.frontmatter import Frontmatter
 from driftgate.model.items import Agent
+from driftgate.model.problem import Problem
+from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.claude import FACTS
+from driftgate.tools import COMPARED
+from driftgate.tools.claude import TOOL
 from driftgate.tools.reading import agents, markdown
-from driftgate.tools.reading.agents import Objection
 
 _NAME = lazy_regex(r"[^\s,(]+(?:\([^)]*\)?)?")
 _TOO_LONG_A_NAME = 300
@@ -27,35 +28,44 @@ _MEANT = {
 }
 
 
-def read(project: Project) -> Iterator[Agent]:
-    paths = (path for path in project.snapshot.walk(FACTS.homes["agent"]) if path.endswith(".md"))
-    pages = ((path, markdown.page(project, path, frontmatter.CLAUDE)) for path in paths)
-    return agents.without_duplicates(_agent(project, path, page) for path, page in pages if agents.is_agent(path, page))
+def read(project: Project, tool: Tool) -> Iterator[Agent]:
+    paths = (path for path in project.snapshot.walk(tool.homes["agent"]) if path.endswith(".md"))
+    pages = ((path, markdown.page(project, path, frontmatter.FORGIVING)) for path in paths)
+    return agents.without_duplicates(
+        _agent(project, tool, path, page) for path, page in pages if agents.is_agent(path, page)
+    )
 
 
-def _agent(project: Project, path: str, page: Frontmatter) -> Agent:
+def _agent(project: Project, tool: Tool, path: str, page: Frontmatter) -> Agent:
     tools = listed_names(page.fields.get("tools"))
     is_unlimited = page.fields.get("tools") is None or "*" in tools
-    allowed = {name.partition("(")[0] for name in (FACTS.tools if is_unlimited else tools)}
-    allowed -= set(listed_names(page.fields.get("disallowedTools")))
+    allowed = {name.partition("(")[0] for name in (tool.actions if is_unlimited else tools)}
+    denied = listed_names(page.fields.get("disallowedTools"))
+    allowed -= set(denied)
     agent = Agent(
-        FACTS.name,
+        tool,
         page.text("name") or stem(path),
         project.snapshot.real(path),
         (page.text("description") or "").strip(),
         page.body,
         page.body_line,
-        tools=None if is_unlimited else tools,
+        actions=None if is_unlimited else tools,
         may_write=not allowed.isdisjoint(("Edit", "Write", "MultiEdit")),
         may_run="Bash" in allowed,
         skills=listed_names(page.fields.get("skills")),
         fields=page.fields,
         is_loaded=page is not markdown.UNREAD,
         skills_line=page.lines.get("skills"),
+        denied=denied,
+        is_meant_read_only=page.fields.get("permissionMode") == "plan",
     )
     if agent.is_loaded:
         agent = agents.judged(agent, _objections(page))
-    return _note_unknown_tools(project, _note_ignored_keys(agent, page), page) if agent.is_loaded else agent
+    return (
+        agents.noting(agent, *_ignored_keys(page), *_unknown_actions(project, agent, page))
+        if agent.is_loaded
+        else agent
+    )
 
 
 def listed_names(value: Any) -> tuple[str, ...]:
@@ -63,56 +73,55 @@ def listed_names(value: Any) -> tuple[str, ...]:
     return tuple(name for item in shapes.texts(value) or (shapes.text(value),) for name in _NAME.findall(item))
 
 
-def _objections(page: Frontmatter) -> Iterator[Objection]:
+def _objections(page: Frontmatter) -> Iterator[Problem]:
     if page.problem:
         yield from agents.lost_frontmatter(page)
         return
     yield from agents.missing_keys([key for key in ("name", "description") if not shapes.text(page.fields.get(key))])
     name = shapes.text(page.fields.get("name"))
     if ":" in name or name.startswith("-"):
-        yield Objection("its `name` holds `:` or starts with `-`", "Rename it.", page.lines.get("name"))
+        yield Problem("its `name` holds `:` or starts with `-`", "Rename it.", page.lines.get("name"))
     if len(name) >= _TOO_LONG_A_NAME:
-        yield Objection("its `name` is too long", "Shorten it.", page.lines.get("name"))
+        yield Problem("its `name` is too long", "Shorten it.", page.lines.get("name"))
     if page.fields.get("hooks"):
         from driftgate.tools.claude.hooks import guard_fault
 
         if fault := guard_fault(page.fields) or shapes.wrong_type(page.fields, {"hooks": shapes.TABLE}):
-            yield Objection(fault.reason, fault.remedy, page.lines.get("hooks"))
+            yield Problem(fault.reason, fault.remedy, page.lines.get("hooks"))
 
 
-def _note_ignored_keys(agent: Agent, page: Frontmatter) -> Agent:
-    ignored = [key for key in page.fields if key not in FACTS.agent_keys]
+def _ignored_keys(page: Frontmatter) -> Iterator[Problem]:
+    ignored = [key for key in page.fields if key not in TOOL.agents.keys]
     if not ignored:
-        return agent
-    message = f"{FACTS.title} ignores {names(ignored)} in a subagent"
+        return
+    reason = f"ignores {names(ignored)} in a subagent"
     remedy = f"Remove {'it' if len(ignored) == 1 else 'them'}."
     for key in ignored[:20]:
-        meant = _MEANT.get(key) or nearest(key, FACTS.agent_keys, cutoff=0.85)
+        meant = _MEANT.get(key) or nearest(key, TOOL.agents.keys, cutoff=0.85)
         if meant and meant not in page.fields:
-            message += ", so this one gets every tool" if meant == "tools" else ""
+            reason += ", so this one gets every tool" if meant == "tools" else ""
             remedy = f"Rename {names([key])} to `{meant}`."
             break
-    line = page.lines.get(ignored[0])
-    return agents.with_defect(agent, "agent-key-ignored", message, remedy, line, agents.IGNORED_FRONTMATTER)
+    yield Problem(reason, remedy, page.lines.get(ignored[0]), agents.IGNORED_FRONTMATTER, effect="key ignored")
 
 
-def _note_unknown_tools(project: Project, agent: Agent, page: Frontmatter) -> Agent:
-    known = {*FACTS.tools, *project.config.extra_tools.get(FACTS.name, ())}
-    asked = dict.fromkeys(name.partition("(")[0] for name in agent.tools or ())
-    unknown = [name for name in asked if name not in known and not name.startswith(FACTS.mcp_tool_prefix)]
+def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Iterator[Problem]:
+    tool = agent.tool
+    known = {*tool.actions, *project.config.extra_tools.get(tool.name, ())}
+    asked = dict.fromkeys(name.partition("(")[0] for name in agent.actions or ())
+    unknown = [name for name in asked if name not in known and not name.startswith(tool.servers.action_prefix)]
     if not unknown:
-        return agent
+        return
     them = "it" if len(unknown) == 1 else "them"
-    message = f"{FACTS.title} does not know {named('tool', unknown)}, and loads this agent without {them}"
+    reason = f"does not know {named('tool', unknown)}, and loads this agent without {them}"
     meant = _meant_tool(unknown[0])
     remedy = f"Write `{meant}` for {names(unknown[:1])}." if meant else f"Remove {them} from `tools`."
-    if not meant and unknown[0] not in FACTS.retired_tools:
+    if not meant and unknown[0] not in tool.retired_actions:
         remedy = f"Remove {them}; a tool that is new goes under `extra-tools` in driftgate's settings."
-    line = page.lines.get("tools")
-    return agents.with_defect(agent, "agent-unknown-tool", message, remedy, line, agents.INVALID_TOOL)
+    yield Problem(reason, remedy, page.lines.get("tools"), agents.INVALID_TOOL, effect="unknown action")
 
 
 def _meant_tool(name: str) -> str | None:
-    meanings = (meaning for platform in registry.NAMES for meaning in registry.facts(platform).tools.get(name, ()))
-    same_letters = (tool for tool in FACTS.tools if tool.lower() == name.lower())
-    return next((tool for tool in (*meanings, *same_letters) if tool in FACTS.tools), None)
+    meanings = (meaning for other in COMPARED for meaning in other.actions.get(name, ()))
+    same_letters = (own for own in TOOL.actions if own.lower() == name.lower())
+    return next((own for own in (*meanings, *same_letters) if own in TOOL.actions), None)

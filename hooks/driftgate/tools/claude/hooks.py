@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from driftgate import tools as registry
+from driftgate.base.paths import join
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
 from driftgate.formats import shapes, shell
 from driftgate.formats.shapes import BOOLEAN, POSITIVE, TEXT, TEXTS, Fault
 from driftgate.formats.shell import Run
 from driftgate.model.items import Agent, Hook, Skill
+from driftgate.model.tool import FileForm, Tool
 from driftgate.project import Project
-from driftgate.tools.claude import FACTS, GUARD_EVENTS
+from driftgate.tools import loaded
+from driftgate.tools.claude import GUARD_EVENTS, TOOL
 from driftgate.tools.reading import hooks, matchers
 from driftgate.tools.reading.files import ConfigFile
 from driftgate.tools.reading.hooks import Entry
@@ -41,7 +43,7 @@ def guard_fault(settings: Mapping[str, Any]) -> Fault | None:
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         return Fault("`hooks` is a list", "Make it a table from events to groups.", ("hooks",))
     for key, inner in shapes.table(value).items():
-        if key not in FACTS.events and any(map(shapes.table(inner).get, GUARD_EVENTS)):
+        if key not in TOOL.hooks.events and any(map(shapes.table(inner).get, GUARD_EVENTS)):
             return Fault(f"events are nested under {quote(key)}", "Put them directly under `hooks`.", ("hooks", key))
     for entry in hooks.entries(settings, _DIALECT):
         if entry.event in GUARD_EVENTS and (fault := _malformed(entry)):
@@ -53,29 +55,29 @@ def _malformed(entry: Entry) -> Fault | None:
     fields = entry.fields
     return (
         entry.fault
-        or hooks.bad_type(fields, FACTS.handlers)
+        or hooks.bad_type(fields, TOOL.hooks.handlers)
         or hooks.lacking(fields, *_NEEDS[fields["type"]])
         or shapes.wrong_type(fields, _SHAPES)
     )
 
 
 def _handler_fault(entry: Entry) -> Fault | None:
-    event = FACTS.events.get(entry.event)
-    if entry.fields.get("if") and event and event.subject != "tool":
+    event = TOOL.hooks.events.get(entry.event)
+    if entry.fields.get("if") and event and event.subject != "action":
         return Fault("`if` tests a tool call, and this event has none", "Remove `if`.", ("if",))
     return _malformed(entry)
 
 
 _DIALECT = hooks.Dialect(
-    FACTS, matchers.Syntax(exact_list=lazy_regex(r"[A-Za-z0-9_,| -]+")), _handler_fault, null_matcher=False
+    TOOL.hooks.events, matchers.Syntax(exact_list=lazy_regex(r"[A-Za-z0-9_,| -]+")), _handler_fault, null_matcher=False
 )
 
 
-def read(project: Project) -> list[Hook]:
-    files = registry.config_files(project, FACTS.name, "hook")
+def read(project: Project, tool: Tool) -> list[Hook]:
+    files = loaded.config_files(project, tool, "hook")
     variables = [name for file in files for name in shapes.table(file.settings, "env")]
     found = [
-        hooks.build(project, _DIALECT, file, entry, _runs(entry, *variables))
+        _hook(project, file, entry, _runs(tool, entry, *variables))
         for file in files
         for entry in hooks.entries(file.settings, _DIALECT)
     ]
@@ -87,20 +89,30 @@ def read(project: Project) -> list[Hook]:
 
 def in_frontmatter(project: Project, owner: Agent | Skill) -> Iterator[Hook]:
     """They run only while their subagent or skill does, so they are not compared."""
-    file = ConfigFile(FACTS.name, owner.path, owner.path, None, is_loaded=True)
+    file = ConfigFile(owner.tool, owner.path, owner.path, FileForm(owner.path, (), ""), None, is_loaded=True)
     for entry in hooks.entries(owner.fields if owner.is_loaded else {}, _DIALECT):
-        runs = _runs(entry, "CLAUDE_PLUGIN_ROOT")
+        runs = _runs(owner.tool, entry, "CLAUDE_PLUGIN_ROOT")
         if isinstance(owner, Skill):  # whether a path may start at the skill's folder is not established
-            runs = tuple(run for run in runs if not project.snapshot.exists(f"{owner.folder}/{run.path}"))
-        yield hooks.build(project, _DIALECT, file, entry, runs)
+            runs = tuple(
+                run for run in runs if not project.snapshot.exists(join(owner.folder, owner.tool.root.inner(run.path)))
+            )
+        yield _hook(project, file, entry, runs)
 
 
-def _runs(entry: Entry, *variables: str) -> tuple[Run, ...]:
-    if "args" not in entry.fields:
-        return hooks.shell_runs(FACTS, entry, *variables)
+def _hook(project: Project, file: ConfigFile, entry: Entry, runs: tuple[Run, ...]) -> Hook:
+    return hooks.build(project, _DIALECT, file, entry, runs)._replace(words=_words(entry))
+
+
+def _words(entry: Entry) -> tuple[str, ...] | None:
+    fields = entry.fields
+    return (shapes.text(fields.get("command")), *shapes.texts(fields["args"])) if "args" in fields else None
+
+
+def _runs(tool: Tool, entry: Entry, *variables: str) -> tuple[Run, ...]:
+    if (words := _words(entry)) is None:
+        return hooks.shell_runs(tool, entry, *variables)
     # With `args` no shell reads the command, so only the braced form of a variable is substituted.
-    words = [shapes.text(entry.fields.get("command")), *shapes.texts(entry.fields["args"])]
-    found = shell.runs_of_arguments(words, FACTS.root_variables)
-    bare = shell.runs_of_arguments(words, FACTS.root_variables, bare_variables=True)
-    unexpanded = [run for run in bare if f"$CLAUDE_PROJECT_DIR/{run.path}" in words]
+    found = shell.runs_of_arguments(words, hooks.setting(tool))
+    bare = shell.runs_of_arguments(words, hooks.setting(tool), bare_variables=True)
+    unexpanded = [run for run in bare if f"$CLAUDE_PROJECT_DIR/{tool.root.inner(run.path)}" in words]
     return (*found, *(run._replace(unset_variable="CLAUDE_PROJECT_DIR") for run in unexpanded))

@@ -9,8 +9,9 @@ from driftgate.base.wording import quote
 from driftgate.formats import shapes
 from driftgate.formats.shapes import NUMBER, TEXT, TEXT_TABLE, TEXTS, Fault
 from driftgate.model.items import Server
+from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.claude import FACTS, MCP_FILE, SETTINGS, settings
+from driftgate.tools.claude import MCP_FILE, SETTINGS, settings
 from driftgate.tools.reading import files, servers
 from driftgate.tools.reading.servers import Entry
 
@@ -24,17 +25,17 @@ _UNSET_ROOT = lazy_regex(r"\$\{CLAUDE_PROJECT_DIR\}")
 _EXPANDED = ("command", "args", "env", "url", "headers")
 
 
-def read(project: Project) -> Iterator[Server]:
+def read(project: Project, tool: Tool) -> Iterator[Server]:
     disabled = {
         name
         for path in SETTINGS
-        for name in shapes.texts(files.at(project, FACTS.name, path).settings.get("disabledMcpjsonServers"))
+        for name in shapes.texts(files.at(project, tool, path).settings.get("disabledMcpjsonServers"))
     }
-    file = files.at(project, FACTS.name, MCP_FILE)
+    file = files.at(project, tool, MCP_FILE)
     for entry in servers.entries(file, "mcpServers") if "mcpServers" in file.settings else _flat_entries(file):
         server = entry.server(_TRANSPORTS.get(shapes.text(entry.fields.get("type")), "stdio"))
         if fault := _fault(entry):
-            is_doubtful = settings.is_for_copilot(project) or entry.name in _SAID_TO_BE_RESERVED
+            is_doubtful = settings.is_for_another_tool(project, tool) or entry.name in _SAID_TO_BE_RESERVED
             yield entry.skipped(server, fault, is_sure=not is_doubtful)
         else:
             yield entry.ignoring(server._replace(is_enabled=entry.name not in disabled), _ignored(entry))

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from driftgate import tools as registry
 from driftgate.base.errors import ParseError, Refused
 from driftgate.base.wording import words
 from driftgate.formats import shapes
 from driftgate.formats.document import Document
 from driftgate.formats.shapes import BOOLEAN, LIST, POSITIVE, TABLE, TEXT, Fault, Shape
+from driftgate.model.root import Root
+from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
-from driftgate.tools.claude import FACTS, GUARD_EVENTS, MCP_FILE
+from driftgate.project.documents import glance
+from driftgate.tools import codex
+from driftgate.tools.claude import GUARD_EVENTS, TOOL
 from driftgate.tools.reading import files
 
 _TEXTS = """
@@ -43,12 +46,13 @@ _NULLABLE = dict.fromkeys(
 _OTHER_SIGNS = ("CLAUDE.md", ".claude")
 
 
-def fault(project: Project, place: str, document: Document) -> Fault | None:
+def fault(project: Project, file: files.ConfigFile, document: Document) -> Fault | None:
     settings = document.value
-    if place == MCP_FILE:
-        if "mcpServers" not in settings and not is_a_plugins(project):
-            return Fault("it has no `mcpServers`", 'Put the servers under `"mcpServers"`.')
-        return shapes.wrong_type(settings, {"mcpServers": TABLE})
+    if "mcp" in file.form.kinds:
+        found = shapes.wrong_type(settings, {"mcpServers": TABLE})
+        if "mcpServers" not in settings and not _is_a_plugins(project, file.tool.root):
+            found = Fault("it has no `mcpServers`", 'Put the servers under `"mcpServers"`.')
+        return found and found._replace(is_sure=not is_for_another_tool(project, file.tool))
     for event in GUARD_EVENTS:
         if settings.get(event):
             return Fault(f"`{event}` stands outside `hooks`", 'Move it under `"hooks"`.', (event,))
@@ -60,18 +64,20 @@ def fault(project: Project, place: str, document: Document) -> Fault | None:
     return found
 
 
-def is_a_plugins(project: Project) -> bool:
+def _is_a_plugins(project: Project, root: Root) -> bool:
     """Whether `.mcp.json` is part of a plugin, where the servers may stand at its top."""
-    return any(project.snapshot.is_file(registry.facts(name).plugin_manifest) for name in ("claude", "codex"))
+    return any(project.snapshot.is_file(root.place(tool.plugins.manifest)) for tool in (TOOL, codex.TOOL))
 
 
 @per_project
-def is_for_copilot(project: Project) -> bool:
+def is_for_another_tool(project: Project, tool: Tool) -> bool:
     """Whether `.mcp.json` has a form that only Copilot reads, in a project with no other sign of Claude Code."""
-    if FACTS.name in (project.config.platforms or ()) or any(map(project.snapshot.exists, _OTHER_SIGNS)):
+    if tool.name in (project.config.platforms or ()) or any(
+        map(project.snapshot.exists, map(tool.root.place, _OTHER_SIGNS))
+    ):
         return False
     try:
-        settings = shapes.table(files.parse(registry.glance(project, MCP_FILE), FACTS.files[-1]).value)
+        settings = shapes.table(files.parse(glance(project, tool.homes["mcp"]), tool.files[-1]).value)
     except (ParseError, Refused):
         return False
     if "mcpServers" in settings:

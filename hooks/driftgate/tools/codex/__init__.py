@@ -1,80 +1,138 @@
 """Codex CLI."""
 
 from driftgate.base.wording import words
-from driftgate.model.tool import Event, Evidence, Facts, FileForm, SkillFacts, same_events
+from driftgate.model.tool import (
+    SHARED_SKILLS,
+    AgentFacts,
+    Event,
+    Evidence,
+    FileForm,
+    HookFacts,
+    InstructionFacts,
+    Misplaced,
+    PluginFacts,
+    ServerFacts,
+    SkillFacts,
+    Tool,
+    TrustFacts,
+    same_events,
+)
 
 CONFIG = ".codex/config.toml"
 HOOKS_FILE = ".codex/hooks.json"
 
-FACTS = Facts(
+_EVENTS = {
+    **same_events("PreToolUse PostToolUse PermissionRequest", "action"),
+    **same_events("UserPromptSubmit Stop"),
+    "Interrupt": Event("Interrupt", most_seconds=3),
+    **same_events("PreModelRequest PostModelRequest"),
+    "SessionStart": Event("SessionStart", "value", words("startup resume clear compact fork")),
+    "PreCompact": Event("PreCompact", "value", ("manual", "auto")),
+    "PostCompact": Event("PostCompact", "value", ("manual", "auto")),
+    "SessionEnd": Event("SessionEnd", "value", most_seconds=3),
+    **same_events("SubagentStart SubagentStop", "value"),
+}
+# A subagent's file is a config.toml with three more keys.
+_AGENT_KEYS = words("""
+    name description nickname_candidates developer_instructions
+    agents allow_login_shell allow_symlinked_codex_home analytics approval_policy approvals_reviewer apps
+    apps_mcp_product_sku audio auto_review background_terminal_max_timeout browser_use chatgpt_base_url
+    check_for_update_on_startup cli_auth_credentials_store cloud code_mode compact_prompt computer_use daybreak
+    default_permissions desktop disable_paste_burst experimental_compact_prompt_file
+    experimental_realtime_start_instructions experimental_realtime_webrtc_call_base_url
+    experimental_realtime_ws_backend_prompt experimental_realtime_ws_base_url experimental_realtime_ws_model
+    experimental_realtime_ws_startup_context experimental_thread_store experimental_thread_store_endpoint
+    experimental_use_unified_exec_tool features feedback file_opener forced_chatgpt_workspace_id
+    forced_login_method ghost_snapshot goals hide_agent_reasoning history hooks include_apps_instructions
+    include_collaboration_mode_instructions include_environment_context include_environment_context_time
+    include_permissions_instructions instructions js_repl_node_module_dirs js_repl_node_path log_dir marketplaces
+    mcp_enterprise_managed_auth mcp_oauth_callback_port mcp_oauth_callback_url mcp_oauth_credentials_store
+    mcp_optional_startup_grace_ms mcp_servers memories model model_auto_compact_token_limit
+    model_auto_compact_token_limit_scope model_catalog_json model_context_window model_instructions_file
+    model_post_turn_compact_threshold_percent model_provider model_providers model_reasoning_effort
+    model_reasoning_summary model_verbosity notice notify openai_base_url orchestrator oss_provider otel
+    permissions personality plan_mode_reasoning_effort plugins profile profiles project_doc_fallback_filenames
+    project_doc_max_bytes project_root_markers projects realtime responses responses_api_metadata review_model
+    rollout_trace sandbox_mode sandbox_workspace_write service_tier shell_environment_policy
+    show_raw_agent_reasoning skills sqlite_home suppress_unstable_features_warning thread_unload_delay_secs
+    tool_output_token_limit tool_suggest tools tui web_search windows
+""")
+
+TOOL = Tool(
     name="codex",
     title="Codex",
+    aliases=("codex cli", "codex"),
     evidence=(
         Evidence("locations, file syntax, events, tool names, units, transports", "0.177.3", "ran the program offline"),
         Evidence("subagent keys", "0.177.3", "the program's own list of settings"),
     ),
+    is_measured=True,
+    is_compared=True,
+    instructions=InstructionFacts(
+        other_names=("AGENTS.override.md",),
+        settings=CONFIG,
+        override="AGENTS.override.md",
+        cap_key="project_doc_max_bytes",
+        memory_folders=(".codex",),
+    ),
+    folders={".codex": ("skills", "agents")},
+    dropin_places=((".codex",), (".agents", ".codex"), ("AGENTS.md", ".codex")),
     markers=(CONFIG, HOOKS_FILE, *(f".codex/{name}" for name in words("agents skills prompts rules hooks mcp.json"))),
     homes={"agent": ".codex/agents", "hook": HOOKS_FILE, "mcp": CONFIG},
     files=(
         FileForm(HOOKS_FILE, ("hook",), "every hook", is_validated=True),
-        FileForm(CONFIG, ("hook", "mcp", "agent"), "every MCP server, hook and setting", is_validated=True),
+        FileForm(
+            CONFIG,
+            ("hook", "mcp", "agent"),
+            "every MCP server, hook and setting",
+            is_validated=True,
+            ignored_keys=(("mcpServers", "`[mcp_servers.NAME]` tables"),),
+        ),
     ),
-    skills=SkillFacts(
-        (".agents/skills", ".codex/skills"),
-        "CODEX_SKILL",
-        range(7),
-        required=("description",),
-        follows_file_links=False,
-        is_picky=True,
+    misplaced=(
+        Misplaced(".codex/agents/*.md", ".codex/agents/*.toml"),
+        Misplaced(".codex/prompts/*.md", ".agents/skills/*/SKILL.md"),
+        Misplaced(".codex/mcp.json", CONFIG),
+        Misplaced(".codex/hooks/hooks.json", HOOKS_FILE),
     ),
-    plugin_manifest=".codex-plugin/plugin.json",
-    ignored={
-        ".codex/agents/*.md": ".codex/agents/*.toml",
-        ".codex/prompts/*.md": ".agents/skills/*/SKILL.md",
-        ".codex/mcp.json": CONFIG,
-        ".codex/hooks/hooks.json": HOOKS_FILE,
-    },
-    events={
-        **same_events("PreToolUse PostToolUse PermissionRequest", "tool"),
-        **same_events("UserPromptSubmit Stop Interrupt PreModelRequest PostModelRequest"),
-        "SessionStart": Event("SessionStart", "value", words("startup resume clear compact fork")),
-        "PreCompact": Event("PreCompact", "value", ("manual", "auto")),
-        "PostCompact": Event("PostCompact", "value", ("manual", "auto")),
-        **same_events("SessionEnd SubagentStart SubagentStop", "value"),
-    },
-    handlers=("command", "mcp_tool"),
-    tools={
+    actions={
         "Bash": ("Bash",),
         "apply_patch": ("Edit", "Write"),
         "Edit": ("Edit",),
         "Write": ("Write",),
         **dict.fromkeys(("spawn_agent", "collaborationspawn_agent", "Agent"), ("Agent",)),
     },
-    retired_tools=("shell", "exec_command"),
-    transports=("stdio", "http"),
-    # A subagent's file is a config.toml with three more keys.
-    agent_keys=words("""
-        name description nickname_candidates developer_instructions
-        agents allow_login_shell allow_symlinked_codex_home analytics approval_policy approvals_reviewer apps
-        apps_mcp_product_sku audio auto_review background_terminal_max_timeout browser_use chatgpt_base_url
-        check_for_update_on_startup cli_auth_credentials_store cloud code_mode compact_prompt computer_use daybreak
-        default_permissions desktop disable_paste_burst experimental_compact_prompt_file
-        experimental_realtime_start_instructions experimental_realtime_webrtc_call_base_url
-        experimental_realtime_ws_backend_prompt experimental_realtime_ws_base_url experimental_realtime_ws_model
-        experimental_realtime_ws_startup_context experimental_thread_store experimental_thread_store_endpoint
-        experimental_use_unified_exec_tool features feedback file_opener forced_chatgpt_workspace_id
-        forced_login_method ghost_snapshot goals hide_agent_reasoning history hooks include_apps_instructions
-        include_collaboration_mode_instructions include_environment_context include_environment_context_time
-        include_permissions_instructions instructions js_repl_node_module_dirs js_repl_node_path log_dir marketplaces
-        mcp_enterprise_managed_auth mcp_oauth_callback_port mcp_oauth_callback_url mcp_oauth_credentials_store
-        mcp_optional_startup_grace_ms mcp_servers memories model model_auto_compact_token_limit
-        model_auto_compact_token_limit_scope model_catalog_json model_context_window model_instructions_file
-        model_post_turn_compact_threshold_percent model_provider model_providers model_reasoning_effort
-        model_reasoning_summary model_verbosity notice notify openai_base_url orchestrator oss_provider otel
-        permissions personality plan_mode_reasoning_effort plugins profile profiles project_doc_fallback_filenames
-        project_doc_max_bytes project_root_markers projects realtime responses responses_api_metadata review_model
-        rollout_trace sandbox_mode sandbox_workspace_write service_tier shell_environment_policy
-        show_raw_agent_reasoning skills sqlite_home suppress_unstable_features_warning thread_unload_delay_secs
-        tool_output_token_limit tool_suggest tools tui web_search windows
-    """),
+    retired_actions=dict.fromkeys(("shell", "exec_command"), "Bash"),
+    unproven_absences=("WebFetch", "WebSearch"),
+    skills=SkillFacts(
+        (SHARED_SKILLS, ".codex/skills"),
+        range(7),
+        required=("description",),
+        follows_file_links=False,
+        is_picky=True,
+        lists_copies=True,
+        settings_file="agents/openai.yaml",
+    ),
+    agents=AgentFacts(
+        _AGENT_KEYS,
+        {"effort": "model_reasoning_effort"},
+        limits_actions=False,
+        needs_body=True,
+        declared_ending=".toml",
+    ),
+    hooks=HookFacts(
+        events=_EVENTS,
+        handlers=("command", "mcp_tool"),
+        options=("async", "statusMessage", "onFailure"),
+        variable_prefix="CODEX_",
+        edits_are_patches=True,
+        scripts=".codex/hooks",
+    ),
+    servers=ServerFacts(("stdio", "http"), "`env_vars` or `bearer_token_env_var`", keeps_hyphens=False),
+    plugins=PluginFacts(".codex-plugin/plugin.json"),
+    trust=TrustFacts(
+        how="Start `codex` in the project and trust it.",
+        how_to_approve="Start `codex` in the project and approve it under /hooks.",
+        not_gated=(".codex/skills",),
+    ),
 )

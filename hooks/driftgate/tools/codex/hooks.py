@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from driftgate import tools as registry
 from driftgate.base.pattern import lazy_regex
 from driftgate.formats import shapes
 from driftgate.formats.shapes import BOOLEAN, COUNT, TEXT, Fault
 from driftgate.model.items import Hook
+from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.codex import CONFIG, FACTS
+from driftgate.tools import loaded
+from driftgate.tools.codex import CONFIG, TOOL
 from driftgate.tools.reading import files, hooks, matchers
 from driftgate.tools.reading.hooks import Entry
 
@@ -26,7 +27,7 @@ _SHAPES = {
 def fatal_fault(settings: dict[str, Any]) -> Fault | None:
     """The first hook that Codex cannot parse, which costs the whole file."""
     for entry in hooks.entries(settings, _DIALECT):
-        if entry.event in FACTS.events and entry.fault is not hooks.NO_HANDLERS and (fault := _unparsable(entry)):
+        if entry.event in TOOL.hooks.events and entry.fault is not hooks.NO_HANDLERS and (fault := _unparsable(entry)):
             return fault.under(*entry.keys)
     return None
 
@@ -42,18 +43,18 @@ def _unparsable(entry: Entry) -> Fault | None:
 def _handler_fault(entry: Entry) -> Fault | None:
     if entry.fields.get("type") == "command" and not shapes.text(entry.fields.get("command")).strip():
         return Fault("its `command` is empty", "Give it a command, or remove it.", ("command",))
-    return hooks.bad_type(entry.fields, FACTS.handlers)
+    return hooks.bad_type(entry.fields, TOOL.hooks.handlers)
 
 
 _SYNTAX = matchers.Syntax(exact_list=lazy_regex(r"[A-Za-z0-9_|]+"), look_around=False)
-_DIALECT = hooks.Dialect(FACTS, _SYNTAX, _handler_fault, not_events=("state",))
+_DIALECT = hooks.Dialect(TOOL.hooks.events, _SYNTAX, _handler_fault, not_events=("state",))
 
 
-def read(project: Project) -> list[Hook]:
-    config = files.at(project, FACTS.name, CONFIG)
+def read(project: Project, tool: Tool) -> list[Hook]:
+    config = files.at(project, tool, CONFIG)
     found = [
-        hooks.build(project, _DIALECT, file, entry, hooks.shell_runs(FACTS, entry))
-        for file in registry.config_files(project, FACTS.name, "hook")
+        hooks.build(project, _DIALECT, file, entry, hooks.shell_runs(tool, entry))
+        for file in loaded.config_files(project, tool, "hook")
         for entry in hooks.entries(file.settings, _DIALECT)
     ]
     features = shapes.table(config.settings, "features")

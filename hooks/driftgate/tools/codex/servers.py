@@ -8,9 +8,11 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
 from driftgate.formats import shapes
 from driftgate.formats.shapes import Fault
-from driftgate.model.items import Defect, Server
+from driftgate.model.items import Server
+from driftgate.model.problem import Problem
+from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.codex import CONFIG, FACTS
+from driftgate.tools.codex import CONFIG
 from driftgate.tools.reading import files, servers
 from driftgate.tools.reading.servers import Entry
 
@@ -23,8 +25,8 @@ _INSTEAD = {
 }
 
 
-def read(project: Project) -> Iterator[Server]:
-    for entry in servers.entries(files.at(project, FACTS.name, CONFIG), "mcp_servers"):
+def read(project: Project, tool: Tool) -> Iterator[Server]:
+    for entry in servers.entries(files.at(project, tool, CONFIG), "mcp_servers"):
         fields = entry.fields
         server = entry.server("stdio" if "command" in fields else "http", folder=fields.get("cwd", ""))
         passed = {name: f"${{{name}}}" for name in _passed_variables(entry)}
@@ -32,7 +34,7 @@ def read(project: Project) -> Iterator[Server]:
             environment=passed | dict(server.environment),
             headers=_headers(entry),
             is_enabled=fields.get("enabled", True),
-            defects=tuple(_unsupported_transport(entry)),
+            problems=tuple(_unsupported_transport(entry)),
         )
         yield entry.ignoring(server, _ignored(entry, server))
 
@@ -51,14 +53,13 @@ def _headers(entry: Entry) -> dict[str, str]:
     return headers
 
 
-def _unsupported_transport(entry: Entry) -> Iterator[Defect]:
+def _unsupported_transport(entry: Entry) -> Iterator[Problem]:
     for key in ("type", "transport"):
         kind = shapes.text(entry.fields.get(key)).lower()
         if "url" in entry.fields and kind in ("sse", "ws", "websocket"):
-            message = f'{FACTS.title} ignores `{key} = "{kind}"` and speaks streamable HTTP to {quote(entry.name)}'
-            fault = Fault("", f"Give the server's streamable HTTP address, and remove `{key}`.", (key,))
-            rule, finding = entry.defect("mcp-unsupported-transport", message, fault)
-            yield Defect(rule, finding._replace(label="UNSUPPORTED_TRANSPORT"))
+            reason = f'ignores `{key} = "{kind}"` and speaks streamable HTTP to {quote(entry.name)}'
+            fault = Fault(reason, f"Give the server's streamable HTTP address, and remove `{key}`.", (key,))
+            yield entry.problem(fault, "wrong transport")._replace(label="UNSUPPORTED_TRANSPORT")
 
 
 def _ignored(entry: Entry, server: Server) -> Iterator[Fault]:

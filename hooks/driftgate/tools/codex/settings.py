@@ -21,7 +21,8 @@ from driftgate.formats.shapes import (
     Shape,
 )
 from driftgate.project import Project
-from driftgate.tools.codex import FACTS, HOOKS_FILE
+from driftgate.tools.codex import HOOKS_FILE, TOOL
+from driftgate.tools.reading.files import ConfigFile
 
 SANDBOX_MODE = shapes.one_of("read-only", "workspace-write", "danger-full-access")
 _CONFIG = {
@@ -50,9 +51,9 @@ _NOT_WITH = {
 }
 
 
-def fault(project: Project, place: str, document: Document) -> Fault | None:
+def fault(project: Project, file: ConfigFile, document: Document) -> Fault | None:
     settings = document.value
-    found = _hooks_file_fault(settings) if place == HOOKS_FILE else _config_fault(settings)
+    found = _hooks_file_fault(settings) if file.place.endswith(HOOKS_FILE) else _config_fault(settings)
     if found is None and settings.get("hooks"):
         from driftgate.tools.codex.hooks import fatal_fault
 
@@ -63,8 +64,8 @@ def fault(project: Project, place: str, document: Document) -> Fault | None:
 def _repeated_key(document: Document) -> Fault | None:
     """Codex's JSON reader takes no key twice, among those that it knows."""
     for keys in document.repeated():
-        if keys[-1] in (*FACTS.events, "hooks", "matcher", "type", "command", "timeout") and (
-            len(keys) == 1 or keys[1] in FACTS.events
+        if keys[-1] in (*TOOL.hooks.events, "hooks", "matcher", "type", "command", "timeout") and (
+            len(keys) == 1 or keys[1] in TOOL.hooks.events
         ):
             return Fault(f"`{keys[-1]}` is set twice", "Merge the two.", keys)
     return None

@@ -10,12 +10,11 @@ from driftgate.formats import shapes
 from driftgate.model.items import Hook
 from driftgate.model.tool import Event
 from driftgate.project import Project
-from driftgate.tools.codex import FACTS
+from driftgate.tools.codex import TOOL
 from driftgate.tools.reading import home
 
 RECORD = ".codex/config.toml"
 _DEFAULT_TIMEOUT = 600
-_BRIEF_EVENTS = ("SessionEnd", "Interrupt")  # their timeout is 1 second by default, and at most 3
 _PLAIN_KEYS = frozenset({"type", "command", "timeout", "async"})
 
 
@@ -56,13 +55,14 @@ def approval_hash(hook: Hook) -> str:
     from hashlib import sha256
 
     written = hook.fields.get("timeout")
-    if hook.event in _BRIEF_EVENTS:
-        timeout = min(max(written or 1, 1), 3)
+    event = TOOL.hooks.events.get(hook.event, Event(""))
+    if event.most_seconds:
+        timeout = min(max(written or 1, 1), event.most_seconds)
     else:
         timeout = _DEFAULT_TIMEOUT if written is None else max(written, 1)
     handler = {"async": bool(hook.fields.get("async")), "command": hook.command, "timeout": timeout, "type": "command"}
     identity: dict[str, object] = {"event_name": _snake_case(hook.event), "hooks": [handler]}
-    if hook.matcher is not None and FACTS.events.get(hook.event, Event("")).subject:
+    if hook.matcher is not None and event.subject:
         identity["matcher"] = hook.matcher
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return "sha256:" + sha256(text.encode("utf-8", "replace")).hexdigest()

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.model.items import Hook
+from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.copilot import FACTS
+from driftgate.tools import claude
 from driftgate.tools.reading import hooks
 
 
-def read(project: Project) -> Iterator[Hook]:
-    return hooks.flat(project, FACTS, ("bash", "command", "powershell"))
+def read(project: Project, tool: Tool) -> Iterator[Hook]:
+    return hooks.flat(project, tool, ("bash", "command", "powershell"), claude.TOOL.hooks.events)

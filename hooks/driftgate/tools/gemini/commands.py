@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from driftgate.base.errors import ParseError
 from driftgate.formats import shapes, toml
-from driftgate.model.finding import Finding
-from driftgate.model.items import Command, Defect
+from driftgate.model.items import Command
+from driftgate.model.problem import Problem
+from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.gemini import FACTS
 
 
-def read(project: Project) -> Iterator[Command]:
-    folder = FACTS.homes["command"]
+def read(project: Project, tool: Tool) -> Iterator[Command]:
+    folder = tool.homes["command"]
     for path in project.snapshot.walk(folder):
         if path.endswith(".toml"):
             name = path[len(folder) + 1 : -len(".toml")].replace("/", ":")
-            command = Command(FACTS.name, name, project.snapshot.real(path), "", "", 1, {}, is_loaded=False)
+            command = Command(tool, name, project.snapshot.real(path), "", "", 1, {}, is_loaded=False)
             if (text := project.text(path)) is not None:
                 with project.reading(path):
                     command = _filled(command, text)
@@ -45,5 +45,4 @@ def _filled(command: Command, text: str) -> Command:
 
 
 def _dropped(command: Command, reason: str, remedy: str, line: int | None) -> Command:
-    finding = Finding(command.path, f"{FACTS.title} drops this command: {reason}", remedy, line, name=command.name)
-    return command._replace(defects=(Defect("config-unreadable", finding),))
+    return command._replace(problems=(Problem(reason, remedy, line),))

@@ -5,15 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.base.pattern import lazy_regex
-from driftgate.base.wording import quote
+from driftgate.base.wording import quote, words
 from driftgate.formats import shapes
 from driftgate.formats.shapes import LIST, TEXT, TEXT_TABLE, Fault
 from driftgate.model.items import Server
+from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.gemini import BLOCKED_VARIABLES, FACTS, SETTINGS
+from driftgate.tools.gemini import SETTINGS
 from driftgate.tools.reading import files, servers
 from driftgate.tools.reading.servers import Entry
 
+BLOCKED_VARIABLES = words("""
+    NODE_OPTIONS NODE_CLI_FLAGS _FORCE_NODE_OPTIONS NODE_PATH ELECTRON_RUN_AS_NODE PYTHONPATH PYTHONSTARTUP RUBYOPT
+    RUBYLIB PERL5OPT PERL5LIB PERL5DB LD_PRELOAD LD_AUDIT LD_DEBUG LD_PROFILE LD_LIBRARY_PATH DYLD_INSERT_LIBRARIES
+    DYLD_FORCE_FLAT_NAMESPACE DYLD_LIBRARY_PATH DYLD_FRAMEWORK_PATH DYLD_FALLBACK_LIBRARY_PATH
+    DYLD_FALLBACK_FRAMEWORK_PATH BASH_ENV ENV JAVA_TOOL_OPTIONS _JAVA_OPTIONS CLASSPATH DOTNET_STARTUP_HOOKS
+    CORECLR_PROFILER_PATH CORECLR_ENABLE_PROFILING
+""")
+"""Gemini CLI removes these from a server's `env`."""
 _BARE_VARIABLE = lazy_regex(r"\$([A-Za-z_]\w*)")
 _HOOKS_VARIABLE = lazy_regex(r"\$(?:(?:CLAUDE|GEMINI)_PROJECT_DIR\b|\{(?:CLAUDE|GEMINI)_PROJECT_DIR\})")
 _STRINGS = TEXT_TABLE._replace(holds=lambda value: not isinstance(value, dict) or TEXT_TABLE.holds(value))
@@ -21,8 +30,8 @@ _LOCAL = {"command": TEXT, "env": _STRINGS, "args": LIST._replace(holds=lambda v
 _EXPANDED = ("command", "args", "env", "cwd", "url", "httpUrl", "headers")
 
 
-def read(project: Project) -> Iterator[Server]:
-    file = files.at(project, FACTS.name, SETTINGS)
+def read(project: Project, tool: Tool) -> Iterator[Server]:
+    file = files.at(project, tool, SETTINGS)
     switches = shapes.table(file.settings, "mcp")
     allowed, excluded = (set(shapes.texts(switches.get(key))) for key in ("allowed", "excluded"))
     for entry in servers.entries(file, "mcpServers"):

@@ -4,33 +4,36 @@ from __future__ import annotations
 
 from typing import Any
 
-from driftgate import tools as registry
 from driftgate.base.errors import ParseError, Refused
+from driftgate.base.paths import join
 from driftgate.base.record import NamedTuple
 from driftgate.formats.document import Document
 from driftgate.formats.shapes import Fault
 from driftgate.formats.text import NotUtf8, decode
-from driftgate.model.finding import WARN, Finding
-from driftgate.model.items import Defect, Kind
-from driftgate.model.tool import FileForm
-from driftgate.project import Project, per_project
+from driftgate.model.problem import Problem
+from driftgate.model.tool import FileForm, Kind, Tool
+from driftgate.project import Project, per_project, read_log
 
 
 class ConfigFile(NamedTuple):
-    platform: str
+    tool: Tool
     place: str
     """Where the tool looks for it."""
     path: str
     """Its real name."""
+    form: FileForm
     document: Document | None
     """None unless it parses."""
     is_loaded: bool
-    defects: tuple[Defect, ...] = ()
+    problems: tuple[Problem, ...] = ()
 
     @property
     def settings(self) -> dict[str, Any]:
         """What the tool gets from it."""
         return self.document.value if self.document and self.is_loaded else {}
+
+    def dropped(self, problem: Problem) -> ConfigFile:
+        return self._replace(problems=(problem,))
 
     def line(self, *keys: str | int) -> int | None:
         """The line of these keys, or of as many of them as exist."""
@@ -38,10 +41,10 @@ class ConfigFile(NamedTuple):
         return next(filter(None, lines), None)
 
 
-def find(project: Project, platform: str, kind: Kind | None = None) -> list[tuple[str, FileForm]]:
+def find(project: Project, tool: Tool, kind: Kind | None = None) -> list[tuple[str, FileForm]]:
     """The files that exist, without reading them."""
     snapshot, found = project.snapshot, []
-    for form in registry.facts(platform).files:
+    for form in tool.files:
         if kind is None or kind in form.kinds:
             folder, is_pattern, suffix = form.path.partition("/*")
             names = snapshot.children(folder) if is_pattern else ()
@@ -50,40 +53,37 @@ def find(project: Project, platform: str, kind: Kind | None = None) -> list[tupl
     return found
 
 
-def at(project: Project, platform: str, place: str) -> ConfigFile:
-    """One of the tool's files; an absent one has no settings."""
-    form = next(form for form in registry.facts(platform).files if form.path == place)
-    if not project.snapshot.is_file(place):
-        return ConfigFile(platform, place, place, None, is_loaded=True)
-    return read(project, platform, place, form)
+def at(project: Project, tool: Tool, place: str) -> ConfigFile:
+    """One of the tool's files, named from its root; an absent one has no settings."""
+    form = next(form for form in tool.files if form.path == tool.root.place(place))
+    if not project.snapshot.is_file(form.path):
+        return ConfigFile(tool, form.path, form.path, form, None, is_loaded=True)
+    return read(project, tool, form.path, form)
 
 
 @per_project
-def read(project: Project, platform: str, place: str, form: FileForm) -> ConfigFile:
-    file = ConfigFile(platform, place, project.snapshot.real(place), None, is_loaded=False)
+def read(project: Project, tool: Tool, place: str, form: FileForm) -> ConfigFile:
+    file = ConfigFile(tool, place, project.snapshot.real(place), form, None, is_loaded=False)
     if project.snapshot.resolve(place).kind == "loop":
-        return _dropped(file, form, Fault("it is a symlink that leads back to itself", "Point it at a real file."))
+        return file.dropped(Problem("it is a symlink that leads back to itself", "Point it at a real file."))
     if fault := _wrong_encoding(project, place, form):
-        project.diagnosed.add(file.path)
-        return _dropped(file, form, fault)
+        read_log(project).diagnosed.add(file.path)
+        return file.dropped(Problem.of(fault, None))
     try:
         with project.reading(place):
             if (text := project.text(place)) is not None:
                 file = file._replace(document=parse(text, form))
     except ParseError as error:
         remedy = f"Make it valid {'TOML' if place.endswith('.toml') else 'JSON'} there."
-        return _dropped(file, form, Fault(error.reason, _REMEDIES.get(error.reason, remedy)), error.line, error.column)
+        return file.dropped(Problem(error.reason, _REMEDIES.get(error.reason, remedy), error.line, column=error.column))
     if file.document is None:
         return file
     if not isinstance(file.document.value, dict):
         if "*" in form.path:  # data that lies beside the tool's files
             return file
-        return _dropped(file, form, Fault("it is not a JSON object", "Put its settings in `{ }`."), 1)
-    if form.is_validated:
-        checks = registry.reader(platform, "settings")
-        if fault := checks.fault(project, place, file.document):
-            is_doubtful = place == ".mcp.json" and checks.is_for_copilot(project)
-            return _dropped(file, form, fault, file.line(*fault.keys), is_doubtful=is_doubtful)
+        return file.dropped(Problem("it is not a JSON object", "Put its settings in `{ }`.", 1))
+    if form.is_validated and (fault := tool.codec("settings").fault(project, file, file.document)):
+        return file.dropped(Problem.of(fault, file.line(*fault.keys)))
     return file._replace(is_loaded=True)
 
 
@@ -123,23 +123,8 @@ def parse(text: str, form: FileForm) -> Document:
     return jsonc.parse(text, comments=allows("comments"), bom=allows("bom"), trailing_commas=allows("trailing commas"))
 
 
-def _dropped(
-    file: ConfigFile,
-    form: FileForm,
-    fault: Fault,
-    line: int | None = None,
-    column: int | None = None,
-    *,
-    is_doubtful: bool = False,
-) -> ConfigFile:
-    title = registry.facts(file.platform).title
-    finding = Finding(
-        file.path,
-        f"{title} drops this file, and {form.holds} in it: {fault.reason}",
-        fault.remedy,
-        line,
-        column,
-        level=WARN if is_doubtful else None,
-        subject=file.platform,
-    )
-    return file._replace(defects=(Defect("config-unreadable", finding),))
+def parsed(project: Project, tool: Tool, name: str, folder: str = "") -> dict[str, Any] | None:
+    """What a folder's copy of one of the tool's files holds, whatever its shape; None if it does not parse."""
+    form = next(form for form in tool.files if form.path == name)
+    document = read(project, tool, join(folder, name), form).document
+    return document.value if document and isinstance(document.value, dict) else None

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from driftgate import tools as registry
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import nearest, quote
 from driftgate.formats import shapes, shell
@@ -13,10 +12,12 @@ from driftgate.formats.document import Keys
 from driftgate.formats.launchers import LAUNCHERS, program_name
 from driftgate.formats.shapes import Fault
 from driftgate.formats.shell import Run
-from driftgate.model.finding import WARN, Finding, Place
-from driftgate.model.items import Defect, Hook
-from driftgate.model.tool import Event, Facts
+from driftgate.model.finding import Span
+from driftgate.model.items import Hook
+from driftgate.model.problem import Problem
+from driftgate.model.tool import Event, Tool
 from driftgate.project import Project, per_project
+from driftgate.tools import ROOT_VARIABLES, TOOLS, loaded
 from driftgate.tools.reading import matchers
 from driftgate.tools.reading.files import ConfigFile
 
@@ -37,7 +38,7 @@ class Entry(NamedTuple):
 
 
 class Dialect(NamedTuple):
-    facts: Facts
+    events: Collection[str]
     syntax: matchers.Syntax
     handler_fault: Callable[[Entry], Fault | None]
     not_events: tuple[str, ...] = ()
@@ -56,7 +57,7 @@ def entries(settings: Mapping[str, Any], dialect: Dialect) -> Iterator[Entry]:
                 yield from _group_entries(Entry(("hooks", event, index), event), group, dialect)
         elif dialect.lone_group and isinstance(groups, dict):
             yield from _group_entries(Entry(("hooks", event), event), groups, dialect)
-        elif event in dialect.facts.events or isinstance(groups, dict):
+        elif event in dialect.events or isinstance(groups, dict):
             yield Entry(("hooks", event), event, fault=Fault("the event's value is not a list", "Put it in `[ ]`."))
 
 
@@ -93,35 +94,34 @@ def lacking(fields: Mapping[str, Any], *keys: str) -> Fault | None:
 
 
 def build(project: Project, dialect: Dialect, file: ConfigFile, entry: Entry, runs: tuple[Run, ...]) -> Hook:
-    facts = dialect.facts
-    event = facts.events.get(entry.event)
-    if event is None and entry.event in project.config.extra_events.get(facts.name, ()):
+    tool = file.tool
+    event = tool.hooks.events.get(entry.event)
+    if event is None and entry.event in project.config.extra_events.get(tool.name, ()):
         event = Event(entry.event)
-    selection = _select(project, facts.name, dialect.syntax, event or Event(""), entry.matcher or "")
-    hook = plain_hook(facts, file, entry, shapes.text(entry.fields.get("command")), runs)
+    selection = _select(project, tool, dialect.syntax, event or Event(""), entry.matcher or "")
+    hook = plain_hook(file, entry, shapes.text(entry.fields.get("command")), runs)
     hook = hook._replace(concept=event and event.concept, matches=selection.names)
     if event is None:
-        return unknown_event(facts, file, hook)
+        return unknown_event(file, hook)
     if fault := entry.fault or dialect.handler_fault(entry):
-        message = f"{facts.title} drops this `{entry.event}` hook: {fault.reason}"
-        return never_fires(hook, message, fault.remedy, file.line(*entry.keys, *fault.keys))
+        return never_fires(hook, Problem.of(fault, file.line(*entry.keys, *fault.keys)))
     if dead := selection.dead:
-        message = f"{facts.title} never runs this `{entry.event}` hook: {dead.reason}"
-        return never_fires(hook, message, dead.remedy, file.line(*entry.keys[:-2], "matcher"), is_sure=dead.is_sure)
+        return never_fires(hook, Problem.of(dead, file.line(*entry.keys[:-2], "matcher"), "never selected"))
     return hook
 
 
 @per_project
-def _select(project: Project, platform: str, syntax: matchers.Syntax, event: Event, matcher: str) -> matchers.Selection:
-    extra_tools = project.config.extra_tools.get(platform, ())
-    return matchers.select(registry.facts(platform), syntax, event, matcher, extra_tools)
+def _select(project: Project, tool: Tool, syntax: matchers.Syntax, event: Event, matcher: str) -> matchers.Selection:
+    extra_tools = project.config.extra_tools.get(tool.name, ())
+    return matchers.select(tool, syntax, event, matcher, extra_tools)
 
 
-def plain_hook(facts: Facts, file: ConfigFile, entry: Entry, command: str, runs: tuple[Run, ...]) -> Hook:
+def plain_hook(file: ConfigFile, entry: Entry, command: str, runs: tuple[Run, ...]) -> Hook:
+    tool = file.tool
     timeout = entry.fields.get("timeout")
     script = next((run for run in runs if program_name(run.path) not in LAUNCHERS), None)
     return Hook(
-        facts.name,
+        tool,
         file.path,
         file.line(*entry.keys, "command"),
         entry.keys,
@@ -133,74 +133,64 @@ def plain_hook(facts: Facts, file: ConfigFile, entry: Entry, command: str, runs:
         command,
         script.path if script else None,
         script.arguments if script else (),
-        entry.fields["timeout"] / facts.timeout_per_second if shapes.NUMBER.holds(timeout) else None,
+        entry.fields["timeout"] / tool.hooks.timeout_per_second if shapes.NUMBER.holds(timeout) else None,
         entry.fields,
         is_loaded=True,
         runs=runs,
     )
 
 
-def shell_runs(facts: Facts, entry: Entry, *variables: str) -> tuple[Run, ...]:
+def setting(tool: Tool) -> shell.Setting:
+    return shell.Setting(tool.root.path, (*tool.hooks.root_variables, *tool.hooks.borrowed_variables), ROOT_VARIABLES)
+
+
+def shell_runs(tool: Tool, entry: Entry, *variables: str) -> tuple[Run, ...]:
     """The scripts of a handler's shell line. `variables` are those that the project itself sets."""
-    runs = shell.runs_of_line(shapes.text(entry.fields.get("command")), facts.root_variables)
+    runs = shell.runs_of_line(shapes.text(entry.fields.get("command")), setting(tool))
     return tuple(run for run in runs if run.unset_variable not in variables)
 
 
-def unknown_event(facts: Facts, file: ConfigFile, hook: Hook) -> Hook:
-    tools = map(registry.facts, (*registry.NAMES, *registry.OTHERS))
-    owner = next((tool for tool in tools if hook.event in tool.events), None)
-    own = owner and facts.event_for(owner.events[hook.event].concept)
-    own = own or next((name for name in facts.events if name.lower() == hook.event.lower()), None)
+def unknown_event(file: ConfigFile, hook: Hook) -> Hook:
+    tool, line = file.tool, file.line(*hook.keys[:2])
+    owner = next((other for other in TOOLS if hook.event in other.hooks.events), None)
+    own = owner and tool.event_for(owner.hooks.events[hook.event].concept)
+    own = own or next((name for name in tool.hooks.events if name.lower() == hook.event.lower()), None)
     if owner:
-        message = f"{facts.title} never runs this hook: `{hook.event}` is an event of {owner.title}"
-        remedy = f"Rename it to `{own}`." if own else f"Remove it: {facts.title} has no such event."
-    else:
-        message = f"{facts.title} is not known to have the event {quote(hook.event)}, so this hook may never run"
-        own = own or nearest(hook.event, facts.events, cutoff=0.8)
-        remedy = f"Rename it to `{own}`." if own else "Remove it, or add it to `extra-events` if it is new."
-    is_sure = owner is not None and facts.name in registry.NAMES
-    return never_fires(hook, message, remedy, file.line(*hook.keys[:2]), is_sure=is_sure)
+        remedy = f"Rename it to `{own}`." if own else f"Remove it: {tool.title} has no such event."
+        reason = f"`{hook.event}` is an event of {owner.title}"
+        return never_fires(hook, Problem(reason, remedy, line, is_sure=tool.is_measured, effect="foreign event"))
+    own = own or nearest(hook.event, tool.hooks.events, cutoff=0.8)
+    remedy = f"Rename it to `{own}`." if own else "Remove it, or add it to `extra-events` if it is new."
+    return never_fires(hook, Problem("", remedy, line, is_sure=False, effect="unknown event"))
 
 
-def never_fires(hook: Hook, message: str, remedy: str, line: int | None, *, is_sure: bool = True) -> Hook:
-    subject = " ".join(filter(None, (hook.platform, hook.event, hook.matcher)))
-    finding = Finding(hook.path, message, remedy, line, level=None if is_sure else WARN, subject=subject)
-    return hook._replace(is_loaded=False, defects=(Defect("hook-never-fires", finding),))
+def never_fires(hook: Hook, problem: Problem) -> Hook:
+    return hook._replace(is_loaded=False, problems=(problem,))
 
 
 def switched_off(hooks: list[Hook], file: ConfigFile, keys: Keys, label: str | None = None) -> list[Hook]:
-    """The hooks of a project whose `file` turns them all off at `keys`."""
-    setting = ".".join(map(str, keys))
-    finding = Finding(
-        file.path,
-        f"{registry.facts(file.platform).title} runs none of this project's hooks: `{setting}` switches them off",
-        f"Remove `{setting}`, or the hooks.",
-        file.line(*keys),
-        related=tuple(Place(path) for path in dict.fromkeys(hook.path for hook in hooks) if path != file.path),
-        label=label,
-        subject=file.platform,
-    )
-    return [hook._replace(is_loaded=False, defects=(Defect("hooks-disabled", finding),)) for hook in hooks]
+    """The hooks of a root whose `file` turns them all off at `keys`."""
+    switch = ".".join(map(str, keys))
+    problem = Problem(f"`{switch}` switches them off", f"Remove `{switch}`, or the hooks.", file.line(*keys), label)
+    related = tuple(Span(path) for path in dict.fromkeys(hook.path for hook in hooks) if path != file.path)
+    problem = problem._replace(effect="switched off", elsewhere=file.path, related=related)
+    return [never_fires(hook, problem) for hook in hooks]
 
 
-def flat(project: Project, facts: Facts, command_keys: tuple[str, ...]) -> Iterator[Hook]:
+def flat(project: Project, tool: Tool, command_keys: tuple[str, ...], borrowed_events: Iterable[str]) -> Iterator[Hook]:
     """Hooks whose handlers stand straight under the event, as Cursor's and Copilot's do."""
-    spellings = {
-        *facts.events,
-        *(name[0].upper() + name[1:] for name in facts.events),
-        *registry.facts("claude").events,
-    }
-    dialect = Dialect(facts, matchers.Syntax(), lambda entry: None)
-    for file in registry.config_files(project, facts.name, "hook"):
+    spellings = {*tool.hooks.events, *(name[0].upper() + name[1:] for name in tool.hooks.events), *borrowed_events}
+    dialect = Dialect(tool.hooks.events, matchers.Syntax(), lambda entry: None)
+    for file in loaded.config_files(project, tool, "hook"):
         for entry in entries(file.settings, dialect):
             command = next(filter(None, (shapes.text(entry.fields.get(key)) for key in command_keys)), "")
-            hook = plain_hook(facts, file, entry, command, _flat_runs(project, facts, entry, command))
-            yield hook if entry.event in spellings else unknown_event(facts, file, hook)
+            hook = plain_hook(file, entry, command, _flat_runs(project, tool, entry, command))
+            yield hook if entry.event in spellings else unknown_event(file, hook)
 
 
-def _flat_runs(project: Project, facts: Facts, entry: Entry, command: str) -> tuple[Run, ...]:
+def _flat_runs(project: Project, tool: Tool, entry: Entry, command: str) -> tuple[Run, ...]:
     """Copilot's own manual gives a path from the root beside a `cwd`, so either reading will do."""
     folders = (shapes.text(entry.fields.get("cwd")) or ".", ".")
-    readings = [shell.runs_of_line(command, facts.root_variables, folder) for folder in dict.fromkeys(folders)]
+    readings = [shell.runs_of_line(command, setting(tool), folder) for folder in dict.fromkeys(folders)]
     sound = (runs for runs in readings if not any(project.snapshot.is_missing(run.path) for run in runs))
     return next(sound, readings[0])

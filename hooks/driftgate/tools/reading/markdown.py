@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import sys
 
-from driftgate.base.paths import file_name
+from driftgate.base.errors import ParseError
+from driftgate.base.paths import file_name, stem
 from driftgate.formats import frontmatter
 from driftgate.formats.frontmatter import Dialect, Frontmatter
+from driftgate.model.problem import Problem
+from driftgate.model.tool import SHARED_FILE
 from driftgate.project import Project
+from driftgate.tools import TOOLS
 
+_NOTES = {"README", "CHANGELOG", stem(SHARED_FILE), *(stem(tool.instructions.bridge) for tool in TOOLS)} - {""}
 UNREAD = Frontmatter({}, {}, {}, "", 1, present=False)
 """Stands in for a file that is refused."""
 FRONTMATTER_REMEDY = "Make it valid YAML between two `---` lines at the very top; quote a value that holds punctuation."
@@ -26,4 +31,8 @@ def page(project: Project, path: str, dialect: Dialect) -> Frontmatter:
 
 def is_readme(path: str) -> bool:
     """Whether this is a note for people, or instructions for whoever works in the folder."""
-    return file_name(path).partition(".")[0].upper() in ("README", "AGENTS", "CLAUDE", "GEMINI", "CHANGELOG")
+    return file_name(path).partition(".")[0].upper() in _NOTES
+
+
+def lost_frontmatter(error: ParseError) -> Problem:
+    return Problem(error.reason, FRONTMATTER_REMEDY, error.line, None, False, "loaded without", "its frontmatter")

@@ -6,11 +6,12 @@ import re
 import warnings
 from collections.abc import Collection, Iterator
 
-from driftgate import tools as registry
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import quote
-from driftgate.model.tool import Event, Facts
+from driftgate.formats.shapes import Fault
+from driftgate.model.tool import Event, Tool
+from driftgate.tools import COMPARED
 
 _PERMISSION_RULE = lazy_regex(r"(\w+)\((?!\?)(?![\w|]*\|[\w|]*\)).*\)")
 _STRAY_MARK = lazy_regex(r"""\\.|\[[^\]]*\]?|[()]|(["'=&/])(?![?*{])""")
@@ -23,18 +24,10 @@ _INVALID_EVERYWHERE = ("nothing to repeat", "missing ), unterminated", "unbalanc
 _LONGEST = 2000
 
 
-class Dead(NamedTuple):
-    """Why a matcher selects nothing."""
-
-    reason: str
-    remedy: str
-    is_sure: bool = True
-
-
 class Selection(NamedTuple):
     names: frozenset[str] | None
     """None is everything."""
-    dead: Dead | None = None
+    dead: Fault | None = None
 
 
 class Syntax(NamedTuple):
@@ -47,7 +40,7 @@ class Syntax(NamedTuple):
     look_around: bool = True
 
 
-def select(facts: Facts, syntax: Syntax, event: Event, matcher: str, extra_tools: Collection[str]) -> Selection:
+def select(tool: Tool, syntax: Syntax, event: Event, matcher: str, extra_actions: Collection[str]) -> Selection:
     matcher = matcher.strip()
     if not event.subject or matcher in ("", "*"):
         return Selection(None)
@@ -59,7 +52,7 @@ def select(facts: Facts, syntax: Syntax, event: Event, matcher: str, extra_tools
     if matcher in (".*", ".+", "^.*$"):
         return Selection(None)
     options = [name.strip() for name in matcher.replace(",", "|").split("|")] if is_exact else _alternatives(matcher)
-    known = (*facts.tools, *extra_tools) if event.subject == "tool" else event.values
+    known = (*tool.actions, *extra_actions) if event.subject == "action" else event.values
     selected: set[str] = set()
     misses = []
     for option in options:
@@ -67,11 +60,11 @@ def select(facts: Facts, syntax: Syntax, event: Event, matcher: str, extra_tools
         if hits is None and not option.startswith("(?") and _holds_no_name(option):
             hits = []
         if hits:
-            selected.update(meaning for name in hits for meaning in facts.tools.get(name) or (name,))
-        elif hits is not None and (miss := _miss(facts, event, option.strip("^$"), is_exact)):
+            selected.update(meaning for name in hits for meaning in tool.actions.get(name) or (name,))
+        elif hits is not None and (miss := _miss(tool, event, option.strip("^$"), is_exact)):
             misses.append(miss)
         elif option:
-            selected.add(_neutral(facts, option.strip("^$")))
+            selected.add(_neutral(tool, option.strip("^$")))
     if not selected and misses:
         return Selection(frozenset(), misses[0]._replace(is_sure=all(miss.is_sure for miss in misses)))
     return Selection(None if event.values and selected >= {*event.values} - {"fork"} else frozenset(selected))
@@ -82,20 +75,23 @@ def _one_value(event: Event, matcher: str) -> Selection:
         return Selection(frozenset({matcher}))
     remedy = f"Give each value a group of its own ({', '.join(event.values)}), or drop the matcher."
     if not matcher.isidentifier():
-        return Selection(frozenset(), Dead(f"on this event {quote(matcher)} is compared as one exact word", remedy))
-    is_claudes = matcher in registry.facts("claude").events[event.concept].values or _is_tool_name(matcher)
-    return Selection(frozenset(), Dead(f"this event has no value {quote(matcher)}", remedy, is_claudes))
+        return Selection(frozenset(), Fault(f"on this event {quote(matcher)} is compared as one exact word", remedy))
+    is_anothers = any(matcher in like.values for other in COMPARED if (like := other.event_like(event.concept)))
+    return Selection(
+        frozenset(),
+        Fault(f"this event has no value {quote(matcher)}", remedy, is_sure=is_anothers or _is_action(matcher)),
+    )
 
 
-def _invalid(syntax: Syntax, matcher: str) -> Dead | None:
+def _invalid(syntax: Syntax, matcher: str) -> Fault | None:
     if not syntax.look_around and any(mark in matcher for mark in _LOOK_AROUND):
-        return Dead("its matcher uses look-around, which this tool cannot compile", "List the names that it selects.")
+        return Fault("its matcher uses look-around, which this tool cannot compile", "List the names that it selects.")
     try:
         _compile(matcher)
     except re.error as error:
         if error.msg.startswith(_INVALID_EVERYWHERE) and "[^]" not in matcher and "[]" not in matcher:
             reason = f"its matcher {quote(matcher)} is not a valid regular expression"
-            return Dead(reason, "Write names with `|` between them; any text is `.*`, not `*`.")
+            return Fault(reason, "Write names with `|` between them; any text is `.*`, not `*`.")
     return None
 
 
@@ -138,42 +134,47 @@ def _search(option: str, names: Collection[str]) -> list[str] | None:
         return None
 
 
-def _miss(facts: Facts, event: Event, option: str, is_exact: bool) -> Dead | None:
+def _miss(tool: Tool, event: Event, option: str, is_exact: bool) -> Fault | None:
     """Why an option that selects no known name selects nothing at all; None if it may select something."""
-    if (rule := _PERMISSION_RULE.fullmatch(option)) and _is_tool_name(rule[1]):
+    if (rule := _PERMISSION_RULE.fullmatch(option)) and _is_action(rule[1]):
         reason = f"{quote(option)} is a permission rule, and a matcher sees only the tool's name"
-        where = (
-            f'put `"if": "{option[:60]}"` in the handler' if facts.name == "claude" else "test the rest in the script"
-        )
-        return Dead(reason, f"Match `{facts.tool_for(rule[1]) or rule[1]}`, and {where}.")
-    if (event.subject == "tool" or event.values) and not is_exact and _NOT_A_LIST.fullmatch(option):
+        key = tool.hooks.condition_key
+        where = f'put `"{key}": "{option[:60]}"` in the handler' if key else "test the rest in the script"
+        return Fault(reason, f"Match `{tool.action_for(rule[1]) or rule[1]}`, and {where}.")
+    if (event.subject == "action" or event.values) and not is_exact and _NOT_A_LIST.fullmatch(option):
         reason = f"it reads {quote(option)} as a regular expression, in which a comma or a space is part of the name"
-        return Dead(reason, "Put only `|` between the names.")
-    if event.subject != "tool":
+        return Fault(reason, "Put only `|` between the names.")
+    if event.subject != "action":
         if event.values and option.isidentifier():
             remedy = f"Match one of {', '.join(event.values)}, or drop the matcher."
-            return Dead(f"this event has no value {quote(option)}", remedy, _is_tool_name(option))
+            return Fault(f"this event has no value {quote(option)}", remedy, is_sure=_is_action(option))
         return None
     if _holds_no_name(option):
         reason = f"{quote(option)} is read as a regular expression, and a matcher sees only the tool's name"
-        return Dead(reason, "Match the name alone, and test the rest in the script.")
+        return Fault(reason, "Match the name alone, and test the rest in the script.")
     if option.startswith("mcp_"):
-        return _mcp_miss(facts, option, is_exact)
+        return _mcp_miss(tool, option, is_exact)
     if not option.isidentifier():
         return None
-    owner = next((tool for tool in map(registry.facts, registry.NAMES) if option in tool.tools), None)
-    if owner is None and option in registry.facts("claude").retired_tools and facts.name != "claude":
-        owner = registry.facts("claude")
-    if owner is None:
-        remedy = "Match one of its tools, or add the name to `extra-tools` in driftgate's settings if it is new."
-        if meant := next((name for name in facts.tools if name.lower() == option.lower()), None):
-            remedy = f"Match `{meant}`, in these capitals."
-        is_known_dead = facts.name == "codex" and option in facts.retired_tools
-        return Dead(f"it has no tool {quote(option)}", "Match `Bash`." if is_known_dead else remedy, is_known_dead)
-    own = next(filter(None, map(facts.tool_for, owner.tools.get(option) or (option,))), None)
-    remedy = f"Match `{own}`." if own else "Remove the hook: there is no such tool here."
-    is_untested = facts.name == "codex" and option.startswith("Web")
-    return Dead(f"`{option}` is {owner.title}'s name for a tool", remedy, not is_untested)
+    return _unknown_action(tool, option)
+
+
+def _unknown_action(tool: Tool, name: str) -> Fault:
+    others = [other for other in COMPARED if other.name != tool.name]
+    owner = next((other for other in others if name in other.actions), None)
+    # A retired name of the shared vocabulary, which is in capitals, shows where a matcher was copied from.
+    owner = owner or next((other for other in others if name in other.retired_actions and name[0].isupper()), None)
+    if owner:
+        own = next(filter(None, map(tool.action_for, owner.actions.get(name) or (name,))), None)
+        remedy = f"Match `{own}`." if own else "Remove the hook: there is no such tool here."
+        reason = f"`{name}` is {owner.title}'s name for a tool"
+        return Fault(reason, remedy, is_sure=name not in tool.unproven_absences)
+    remedy = "Match one of its tools, or add the name to `extra-tools` in driftgate's settings if it is new."
+    if successor := tool.retired_actions.get(name):
+        remedy = f"Match `{successor}`."
+    elif meant := next((own for own in tool.actions if own.lower() == name.lower()), None):
+        remedy = f"Match `{meant}`, in these capitals."
+    return Fault(f"it has no tool {quote(name)}", remedy, is_sure=bool(successor))
 
 
 def _holds_no_name(option: str) -> bool:
@@ -186,27 +187,27 @@ def _holds_no_name(option: str) -> bool:
     return False
 
 
-def _mcp_miss(facts: Facts, option: str, is_exact: bool) -> Dead | None:
+def _mcp_miss(tool: Tool, option: str, is_exact: bool) -> Fault | None:
     doubled = option.startswith("mcp__")
-    if facts.mcp_tool_prefix == "mcp_":
-        return Dead("its MCP tools are named `mcp_SERVER_TOOL`", "Use single underscores.") if doubled else None
+    if tool.servers.action_prefix == "mcp_":
+        return Fault("its MCP tools are named `mcp_SERVER_TOOL`", "Use single underscores.") if doubled else None
     if not doubled and option[4:5].isalnum():
-        return Dead("its MCP tools are named `mcp__SERVER__TOOL`", "Use double underscores.")
+        return Fault("its MCP tools are named `mcp__SERVER__TOOL`", "Use double underscores.")
     if is_exact and "__" not in option[len("mcp__") :].rstrip("_"):
-        return Dead(f"{quote(option)} names no tool of the server", f"Match {quote(option.rstrip('_') + '__.*')}.")
-    if facts.name == "codex" and "-" in option and not any(mark in option for mark in "[(?"):
-        return Dead("it writes a `-` in an MCP name as `_`", f"Match {quote(option.replace('-', '_'))}.")
+        return Fault(f"{quote(option)} names no tool of the server", f"Match {quote(option.rstrip('_') + '__.*')}.")
+    if not tool.servers.keeps_hyphens and "-" in option and not any(mark in option for mark in "[(?"):
+        return Fault("it writes a `-` in an MCP name as `_`", f"Match {quote(option.replace('-', '_'))}.")
     return None
 
 
-def _is_tool_name(name: str) -> bool:
-    return any(name in registry.facts(platform).tools for platform in registry.NAMES)
+def _is_action(name: str) -> bool:
+    return any(name in tool.actions for tool in COMPARED)
 
 
-def _neutral(facts: Facts, option: str) -> str:
+def _neutral(tool: Tool, option: str) -> str:
     """An MCP tool or a pattern for several, spelled alike for every tool."""
     if not option.startswith("mcp_"):
         return option
-    if facts.mcp_tool_prefix == "mcp_":
+    if tool.servers.action_prefix == "mcp_":
         option = "mcp__" + option[len("mcp_") :].replace("_", "__", 1)
     return option if "[" in option else option.replace("-", "_")

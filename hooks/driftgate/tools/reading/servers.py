@@ -6,16 +6,16 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from driftgate import tools as registry
 from driftgate.base.pattern import lazy_regex
-from driftgate.base.wording import quote
 from driftgate.formats import shapes, shell
 from driftgate.formats.document import Keys
 from driftgate.formats.launchers import SHELLS, is_inline_flag, program_name
 from driftgate.formats.shapes import TEXT, TEXTS, Fault
-from driftgate.model.finding import WARN, Finding, Level
-from driftgate.model.items import Defect, Server
+from driftgate.model.items import Server
+from driftgate.model.problem import Effect, Problem
+from driftgate.model.tool import Tool
 from driftgate.project import Project
+from driftgate.tools import ROOT_VARIABLES, loaded
 from driftgate.tools.reading.files import ConfigFile
 
 NOTHING_TO_START = Fault("it has neither `command` nor `url`", "Add one, or remove the server.")
@@ -37,9 +37,10 @@ class Entry:
         command, arguments = shapes.text(self.fields.get("command")), shapes.texts(self.fields.get("args"))
         # A command with a space in it may be a whole line or one path, so it is not judged.
         words = (command, *arguments) if transport == "stdio" and " " not in command else ()
-        runs = shell.runs_of_arguments(words, roots, folder or ".", bare_variables=bare)
+        setting = shell.Setting(self.file.tool.root.path, roots, ROOT_VARIABLES)
+        runs = shell.runs_of_arguments(words, setting, folder or ".", bare_variables=bare)
         return Server(
-            self.file.platform,
+            self.file.tool,
             self.name,
             self.file.path,
             self.file.line(*self.keys),
@@ -55,23 +56,15 @@ class Entry:
             runs=tuple(run for run in runs if not run.unset_variable),
         )
 
-    def defect(self, rule: str, message: str, fault: Fault, *, is_sure: bool = True) -> Defect:
-        line = self.file.line(*self.keys, *fault.keys)
-        subject = " ".join(map(str, (self.file.platform, *fault.keys)))
-        level: Level | None = None if is_sure else WARN
-        return Defect(
-            rule, Finding(self.file.path, message, fault.remedy, line, level=level, name=self.name, subject=subject)
-        )
+    def problem(self, fault: Fault, effect: Effect) -> Problem:
+        return Problem.of(fault, self.file.line(*self.keys, *fault.keys), effect)
 
     def skipped(self, server: Server, fault: Fault, *, is_sure: bool = True) -> Server:
-        message = f"{registry.facts(server.platform).title} skips the server {quote(self.name)}: {fault.reason}"
-        return server._replace(is_loaded=False, defects=(self.defect("mcp-invalid", message, fault, is_sure=is_sure),))
+        return server._replace(is_loaded=False, problems=(self.problem(fault._replace(is_sure=is_sure), "dropped"),))
 
     def ignoring(self, server: Server, faults: Iterable[Fault]) -> Server:
         """Each fault's reason goes on from the tool's name."""
-        start = f"in the server {quote(self.name)}, {registry.facts(server.platform).title}"
-        defects = (self.defect("mcp-setting-ignored", f"{start} {fault.reason}", fault) for fault in faults)
-        return server._replace(defects=(*server.defects, *defects))
+        return server._replace(problems=(*server.problems, *(self.problem(one, "key ignored") for one in faults)))
 
     def values(self, *keys: str) -> Iterator[tuple[Keys, str]]:
         """The strings at or directly under these keys."""
@@ -103,9 +96,9 @@ def entries(file: ConfigFile, key: str) -> Iterator[Entry]:
     return (Entry(file, (key, name), value) for name, value in shapes.table(file.settings, key).items())
 
 
-def lenient(project: Project, platform: str) -> Iterator[Server]:
+def lenient(project: Project, tool: Tool) -> Iterator[Server]:
     """The servers of a tool that we know only from its documentation."""
-    for file in registry.config_files(project, platform, "mcp"):
+    for file in loaded.config_files(project, tool, "mcp"):
         for entry in (*entries(file, "mcpServers"), *entries(file, "servers")):
             fields = entry.fields
             transport = "stdio" if "command" in fields else "http-or-sse"

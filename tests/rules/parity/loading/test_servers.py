@@ -1,6 +1,6 @@
 import pytest
 
-from driftgate.tools.reading.secrets import is_literal_secret
+from driftgate.base.secrets import is_literal_secret
 from tests.support.agents import CODEX_CONFIG as CODEX
 from tests.support.agents import GEMINI_SETTINGS as GEMINI
 from tests.support.agents import loading, server

@@ -8,9 +8,10 @@ from functools import partial
 
 from driftgate.analysis.instructions.bridges import Pair, bridges_in_scope, is_bridge, is_copy, other_pairs, pairs
 from driftgate.analysis.instructions.lines import content_lines, keys, shared_lines, substantial_lines
+from driftgate.analysis.instructions.sources import IMPORTERS
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import counted, quote
-from driftgate.model.finding import INFO, WARN, Finding, Place
+from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -57,10 +58,10 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
             message = f"this restates {counted(len(whole), 'section')} of {pair.canonical.name} ({len(restated)} lines)"
             remedy = "Delete them here; " + (
                 "an import of AGENTS.md brings them in."
-                if pair.bridge.tool in ("claude", "gemini")
+                if pair.bridge.tool in IMPORTERS
                 else "the tool reads AGENTS.md too, or a symlink keeps both alike."
             )
-            related = (Place(canonical, restated[0].number),)
+            related = (Span(canonical, restated[0].number),)
             yield Finding(bridge, message, remedy, first, related=related, subject=pair.canonical.name)
 
 
@@ -86,7 +87,7 @@ def bridge_contradicts(project: Project) -> Iterator[Finding]:
                 f"{ours} {_CLASHES[bridge.kind]}: {pair.canonical.name} has {theirs}",
                 f"Decide which is right, and say it once, in {pair.canonical.name}.",
                 bridge.statement.line,
-                related=(Place(pair.canonical.path, canonical.statement.line),),
+                related=(Span(pair.canonical.path, canonical.statement.line),),
                 subject=ours,
                 was_sound=partial(_agreed, pair, bridge.topic) if bridge.kind == "command" else None,
             )
@@ -109,7 +110,7 @@ def copilot_bridge_redundant(project: Project) -> Iterator[Finding]:
 
     Remedy: make it a symlink to `AGENTS.md`, or delete it if nobody uses those surfaces.
     """
-    found = [pair for pair in pairs(project) if pair.bridge.tool == "copilot"]
+    found = [pair for pair in pairs(project) if pair.tool.instructions.bridge_only_readers]
     if not found:
         raise NotApplicable
     for pair in found:
@@ -118,8 +119,8 @@ def copilot_bridge_redundant(project: Project) -> Iterator[Finding]:
             own = sum(line.key not in keys(project, canonical) for line in substantial_lines(project, bridge))
             if own < _OWN_LINES:
                 message = (
-                    f"this adds {counted(own, 'line')} to {pair.canonical.name}; but Copilot's chat on github.com, "
-                    "code review, Visual Studio, JetBrains, Eclipse and Xcode read only this file"
+                    f"this adds {counted(own, 'line')} to {pair.canonical.name}; "
+                    f"but {pair.tool.instructions.bridge_only_readers} read only this file"
                 )
                 remedy = "Make it a symlink to AGENTS.md, or delete it if nobody uses those."
-                yield Finding(bridge, message, remedy, related=(Place(canonical),), subject="redundant")
+                yield Finding(bridge, message, remedy, related=(Span(canonical),), subject="redundant")

@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from driftgate.analysis.instructions.bridges import Pair, is_bridge, is_copy, is_dropin, pairs
+from driftgate.analysis.instructions.bridges import Pair, is_bridge, is_copy, is_dropin, is_main, pairs
 from driftgate.analysis.instructions.inventory import context_files, touches_context
 from driftgate.analysis.instructions.lines import shared_lines, substantial_lines
-from driftgate.analysis.instructions.load import folder_names, loads
-from driftgate.analysis.instructions.settings import CODEX_CONFIG, codex_byte_cap
-from driftgate.analysis.instructions.sources import SHARED, Source, instruction_files, sources
-from driftgate.analysis.instructions.tools import TITLES
+from driftgate.analysis.instructions.load import loads
+from driftgate.analysis.instructions.sources import instruction_files, sources
 from driftgate.base.errors import NotApplicable, Refused
-from driftgate.base.paths import ancestors, join
+from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.wording import counted
-from driftgate.model.finding import FAIL, INFO, WARN, Finding, Level, Place
+from driftgate.model.finding import FAIL, INFO, WARN, Finding, Level, Span
+from driftgate.model.items import Source
+from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.project.documents import count_lines, text
 from driftgate.rules.rule import rule
+from driftgate.tools import TOOLS
+from driftgate.tools.reading.instructions import instructions
 
 
 @rule(FAIL)
@@ -32,23 +34,28 @@ def agents_md_truncated(project: Project) -> Iterator[Finding]:
 
     Remedy: shorten the files, or raise `project_doc_max_bytes` in `.codex/config.toml`.
     """
-    folders = {source.folder for source in instruction_files(project) if source.tool in (SHARED, "codex")}
-    if not folders:
+    capped = [tool for tool in TOOLS if tool.instructions.cap_key]
+    if not any(source.tool in (None, *capped) for source in instruction_files(project)):
         raise NotApplicable
-    cut_files = set()
-    for folder in sorted(folders):
+    for tool in capped:
+        yield from _cuts(project, tool)
+
+
+def _cuts(project: Project, tool: Tool) -> Iterator[Finding]:
+    reader, cut_files = instructions(project, tool), set()
+    for folder in sorted({source.folder for source in instruction_files(project) if source.tool in (None, tool)}):
         way = (folder, *ancestors(folder))[::-1]
-        chain = [name for step in way for name in folder_names(project, "codex", step)]
-        configs = tuple(join(step, CODEX_CONFIG) for step in way)
-        if project.scope.has(*chain, *configs) and (cap := codex_byte_cap(project, folder)):
-            finding = _cut(project, chain, cap)
+        chain = [name for step in way for name in reader.files_in(step)]
+        configs = tuple(join(step, tool.instructions.settings) for step in way)
+        if project.scope.has(*chain, *configs) and (cap := reader.byte_cap(folder)):
+            finding = _cut(project, tool, chain, cap)
             if finding and finding.path not in cut_files:
                 cut_files.add(finding.path)
-                has_codex = any(project.snapshot.is_folder(join(step, ".codex")) for step in way)
-                yield finding._replace(covers=configs, level=None if has_codex else WARN)
+                is_used = any(project.snapshot.is_folder(parent(config)) for config in configs)
+                yield finding._replace(covers=configs, level=None if is_used else WARN)
 
 
-def _cut(project: Project, chain: list[str], cap: int) -> Finding | None:
+def _cut(project: Project, tool: Tool, chain: list[str], cap: int) -> Finding | None:
     room = cap
     for index, name in enumerate(chain):
         content = b""
@@ -57,12 +64,12 @@ def _cut(project: Project, chain: list[str], cap: int) -> Finding | None:
         if content[room:].strip():
             above = f", {cap - room:,} of them used by the files above it" if room < cap else ""
             message = (
-                f"Codex stops reading here and loses {counted(len(content) - room, 'byte')}: "
+                f"{tool.title} stops reading here and loses {counted(len(content) - room, 'byte')}: "
                 f"its limit is {cap:,}{above}"
             )
-            remedy = f"Shorten it, or raise `project_doc_max_bytes` in {CODEX_CONFIG}."
+            remedy = f"Shorten it, or raise `{tool.instructions.cap_key}` in {tool.instructions.settings}."
             path = project.snapshot.real(name)
-            related = tuple(Place(other) for other in chain[: index + 1] if other != path)
+            related = tuple(Span(other) for other in chain[: index + 1] if other != path)
             return Finding(path, message, remedy, content.count(b"\n", 0, room) + 1, None, related, subject="cut")
         room -= min(len(content), room) if content.strip() else 0
     return None
@@ -83,7 +90,7 @@ def line_budget(project: Project) -> Iterator[Finding]:
     files = instruction_files(project)
     if not files:
         raise NotApplicable
-    shared = {source.path for source in files if source.tool == SHARED}
+    shared = {source.path for source in files if source.tool is None}
     pair_of = {pair.bridge.path: pair for pair in pairs(project) if pair.bridge.path not in shared}
     for source in {source.path: source for source in files}.values():
         if project.scope.has(source.name) and (finding := _over_budget(project, source, pair_of.get(source.path))):
@@ -93,9 +100,9 @@ def line_budget(project: Project) -> Iterator[Finding]:
 def _over_budget(project: Project, source: Source, pair: Pair | None) -> Finding | None:
     budgets, lines = project.config.budgets, count_lines(text(project, source.name) or "")
     if pair and is_bridge(project, pair):
-        budget = budgets.claude_bridge_lines if pair.bridge.tool == "claude" else budgets.bridge_lines
+        budget = budgets.claude_bridge_lines if is_main(pair.bridge) else budgets.bridge_lines
         warning = budgets.bridge_lines_info if _restates(project, pair, lines - budgets.bridge_lines_info) else budget
-        role, remedy = "a bridge", f"Keep only what is for {TITLES[pair.bridge.tool]}; the rest belongs in AGENTS.md."
+        role, remedy = "a bridge", f"Keep only what is for {pair.tool.title}; the rest belongs in AGENTS.md."
     elif pair and is_copy(project, pair):
         return None  # a copy counts once
     else:
@@ -135,17 +142,17 @@ def context_load(project: Project) -> Iterator[Finding]:
         if load.tokens > min(budgets.load_tokens, budgets.load_tokens_info):
             level: Level = WARN if load.tokens > budgets.load_tokens else INFO
             limit, top = budgets.load_tokens if level == WARN else budgets.load_tokens_info, load.files[0]
-            message = f"{TITLES[load.tool]} loads about {load.tokens:,} tokens at every start, over {limit:,}"
+            message = f"{load.tool.title} loads about {load.tokens:,} tokens at every start, over {limit:,}"
             if len(load.files) > 1:
                 message += f"; this is the largest of {len(load.files)} files, with {top.tokens:,}"
             yield Finding(
                 top.path,
                 message,
                 "Move what only some tasks need into skills or scoped rules; `driftgate score` shows each file.",
-                related=tuple(map(Place, top.via)),
+                related=tuple(map(Span, top.via)),
                 covers=tuple(name for file in load.files for name in (file.path, *file.via)),
                 level=level,
-                subject=load.tool,
+                subject=load.tool.name,
             )
 
 
@@ -172,6 +179,6 @@ def discoverable_content(project: Project) -> Iterator[Finding]:
                     f"lines {line} to {end_line} are a {kind} that an agent can find out by itself",
                     "Delete it, and keep only what the files do not show.",
                     line,
-                    related=tuple(map(Place, file.via)),
+                    related=tuple(map(Span, file.via)),
                     subject=f"{kind}: {title}",
                 )

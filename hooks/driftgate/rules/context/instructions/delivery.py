@@ -6,33 +6,26 @@ from collections.abc import Iterator
 from functools import partial
 
 from driftgate.analysis.instructions.bridges import defers_to, pointed_at
-from driftgate.analysis.instructions.imports import Reached, import_folder, import_path, imports_of, reach
+from driftgate.analysis.instructions.broken_imports import is_broken
+from driftgate.analysis.instructions.imports import Reached, import_folder, import_path, imports_of, with_imports
 from driftgate.analysis.instructions.inventory import touches_context
 from driftgate.analysis.instructions.lines import content_lines, keys
 from driftgate.analysis.instructions.links import flattened_target
-from driftgate.analysis.instructions.load import claude_files, folder_names
-from driftgate.analysis.instructions.settings import GEMINI_SETTINGS, is_gemini_readable
-from driftgate.analysis.instructions.sources import (
-    CLAUDE_NAMES,
-    SHARED,
-    TOOL_FOLDERS,
-    Source,
-    instruction_files,
-    rule_files,
-)
-from driftgate.analysis.instructions.tools import TITLES, tools_in_use
+from driftgate.analysis.instructions.sources import IMPORTERS, instruction_files, own_names, rule_files, tools_in_use
 from driftgate.base.errors import NotApplicable
-from driftgate.base.paths import ancestors, join
+from driftgate.base.paths import ancestors, file_name, join
 from driftgate.base.wording import counted
-from driftgate.model.finding import WARN, Finding, Place
+from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.items import Source
+from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import text
-from driftgate.rules.context.instructions.imports import is_broken
 from driftgate.rules.rule import rule
+from driftgate.tools import TOOL_FOLDERS
+from driftgate.tools.reading.instructions import instructions
 
 # An AGENTS.md there is for one tool alone, or is shipped to other projects.
 _NOT_FOR_ALL = {*TOOL_FOLDERS, "assets"} - {".github", ".agents"}
-_OWN_NAMES = {"claude": CLAUDE_NAMES, "codex": ("AGENTS.override.md",), "gemini": ("GEMINI.md",)}
 
 
 @rule(WARN, regresses=True)
@@ -50,61 +43,70 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
     shared_files = [
         source
         for source in instruction_files(project)
-        if source.tool == SHARED and _NOT_FOR_ALL.isdisjoint(source.folder.split("/"))
+        if source.tool is None and _NOT_FOR_ALL.isdisjoint(source.folder.split("/"))
     ]
     if not shared_files or not touches_context(project):
         raise NotApplicable
-    for tool in filter(_OWN_NAMES.__contains__, tools_in_use(project)):
+    for tool in (tool for tool in tools_in_use(project) if tool in IMPORTERS or tool.instructions.override):
         lost = [shared for shared in shared_files if _is_lost(project, tool, shared)]
         for shared in lost:
-            # One setting gives Gemini CLI all of them, so of those without a bridge only the topmost is reported.
-            if tool != "gemini" or shared == lost[0] or folder_names(project, tool, shared.folder):
+            # Where one setting gives a tool all of them, of those without a bridge only the topmost is reported.
+            if not _settings(tool) or shared == lost[0] or instructions(project, tool).files_in(shared.folder):
                 yield _finding(project, tool, shared)
 
 
-def _is_lost(project: Project, tool: str, shared: Source) -> bool:
+def _bridges(tool: Tool) -> list[str]:
+    return [name for name in own_names(tool) if file_name(name) != SHARED_FILE]
+
+
+def _settings(tool: Tool) -> list[str]:
+    """The file that can tell a tool with a bridge to read AGENTS.md too."""
+    return [tool.instructions.settings] if tool.instructions.settings and tool.instructions.bridge else []
+
+
+def _is_lost(project: Project, tool: Tool, shared: Source) -> bool:
     return not (
         _gets(project, tool, shared) or _only_points(project, tool, shared) or _has_other_cause(project, tool, shared)
     )
 
 
 @per_project
-def _loaded_for(project: Project, tool: str, folder: str) -> dict[str, Reached]:
+def _loaded_for(project: Project, tool: Tool, folder: str) -> dict[str, Reached]:
     rules = (rule.name for rule in rule_files(project) if rule.tool == tool and rule.folder == folder)
-    return reach(project, tool, (*folder_names(project, tool, folder), *rules))
+    return with_imports(project, tool, (*instructions(project, tool).files_in(folder), *rules))
 
 
-def _gets(project: Project, tool: str, shared: Source) -> bool:
-    if tool == "codex":  # an override with anything in it is meant to replace AGENTS.md
-        override = text(project, join(shared.folder, "AGENTS.override.md"))
+def _gets(project: Project, tool: Tool, shared: Source) -> bool:
+    if tool.instructions.override:  # an override with anything in it is meant to replace AGENTS.md
+        override = text(project, join(shared.folder, tool.instructions.override))
         return override is None or bool(override.strip())
     folders = (shared.folder, *ancestors(shared.folder))
     is_read = any(shared.path in _loaded_for(project, tool, folder) for folder in folders)
     return is_read or not _lost_lines(project, tool, shared)
 
 
-def _only_points(project: Project, tool: str, shared: Source) -> bool:
+def _only_points(project: Project, tool: Tool, shared: Source) -> bool:
     """An AGENTS.md that points to the tool's own file, or to where that points too, has nothing to lose."""
-    own = folder_names(project, tool, shared.folder)
+    own = instructions(project, tool).files_in(shared.folder)
     if any(defers_to(project, shared.path, name) for name in own):
         return True
     targets = pointed_at(project, shared.path)
     return bool(targets) and all(any(target in (text(project, name) or "") for name in own) for target in targets)
 
 
-def _lost_lines(project: Project, tool: str, shared: Source) -> list[int]:
+def _lost_lines(project: Project, tool: Tool, shared: Source) -> list[int]:
     """The lines of AGENTS.md that no file of the tool's copies."""
     copies = [keys(project, file.path) for file in _loaded_for(project, tool, shared.folder).values()]
     return [line.number for line in content_lines(project, shared.path) if not any(line.key in one for one in copies)]
 
 
-def _has_other_cause(project: Project, tool: str, shared: Source) -> bool:
+def _has_other_cause(project: Project, tool: Tool, shared: Source) -> bool:
     """Whether another rule already names what is wrong."""
-    if tool == "codex":
+    if tool.instructions.override:
         return False
-    if (tool == "gemini" and not is_gemini_readable(project)) or flattened_target(project, shared.path):
+    if not instructions(project, tool).has_readable_settings() or flattened_target(project, shared.path):
         return True
-    for name in (join(shared.folder, name) for name in _OWN_NAMES[tool]):
+    for name in (join(shared.folder, name) for name in _bridges(tool)):
         if project.snapshot.is_link(name) and not project.snapshot.is_file(name):
             return True
     return any(
@@ -118,39 +120,34 @@ def _has_other_cause(project: Project, tool: str, shared: Source) -> bool:
     )
 
 
-def _finding(project: Project, tool: str, shared: Source) -> Finding:
-    own = folder_names(project, tool, shared.folder)
-    if tool == "codex":
+def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
+    own = instructions(project, tool).files_in(shared.folder)
+    if tool.instructions.override:
         place, cause, remedy = own[0], "this empty file hides it", "Delete this file."
     elif own:
         place = own[0]
         cause = _why_not_imported(project, tool, shared, place)
         written = import_path(import_folder(project, tool, place), shared.name)
         remedy = f"Put `@{written}` on a line of its own in {place}."
-    elif tool == "claude":
-        place = shared.name
-        above = next(name for folder in ancestors(shared.folder) for name in claude_files(project, folder))
-        cause, own = f"{above} switches the fallback off for every folder below it", (above,)
-        remedy = f"Add a {join(shared.folder, 'CLAUDE.md')} that holds `@AGENTS.md`."
     else:
-        place, cause, own = shared.name, "it reads only GEMINI.md unless told otherwise", (GEMINI_SETTINGS,)
-        remedy = f'Set `"context": {{"fileName": ["AGENTS.md"]}}` in {GEMINI_SETTINGS}.'
+        cause, remedy, related = instructions(project, tool).absence(shared.folder)
+        place, own = shared.name, (related,)
     path = project.snapshot.real(place)
     return Finding(
         path,
-        f"{TITLES[tool]} does not get {shared.name}: {cause}",
+        f"{tool.title} does not get {shared.name}: {cause}",
         remedy,
-        related=tuple(Place(name) for name in (shared.name, *own) if name != path),
+        related=tuple(Span(name) for name in (shared.name, *own) if name != path),
         covers=(
-            *(join(shared.folder, name) for name in _OWN_NAMES[tool]),
-            *([GEMINI_SETTINGS] if tool == "gemini" else []),
+            *(join(shared.folder, name) for name in _bridges(tool)),
+            *_settings(tool),
         ),
-        subject=f"{tool} {shared.name}",
+        subject=f"{tool.name} {shared.name}",
         was_sound=partial(_was_delivered, tool, shared),
     )
 
 
-def _why_not_imported(project: Project, tool: str, shared: Source, name: str) -> str:
+def _why_not_imported(project: Project, tool: Tool, shared: Source, name: str) -> str:
     lost = _lost_lines(project, tool, shared)
     if 2 * len(lost) < len(content_lines(project, shared.path)):
         return f"the copy in {name} lacks {counted(len(lost), 'line')} of it, from line {lost[0]}"
@@ -159,12 +156,12 @@ def _why_not_imported(project: Project, tool: str, shared: Source, name: str) ->
     return f"{name} does not import it"
 
 
-def _was_delivered(tool: str, shared: Source, earlier: Project) -> bool:
+def _was_delivered(tool: Tool, shared: Source, earlier: Project) -> bool:
     """A new bridge, or a tool that is new to the project, breaks nothing that it had."""
     snapshot = earlier.snapshot
     if not snapshot.is_file(shared.name) or tool not in tools_in_use(earlier):
         return False
-    if tool == "codex" or (tool == "claude" and not claude_files(earlier, shared.folder)):
+    if tool.instructions.override or instructions(earlier, tool).only_falls_back(shared.folder):
         return False
     before = shared._replace(path=snapshot.real(shared.name))
     return bool(content_lines(earlier, before.path)) and _gets(earlier, tool, before)

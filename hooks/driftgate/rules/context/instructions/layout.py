@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from driftgate.analysis.instructions.bridges import is_dropin
 from driftgate.analysis.instructions.guards import guards, is_run
 from driftgate.analysis.instructions.links import flattened_target
-from driftgate.analysis.instructions.sources import Source, instruction_files
-from driftgate.analysis.instructions.tools import TITLES
+from driftgate.analysis.instructions.sources import instruction_files
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import join, parent
-from driftgate.model.finding import INFO, WARN, Finding, Place
+from driftgate.model.finding import INFO, WARN, Finding, Span
+from driftgate.model.items import Source
+from driftgate.model.tool import InstructionFacts, Tool
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -34,20 +35,20 @@ def guard_unregistered(project: Project) -> Iterator[Finding]:
         if project.scope.touches(home, guard.settings) and is_run(project, guard) is False:
             yield Finding(
                 project.snapshot.real(guard.name),
-                f"{TITLES[guard.tool]} never runs this guard: no hook registers it and no script calls it",
+                f"{guard.tool.title} never runs this guard: no hook registers it and no script calls it",
                 f"Register it in {guard.settings}, or delete it.",
-                related=(Place(guard.settings),),
-                subject=guard.tool,
+                related=(Span(guard.settings),),
+                subject=guard.tool.name,
             )
 
 
-def _single_files(project: Project, tool: str) -> list[Source]:
-    found = [source for source in instruction_files(project) if source.tool == tool]
+def _single_files(project: Project, is_legacy: Callable[[InstructionFacts], object]) -> list[tuple[Source, Tool]]:
+    found = [(one, one.tool) for one in instruction_files(project) if one.tool and is_legacy(one.tool.instructions)]
     if not found:
         raise NotApplicable
     return [
-        source
-        for source in found
+        (source, tool)
+        for source, tool in found
         if project.scope.has(source.name) and not flattened_target(project, source.name)
         if not is_dropin(project, source.name)
     ]
@@ -64,14 +65,15 @@ def legacy_cursorrules(project: Project) -> Iterator[Finding]:
 
     Remedy: move it to `.cursor/rules/agents.mdc`, with `description`, `globs` and `alwaysApply` in its frontmatter.
     """
-    for source in _single_files(project, "cursor"):
-        rules = join(source.folder, ".cursor/rules")
+    for source, tool in _single_files(project, lambda facts: facts.bridge_successor):
+        successor = join(source.folder, tool.instructions.bridge_successor)
+        rules = parent(successor)
         if project.snapshot.is_folder(rules):
             remedy = f"Move what is still needed to {rules}/, and delete this file."
             yield Finding(source.name, f"this legacy file is redundant beside {rules}/", remedy, level=INFO)
         else:
-            remedy = f"Move it to {rules}/agents.mdc, with `description`, `globs` and `alwaysApply` as frontmatter."
-            yield Finding(source.name, "Cursor calls this layout legacy, and means to drop it", remedy)
+            remedy = f"Move it to {successor}, with `description`, `globs` and `alwaysApply` as frontmatter."
+            yield Finding(source.name, f"{tool.title} calls this layout legacy, and means to drop it", remedy)
 
 
 @rule(WARN)
@@ -84,6 +86,6 @@ def legacy_clinerules(project: Project) -> Iterator[Finding]:
 
     Remedy: move it to `.clinerules/project.md`.
     """
-    for source in _single_files(project, "cline"):
-        message = "Cline loads this single file whole; only rules in a folder can be scoped"
+    for source, tool in _single_files(project, lambda facts: facts.bridge in facts.rule_folders):
+        message = f"{tool.title} loads this single file whole; only rules in a folder can be scoped"
         yield Finding(source.name, message, f"Make {source.name} a folder, with this file in it as project.md.")

@@ -5,20 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.instructions.inventory import context_files
-from driftgate.analysis.instructions.sources import instruction_files, owners
+from driftgate.analysis.instructions.sources import instruction_files
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.paths import join, parent
 from driftgate.base.wording import counted, quote, shell_word
-from driftgate.model.finding import INFO, WARN, Finding, Place
+from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.project.documents import text
+from driftgate.project.roots import holders
 from driftgate.repo import disk
 from driftgate.rules.rule import rule
+from driftgate.tools import TOOLS
 
-LOCAL_MEMORY = ".claude/agent-memory-local"
-_LOCAL_SETTINGS = ".claude/settings.local.json"
-_SHARED_MEMORY = ".claude/agent-memory"
-_MEMORY_FOLDERS = ("", ".claude", ".claude/memory", ".agents", ".agents/memory", ".codex", ".gemini", "memory")
+_FACTS = [tool.instructions for tool in TOOLS]
+_MEMORY_FOLDERS = (
+    "",
+    "memory",
+    ".agents",
+    ".agents/memory",
+    *(name for facts in _FACTS for name in facts.memory_folders),
+)
+_PERSONAL = [name for facts in _FACTS for name in facts.personal]
+_PERSONAL_MEMORY = [facts.personal_memory for facts in _FACTS if facts.personal_memory]
+_SHARED_MEMORY = [facts.shared_memory for facts in _FACTS if facts.shared_memory]
 _RULE_WORDS = ("always", "never", "use")
 
 
@@ -35,7 +44,7 @@ def memory_unpromoted(project: Project) -> Iterator[Finding]:
     files = [
         path
         for path in project.snapshot.named("MEMORY.md")
-        if parent(path) in _MEMORY_FOLDERS or parent(parent(path)) == _SHARED_MEMORY
+        if parent(path) in _MEMORY_FOLDERS or parent(parent(path)) in _SHARED_MEMORY
     ]
     if not files:
         raise NotApplicable
@@ -82,21 +91,20 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
     Remedy: `git rm --cached` it, and add it to `.gitignore`.
     """
     snapshot = project.snapshot
-    has_local_memory = bool(disk.children(project.repository.on_disk(LOCAL_MEMORY)))
-    personal = [
-        *(join(folder, _LOCAL_SETTINGS) for folder in owners(project, _LOCAL_SETTINGS)),
-        *(source.name for source in instruction_files(project) if source.name.endswith("CLAUDE.local.md")),
-    ]
-    local, shared = owners(project, LOCAL_MEMORY), owners(project, _SHARED_MEMORY)
-    if not (personal or local or shared or has_local_memory):
+    personal, local, shared = (
+        [join(folder, name) for name in names for folder in holders(project, name)]
+        for names in (_PERSONAL, _PERSONAL_MEMORY, _SHARED_MEMORY)
+    )
+    local += [name for name in _PERSONAL_MEMORY if disk.children(project.repository.on_disk(name))]
+    if not (personal or local or shared):
         raise NotApplicable
     if project.repository.git is None:
         raise Skipped("not a git repository")
     for path in filter(snapshot.is_tracked, personal):
         yield Finding(path, "this personal file is tracked, so it applies to everybody", _untrack(path))
-    for folder in sorted({*local, *([""] if has_local_memory else [])}):
-        yield from _local_memory(project, folder)
-    for home in (join(folder, _SHARED_MEMORY) for folder in shared):
+    for home in sorted(set(local)):
+        yield from _local_memory(project, home)
+    for home in shared:
         if tracked := _tracked(project, home):
             message = f"{home}/ is tracked, so what the subagents note there reaches the whole team"
             remedy = "Give a subagent `memory: local` if its notes are personal."
@@ -112,18 +120,18 @@ def _is_placeholder(path: str) -> bool:
     return path.endswith(("/.gitkeep", "/.gitignore", "/.keep"))
 
 
-def _local_memory(project: Project, folder: str) -> Iterator[Finding]:
-    home = join(folder, LOCAL_MEMORY)
+def _local_memory(project: Project, home: str) -> Iterator[Finding]:
+    name = next(filter(home.endswith, _PERSONAL_MEMORY))
     if tracked := _tracked(project, home):
         message = f"{home}/ is tracked ({counted(len(tracked), 'file')}), but holds one person's notes"
-        yield Finding(tracked[0], message, _untrack(home), related=(Place(home),), covers=(home,), subject=LOCAL_MEMORY)
+        yield Finding(tracked[0], message, _untrack(home), related=(Span(home),), covers=(home,), subject=name)
         return
     files = (join(home, name) for name in disk.walk(project.repository.on_disk(home)))
     exposed = next((path for path in files if not (_is_placeholder(path) or project.repository.is_ignored(path))), None)
     if exposed:
         message = f"{home}/ holds one person's notes and is not ignored, so `git add` will take it in"
-        covers = (".gitignore", join(folder, ".claude/settings.json"), *_anchors(project))
-        yield Finding(home, message, f"Add `{home}/` to .gitignore.", related=(Place(exposed),), covers=covers)
+        covers = (".gitignore", join(parent(home), "settings.json"), *_anchors(project))
+        yield Finding(home, message, f"Add `{home}/` to .gitignore.", related=(Span(exposed),), covers=covers)
 
 
 def _untrack(path: str) -> str:

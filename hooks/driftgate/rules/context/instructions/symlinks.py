@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.instructions.links import flattened_target, linkable
+from driftgate.analysis.instructions.sources import IMPORTING_BRIDGES
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import is_outside, join, parent
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import FAIL, WARN, Finding, Place
+from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.repo.snapshot import LINK
 from driftgate.rules.rule import rule
@@ -41,7 +42,7 @@ def symlink_broken(project: Project) -> Iterator[Finding]:
         elif kind == "missing" and project.scope.touches(path, real) and snapshot.is_missing(path):
             message = f"the tools load nothing here: the link's target {quote(target)} does not exist"
             remedy = _remedy(project, real)
-            yield Finding(path, message, remedy, related=(Place(real),), covers=(real,), subject=target)
+            yield Finding(path, message, remedy, related=(Span(real),), covers=(real,), subject=target)
 
 
 def _remedy(project: Project, target: str) -> str:
@@ -69,8 +70,8 @@ def symlink_flattened(project: Project) -> Iterator[Finding]:
     for path in linkable(project):
         if project.scope.has(path) and (target := flattened_target(project, path)):
             remedy = f"Run `ln -sf {shell_word(target)} {shell_word(path)}`"
-            if path.endswith(("CLAUDE.md", "GEMINI.md")):
+            if path.endswith(IMPORTING_BRIDGES):
                 remedy += f", or write {quote('@' + target)} in it"
             message = f"this is a plain file that holds only the path {quote(target)}, so the tools never read that one"
-            related = (Place(project.snapshot.real(join(parent(path), target))),)
+            related = (Span(project.snapshot.real(join(parent(path), target))),)
             yield Finding(path, message, f"{remedy}.", 1, related=related, subject=target)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from driftgate.repo.snapshot import LINK
+from driftgate.formats import file_types
 
 if TYPE_CHECKING:
     from driftgate.project import Project
@@ -18,15 +18,10 @@ RULES = {
     "rule-scope-ignored": "scopes",
 }
 
-_CODE_ENDINGS = (
-    *(".c", ".cpp", ".cs", ".css", ".go", ".h", ".html", ".java", ".js", ".jsx", ".kt", ".py", ".rb", ".rs"),
-    *(".sh", ".snap", ".sql", ".swift", ".ts", ".tsx", ".yaml", ".yml"),
-)
-
 
 def applies(project: Project) -> bool:
     """Most commits only add and edit source code, which breaks no reference."""
     change, scope = project.change, project.scope
-    if scope.is_everything or change.removed or any(delta.old_mode == LINK for delta in change.deltas):
+    if scope.is_everything or change.removed or change.old_links:
         return True
-    return not all(path.endswith(_CODE_ENDINGS) for path in scope.paths)
+    return scope.paths.may_have(lambda path: not file_types.is_source_code(path))

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from driftgate.analysis.references.documents import documents, text_of
-from driftgate.analysis.references.runners import may_define_commands, may_run_commands
-from driftgate.model.finding import WARN, Finding
+from driftgate.analysis.references.documents import Document, documents, markdown_of, text_of
+from driftgate.analysis.references.runners import has_definer, may_run_commands
+from driftgate.base.wording import quote
+from driftgate.model.finding import WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
+
+if TYPE_CHECKING:
+    from driftgate.analysis.references.undefined_commands import Undefined
 
 
 @rule(WARN, regresses=True)
@@ -23,9 +28,28 @@ def command_stale(project: Project) -> Iterator[Finding]:
 
     Remedy: write the new name, or define the command again.
     """
-    is_definer_in_scope = any(map(may_define_commands, project.scope.paths))
+    is_definer_in_scope = has_definer(project.scope.paths)
     for document in documents(project, is_definer_in_scope):
         if may_run_commands(project, text_of(project, document)):
-            from driftgate.rules.context.references.undefined_commands import stale_in
+            from driftgate.analysis.references.undefined_commands import undefined_in
 
-            yield from stale_in(project, document)
+            yield from (_finding(project, document, found) for found in undefined_in(project, document))
+
+
+def _finding(project: Project, document: Document, found: Undefined) -> Finding:
+    one, home = found.invocation, found.files[0]
+    state, remedy = "is not defined", f"Define it in `{home}`, or drop the mention."
+    if found.new_name:
+        state, remedy = f"is now called {quote(found.new_name)}", f"Write {quote(found.new_name)}."
+    elif found.guess:
+        remedy = f"Write {quote(found.guess)} if that is meant, or define it in `{home}`."
+    return Finding(
+        document.path,
+        f"The {one.kind} {quote(one.name)} {state}, so this command fails",
+        remedy,
+        *markdown_of(project, document).position(one.offset),
+        related=(Span(home), *document.related),
+        covers=found.files[1:],
+        subject=f"{one.kind} {one.name}",
+        was_sound=found.was_sound,
+    )

@@ -10,7 +10,7 @@ from posixpath import relpath
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.mentions import named_path
 from driftgate.analysis.references.removals import concerned, may_have_broken, new_name, once_led_to, removed_words
-from driftgate.analysis.references.sentences import nested_samples, wording
+from driftgate.analysis.references.sentences import nested_samples, sentence_around
 from driftgate.analysis.references.targets import (
     ending_in,
     find,
@@ -22,7 +22,7 @@ from driftgate.analysis.references.targets import (
 from driftgate.base.paths import parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import WARN, Finding, Place
+from driftgate.model.finding import WARN, Finding, Span
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
 
@@ -54,7 +54,9 @@ def link_broken(project: Project) -> Iterator[Finding]:
             if (path := _linked_path(link.text)) and _is_broken(project, document, path):
                 line, column = markdown.position(link.text_start)
                 sample = bisect_right(samples, link.start, key=lambda stretch: stretch.start) - 1
-                is_example = (sample >= 0 and link.start in samples[sample]) or wording(markdown, link).gives_example
+                is_example = (sample >= 0 and link.start in samples[sample]) or sentence_around(
+                    markdown, link
+                ).gives_example
                 if finding := _finding(project, document, path, is_example):
                     yield finding._replace(line=line, column=column)
 
@@ -114,7 +116,7 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
         message, remedy = f"{message} on Linux: git spells it `{respelled}`", _relink(document, respelled)
     elif len(alike := ending_in(project, name)) == 1:
         remedy = f"{_relink(document, alike[0])[:-1]} if that is meant."
-    finding = Finding(document.path, message, remedy, related=(Place(place), *document.related), subject=path)
+    finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
     if not (former and project.change):
         return finding
     return finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))

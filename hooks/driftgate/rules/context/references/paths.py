@@ -10,7 +10,7 @@ from driftgate.analysis.references.removals import concerned, new_name, why_no_h
 from driftgate.analysis.references.targets import ending_in
 from driftgate.base.errors import Skipped
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import INFO, WARN, Finding, Place
+from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -83,7 +83,7 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
         message, remedy = f"{named} has been deleted", "Name what replaces it, or drop the mention."
     finding = _finding(missing, f"{message}, so the agent finds nothing there", remedy)
     return finding._replace(
-        related=(Place(former), *finding.related),
+        related=(Span(former), *finding.related),
         covers=(former,),
         was_sound=partial(missing.was_sound, missing.document.before(project)),
     )

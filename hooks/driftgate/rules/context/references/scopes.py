@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from driftgate.analysis.instructions.sources import Source, rule_files
+from driftgate.analysis.instructions.sources import rule_files
 from driftgate.base.errors import NotApplicable
-from driftgate.model.finding import WARN, Finding
+from driftgate.base.wording import quote
+from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.items import Source
+from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.rules.rule import rule
+
+if TYPE_CHECKING:
+    from driftgate.analysis.references.orphans import Orphan
 
 
 @rule(WARN, regresses=True)
@@ -22,10 +29,35 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
 
     Remedy: correct the glob, or remove it.
     """
-    for source in _rule_files(project, bool(project.change.removed)):
-        from driftgate.rules.context.references.orphans import orphans_in
+    for tool, source in _rule_files(project, bool(project.change.removed)):
+        from driftgate.analysis.references.orphans import orphans_in
 
-        yield from orphans_in(project, source)
+        yield from (_orphaned(project, tool, source, orphan) for orphan in orphans_in(project, source))
+
+
+def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> Finding:
+    from driftgate.analysis.references.orphans import has_no_orphan
+
+    (glob, line, lost, better), title = orphan, tool.title
+    message = f"{quote(glob)} matches no file, so {title} never applies this rule through it"
+    remedy = "Correct the glob, or remove it."
+    if lost and (moved := project.change.removed[lost]):
+        remedy = f"Follow the move of `{lost}` to `{moved}`."
+    elif lost:
+        remedy = f"Remove the glob: this change deletes its last file, `{lost}`."
+    elif better:
+        remedy = f"Write {quote(better)}, which {title} does match."
+    related = (lost, source.name if source.name != source.path else None)
+    old = source._replace(name=project.change.old_name(source.name), path=project.change.old_name(source.path))
+    return Finding(
+        source.path,
+        message,
+        remedy,
+        line,
+        related=tuple(Span(path) for path in related if path),
+        subject=glob,
+        was_sound=lambda earlier: has_no_orphan(earlier, old),
+    )
 
 
 @rule(WARN)
@@ -40,14 +72,19 @@ def rule_scope_ignored(project: Project) -> Iterator[Finding]:
 
     Remedy: use the key and the form that the tool reads.
     """
-    for source in _rule_files(project, False):
-        from driftgate.rules.context.references.scope_keys import ignored_scope_in
+    for tool, source in _rule_files(project, False):
+        from driftgate.analysis.references.scope_keys import scope_problem
+        from driftgate.tools.reading.rules import form_of
 
-        yield from ignored_scope_in(project, source)
+        if problem := scope_problem(project, source):
+            is_on = form_of(source).is_on_without_scope
+            effect = "loads it in every conversation" if is_on else "never applies it by file"
+            finding = problem.finding(source.path, f"{problem.reason}, so {tool.title} {effect}", tool.name)
+            yield finding._replace(related=(Span(source.name),) if source.name != source.path else ())
 
 
-def _rule_files(project: Project, is_wide: bool) -> list[Source]:
+def _rule_files(project: Project, is_wide: bool) -> list[tuple[Tool, Source]]:
     """Those in scope or, if `is_wide`, all."""
     if not rule_files(project):
         raise NotApplicable
-    return [source for source in rule_files(project) if is_wide or project.scope.has(source.name)]
+    return [(one.tool, one) for one in rule_files(project) if one.tool and (is_wide or project.scope.has(one.name))]

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from driftgate import tools as registry
 from driftgate.project import Project
+from driftgate.tools import loaded
 
 RULES = {
-    "skill-missing": "skills",
-    "skill-gemini-only": "skills",
-    "skill-drifted": "skills",
-    "agent-missing": "agents",
-    "agent-drifted": "agents",
-    "hook-missing": "hooks",
-    "hook-drifted": "hooks",
-    "command-needs-skill": "commands",
-    "command-missing": "commands",
-    "command-drifted": "commands",
-    "mcp-missing": "servers",
-    "mcp-drifted": "servers",
-    "mcp-auth-mismatch": "servers",
-    "platform-only": "platform_only",
+    "skill-missing": "missing",
+    "skill-gemini-only": "missing",
+    "skill-drifted": "drifted",
+    "agent-missing": "missing",
+    "agent-drifted": "drifted",
+    "hook-missing": "missing",
+    "hook-drifted": "drifted",
+    "command-needs-skill": "missing",
+    "command-missing": "missing",
+    "command-drifted": "drifted",
+    "mcp-missing": "missing",
+    "mcp-drifted": "drifted",
+    "mcp-auth-mismatch": "notes",
+    "platform-only": "notes",
 }
 
 
 def applies(project: Project) -> bool:
-    return len(registry.in_play(project, "skill")) > 1
+    return any(len(loaded.in_play(project, root, "skill")) > 1 for root in project.roots)

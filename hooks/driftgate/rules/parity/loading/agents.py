@@ -4,19 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import tools as registry
-from driftgate.analysis.loading.selection import holders, reported, touched
+from driftgate.analysis.loading.selection import having, touched
+from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding
+from driftgate.model.items import Agent, having_effect
+from driftgate.model.problem import Problem
 from driftgate.project import Project
 from driftgate.rules.rule import rule
+from driftgate.tools import loaded
 
 
-def _reported(project: Project, rule_id: str) -> Iterator[Finding]:
-    # Codex's config.toml can name a subagent's file anywhere, so any TOML file may be one.
-    any_toml = any(path.endswith(".toml") for path in (*project.scope.paths, *project.change.removed))
-    for platform in holders(project, "agent"):
-        if platform in touched(project, "agent") or (any_toml and platform == "codex"):
-            yield from reported(rule_id, registry.agents(project, platform))
+def _agents(project: Project) -> Iterator[Agent]:
+    in_scope = touched(project, "agent")
+    for tool in having(project, "agent"):
+        ending = tool.agents.declared_ending
+        if tool in in_scope or (ending and project.scope.paths.ending_in(ending)):
+            yield from loaded.agents(project, tool)
+
+
+def _about(agent: Agent, problem: Problem, fate: str, subject: str = "") -> Finding:
+    return problem.finding(agent.path, f"{agent.tool.title} {fate}", agent.tool.name + subject, agent.name)
 
 
 @rule(FAIL)
@@ -31,7 +38,14 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
 
     Remedy: add, remove or translate the key that the finding names.
     """
-    return _reported(project, "agent-not-loaded")
+    for agent in _agents(project):
+        for problem in having_effect(agent, "duplicate"):
+            yield _about(agent, problem, f"keeps only one of the agents named {quote(agent.name)}")
+        # One finding gives all the causes.
+        if causes := sorted(having_effect(agent, "dropped"), key=lambda cause: not cause.is_sure):
+            label = next((cause.label for cause in causes if cause.label), None)
+            problem = causes[0]._replace(remedy=" ".join(cause.remedy for cause in causes), label=label)
+            yield _about(agent, problem, f"drops this agent: {'; '.join(cause.reason for cause in causes)}")
 
 
 @rule(WARN)
@@ -45,7 +59,11 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
 
     Remedy: use the key that the tool reads, or remove it.
     """
-    return _reported(project, "agent-key-ignored")
+    for agent in _agents(project):
+        for problem in having_effect(agent, "key ignored"):
+            yield _about(agent, problem, problem.reason)
+        for problem in having_effect(agent, "part lost"):
+            yield _about(agent, problem, problem.reason, f" {FAIL}")._replace(level=FAIL)
 
 
 @rule(WARN)
@@ -58,4 +76,5 @@ def agent_unknown_tool(project: Project) -> Iterator[Finding]:
 
     Remedy: correct or remove the name. If it is newer than driftgate, add it to `extra-tools` in the settings.
     """
-    return _reported(project, "agent-unknown-tool")
+    for agent in _agents(project):
+        yield from (_about(agent, problem, problem.reason) for problem in having_effect(agent, "unknown action"))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import tools as registry
-from driftgate.analysis.loading.selection import is_touched, judged, reported
+from driftgate.analysis.loading.selection import is_touched, judged, touched_commands
 from driftgate.base.errors import NotApplicable
 from driftgate.model.finding import FAIL, Finding
+from driftgate.model.items import having_effect
 from driftgate.project import Project
 from driftgate.rules.rule import rule
+from driftgate.tools import loaded
 
 
 @rule(FAIL)
@@ -26,9 +27,13 @@ def config_unreadable(project: Project) -> Iterator[Finding]:
     """
     if not judged(project):
         raise NotApplicable
-    for platform in judged(project):
-        facts = registry.facts(platform)
-        if is_touched(project, *facts.sources("hook"), *facts.sources("mcp")):
-            yield from reported("config-unreadable", registry.config_files(project, platform))
-        if facts.home("command") and is_touched(project, *facts.sources("command")):
-            yield from reported("config-unreadable", registry.commands(project, platform))
+    for tool in judged(project):
+        for file in loaded.config_files(project, tool) if is_touched(project, *tool.sources("hook", "mcp")) else ():
+            for problem in file.problems:
+                message = f"{tool.title} drops this file, and {file.form.holds} in it: {problem.reason}"
+                yield problem.finding(file.path, message, tool.name)
+        for command in touched_commands(project, tool):
+            for problem in having_effect(command, "dropped"):
+                yield problem.finding(
+                    command.path, f"{tool.title} drops this command: {problem.reason}", "", command.name
+                )

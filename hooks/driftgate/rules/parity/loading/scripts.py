@@ -2,49 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 
-from driftgate import tools as registry
+from driftgate.analysis.loading.scripts import missing_scripts, unexecutable_scripts
+from driftgate.analysis.loading.selection import having, touched, touched_hooks
 from driftgate.base.paths import join, parent
 from driftgate.base.wording import quote, shell_word
 from driftgate.formats.shell import Run
-from driftgate.model.finding import WARN, Finding, Place
+from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.model.items import Hook, Server
 from driftgate.project import Project
-
-# An installer makes these, and they are often ignored by a file that is not in the repository.
-_INSTALLED = frozenset({"node_modules", ".venv", "venv"})
-_NO_MODE_BITS = (".ps1", ".cmd", ".bat", ".exe")
+from driftgate.rules.rule import rule
+from driftgate.tools import loaded
 
 
-def missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
-    title = registry.facts(item.platform).title
+@rule(FAIL)
+def hook_script_missing(project: Project) -> Iterator[Finding]:
+    """A hook runs a script that is not in the repository, or finds it through a variable that its tool does not set.
+
+    The script may be run directly or through an interpreter. A command that first tests for the file is left alone, and
+    so is a path that git ignores or that cannot be known from the command's text. Cursor's and Copilot's hooks count,
+    and so do those in the frontmatter of Claude Code's subagents and skills.
+
+    Example: `"$CLAUDE_PROJECT_DIR"/scripts/guard.sh` in `.codex/hooks.json`; Codex has no such variable.
+
+    Remedy: add the script or correct the path. For Codex, start it with `$(git rev-parse --show-toplevel)`.
+    """
+    return _once_a_script(project, _missing)
+
+
+@rule(FAIL)
+def hook_script_not_executable(project: Project) -> Iterator[Finding]:
+    """A hook runs a script directly, and git's mode for it is 644.
+
+    The hook fails with "permission denied" in every fresh clone, even if it works where it was written. A script that
+    is run through an interpreter needs no such mode.
+
+    Example: the command `.claude/hooks/greet.sh`, with the file added before `chmod +x`.
+
+    Remedy: `chmod +x FILE && git add --chmod=+x FILE`.
+    """
+    return _once_a_script(project, _not_executable)
+
+
+@rule(FAIL)
+def mcp_command_missing(project: Project) -> Iterator[Finding]:
+    """An MCP server's relative command or script is not in the repository.
+
+    A path that git ignores, such as a build's output, is left alone, and so is a server that is switched off. Under
+    `--home`, a command that is not on `PATH` is a WARN.
+
+    Example: `"command": "node", "args": ["./tools/server.js"]` after the script was moved.
+
+    Remedy: add the script, or correct the path.
+    """
+    for tool in touched(project, "mcp", or_scripts=True):
+        for server in loaded.servers(project, tool):
+            yield from _missing(project, server)
+    if project.options.home:
+        for tool in having(project, "mcp"):
+            yield from map(_not_installed, filter(_is_not_installed, loaded.servers(project, tool)))
+
+
+def _once_a_script(project: Project, check: Callable[[Project, Hook], Iterator[Finding]]) -> Iterator[Finding]:
+    """One script often serves many events."""
+    first: dict[tuple[str, str], Finding] = {}
+    for hook in touched_hooks(project, or_scripts=True):
+        for finding in check(project, hook):
+            first.setdefault((finding.path, finding.subject), finding)
+    return iter(first.values())
+
+
+def _missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
     what = f"start the server {quote(item.name)}" if isinstance(item, Server) else f"run this `{item.event}` hook"
-    for run in _judged_runs(item):
-        if run.is_guarded:
-            continue
+    for run in missing_scripts(project, item):
         if run.unset_variable:
-            yield _finding(project, item, run, f"{title} cannot {what}: {_unset(item, run)}", _other_root(item))
-        elif project.snapshot.is_missing(run.path):
+            cause, remedy = _unset(item, run), _other_root(item)
+        else:
             state, remedy = _absence(project, item, run.path)
-            yield _finding(project, item, run, f"{title} cannot {what}: {quote(run.path)} {state}", remedy)
+            cause = f"{quote(run.path)} {state}"
+        yield _finding(project, item, run, f"{item.tool.title} cannot {what}: {cause}", remedy)
 
 
-def not_executable(project: Project, hook: Hook) -> Iterator[Finding]:
-    snapshot = project.snapshot
-    for run in _judged_runs(hook):
-        if not run.is_direct or run.unset_variable or run.path.endswith(_NO_MODE_BITS):
-            continue
-        if snapshot.is_file(run.path) and not snapshot.is_executable(run.path):
-            title, name = registry.facts(hook.platform).title, shell_word(snapshot.real(run.path))
-            message = f"{title} cannot run this `{hook.event}` hook: {quote(run.path)} is not executable (mode 644)"
-            yield _finding(project, hook, run, message, f"Run `chmod +x {name} && git add --chmod=+x {name}`.")
-
-
-def _judged_runs(item: Hook | Server) -> Iterator[Run]:
-    may_be_loaded = item.is_loaded or any(defect.finding.level == WARN for defect in item.defects)
-    if may_be_loaded and (isinstance(item, Hook) or item.is_enabled):
-        yield from (run for run in item.runs if _INSTALLED.isdisjoint(run.path.split("/")))
+def _not_executable(project: Project, hook: Hook) -> Iterator[Finding]:
+    for run in unexecutable_scripts(project, hook):
+        name = shell_word(project.snapshot.real(run.path))
+        cause = f"{quote(run.path)} is not executable (mode 644)"
+        message = f"{hook.tool.title} cannot run this `{hook.event}` hook: {cause}"
+        yield _finding(project, hook, run, message, f"Run `chmod +x {name} && git add --chmod=+x {name}`.")
 
 
 def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str]:
@@ -55,20 +101,23 @@ def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str
         return "is renamed by this change", f"Point the command at {shell_word(new_name)}."
     if real in project.change.removed:
         return "is deleted by this change", "Keep the script, or remove what runs it."
-    if project.snapshot.is_file(beside := join(parent(item.path), path)):
-        return "is not in the repository", f"Write {shell_word(beside)}: a path starts at the project's root."
+    if project.snapshot.is_file(beside := join(parent(item.path), item.tool.root.inner(path))):
+        return (
+            "is not in the repository",
+            f"Write {shell_word(item.tool.root.inner(beside))}: a path starts at the project's root.",
+        )
     return "is not in the repository", "Add the script, or correct the path."
 
 
 def _unset(item: Hook | Server, run: Run) -> str:
-    if run.unset_variable in registry.facts(item.platform).root_variables:
+    if run.unset_variable in item.tool.hooks.root_variables:
         return f"with `args` no shell expands `${run.unset_variable}`"
     return f"it does not set `${run.unset_variable}`, through which the command finds {quote(run.path)}"
 
 
 def _other_root(item: Hook | Server) -> str:
-    variables = registry.facts(item.platform).root_variables
-    root = f"${{{variables[0]}}}" if variables and item.platform != "copilot" else "$(git rev-parse --show-toplevel)"
+    variables = item.tool.hooks.root_variables
+    root = f"${{{variables[0]}}}" if variables else "$(git rev-parse --show-toplevel)"
     return f"Start the path with `{root}`."
 
 
@@ -78,8 +127,24 @@ def _finding(project: Project, item: Hook | Server, run: Run, message: str, reme
         message,
         remedy,
         item.line,
-        related=(Place(project.snapshot.real(run.path)),),
+        related=(Span(project.snapshot.real(run.path)),),
         covers=(run.path,),
         name=item.name if isinstance(item, Server) else None,
-        subject=f"{item.platform} {run.path}",
+        subject=f"{item.tool.name} {run.path}",
     )
+
+
+def _is_not_installed(server: Server) -> bool:
+    from shutil import which
+
+    command = server.command
+    is_judged = server.is_loaded and server.is_enabled and server.transport == "stdio" and "$" not in command
+    is_searched = os.path.isabs(command) or ("/" not in command and "PATH" not in server.environment)
+    return is_judged and is_searched and ("\0" in command or which(command) is None)
+
+
+def _not_installed(server: Server) -> Finding:
+    title = server.tool.title
+    message = f"{title} cannot start the server {quote(server.name)} here: {quote(server.command)} is not on PATH"
+    finding = Finding(server.path, message, "Install it, or correct the command.", server.line, name=server.name)
+    return finding._replace(level=WARN, always_in_scope=True, subject=f"{server.tool.name} PATH")

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
-from driftgate import tools as registry
-from driftgate.analysis.loading.selection import holders, reported, touched
+from driftgate.analysis.loading.selection import touched
 from driftgate.base.wording import listed, quote
 from driftgate.model.finding import FAIL, WARN, Finding
-from driftgate.model.items import Server
+from driftgate.model.items import Server, having_effect
+from driftgate.model.problem import Effect
 from driftgate.project import Project
-from driftgate.rules.parity.loading import scripts
 from driftgate.rules.rule import rule
+from driftgate.tools import loaded
 
 
-def _servers(project: Project, *, or_scripts: bool = False) -> Iterator[Server]:
-    for platform in touched(project, "mcp", or_scripts=or_scripts):
-        yield from registry.servers(project, platform)
+def _servers(project: Project) -> Iterator[Server]:
+    return (server for tool in touched(project, "mcp") for server in loaded.servers(project, tool))
+
+
+def _reported(project: Project, effect: Effect, wording: str) -> Iterator[Finding]:
+    for server in _servers(project):
+        for problem in having_effect(server, effect):
+            message = wording.format(tool=server.tool.title, server=quote(server.name), reason=problem.reason)
+            yield problem.finding(server.path, message, f"{server.tool.name} {problem.part}".strip(), server.name)
 
 
 @rule(FAIL)
@@ -31,7 +36,7 @@ def mcp_invalid(project: Project) -> Iterator[Finding]:
 
     Remedy: add or correct the key that the finding names.
     """
-    return reported("mcp-invalid", _servers(project))
+    return _reported(project, "dropped", "{tool} skips the server {server}: {reason}")
 
 
 @rule(FAIL)
@@ -44,41 +49,7 @@ def mcp_unsupported_transport(project: Project) -> Iterator[Finding]:
 
     Remedy: give the server's streamable HTTP address, or start it through a proxy that speaks SSE.
     """
-    return reported("mcp-unsupported-transport", _servers(project))
-
-
-@rule(FAIL)
-def mcp_command_missing(project: Project) -> Iterator[Finding]:
-    """An MCP server's relative command or script is not in the repository.
-
-    A path that git ignores, such as a build's output, is left alone, and so is a server that is switched off. Under
-    `--home`, a command that is not on `PATH` is a WARN.
-
-    Example: `"command": "node", "args": ["./tools/server.js"]` after the script was moved.
-
-    Remedy: add the script, or correct the path.
-    """
-    for server in _servers(project, or_scripts=True):
-        yield from scripts.missing(project, server)
-    if project.options.home:
-        for platform in holders(project, "mcp"):
-            yield from map(_not_installed, filter(_is_not_installed, registry.servers(project, platform)))
-
-
-def _is_not_installed(server: Server) -> bool:
-    from shutil import which
-
-    command = server.command
-    is_judged = server.is_loaded and server.is_enabled and server.transport == "stdio" and "$" not in command
-    is_searched = os.path.isabs(command) or ("/" not in command and "PATH" not in server.environment)
-    return is_judged and is_searched and ("\0" in command or which(command) is None)
-
-
-def _not_installed(server: Server) -> Finding:
-    title = registry.facts(server.platform).title
-    message = f"{title} cannot start the server {quote(server.name)} here: {quote(server.command)} is not on PATH"
-    finding = Finding(server.path, message, "Install it, or correct the command.", server.line, name=server.name)
-    return finding._replace(level=WARN, always_in_scope=True, subject=f"{server.platform} PATH")
+    return _reported(project, "wrong transport", "{tool} {reason}")
 
 
 @rule(WARN)
@@ -92,7 +63,7 @@ def mcp_setting_ignored(project: Project) -> Iterator[Finding]:
 
     Remedy: use the tool's own way, which the finding gives.
     """
-    return reported("mcp-setting-ignored", _servers(project))
+    return _reported(project, "key ignored", "in the server {server}, {tool} {reason}")
 
 
 @rule(WARN)
@@ -107,15 +78,14 @@ def mcp_literal_secret(project: Project) -> Iterator[Finding]:
     Remedy: revoke the credential, and pass the new one in an environment variable.
     """
     for server in _servers(project):
-        from driftgate.tools.reading.secrets import literal_secrets
+        from driftgate.analysis.loading.secrets import literal_secrets
 
         if places := literal_secrets(server):
-            how = "`env_vars` or `bearer_token_env_var`" if server.platform == "codex" else "a variable"
             yield Finding(
                 server.path,
                 f"the server {quote(server.name)} has a credential written out in {listed(places[:5])}",
-                f"Revoke it, and pass the new one through {how}.",
+                f"Revoke it, and pass the new one through {server.tool.servers.takes_secrets_through}.",
                 server.line,
                 name=server.name,
-                subject=server.platform,
+                subject=server.tool.name,
             )

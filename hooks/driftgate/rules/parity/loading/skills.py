@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import tools as registry
-from driftgate.analysis.loading.selection import is_touched, judged, reported, touched_skills
+from driftgate.analysis.loading.selection import judged, touched_commands, touched_skills
 from driftgate.base.errors import NotApplicable
-from driftgate.base.wording import listed
-from driftgate.model.finding import FAIL, WARN, Finding, Level
-from driftgate.model.items import Skill
+from driftgate.model.finding import FAIL, Finding
+from driftgate.model.items import Skill, having_effect
+from driftgate.model.tool import titles
 from driftgate.project import Project
 from driftgate.rules.rule import rule
+from driftgate.tools import loaded
 
 
 @rule(FAIL)
@@ -27,18 +27,19 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
 
     Remedy: rename or move the file, or repair its frontmatter, as the finding says.
     """
-    tools = (*registry.in_play(project, "skill"), *(name for name in judged(project) if name in registry.OTHERS))
-    places = [path for name in tools for kind in ("skill", "command") for path in registry.facts(name).sources(kind)]
-    if not any(map(project.snapshot.exists, places)):
+    tools = [tool for root in project.roots for tool in loaded.in_play(project, root, "skill")]
+    tools += (tool for tool in judged(project) if not tool.is_compared)
+    if not any(project.snapshot.exists(path) for tool in tools for path in tool.sources("skill", "command")):
         raise NotApplicable
     faulty: dict[str, list[Skill]] = {}
-    for platform in tools:
-        facts = registry.facts(platform)
-        for folder in touched_skills(project, platform):
-            if (skill := registry.skill_at(project, platform, folder)).defects:
+    for tool in tools:
+        for folder in touched_skills(project, tool):
+            if (skill := loaded.skill_at(project, tool, folder)).problems:
                 faulty.setdefault(skill.path, []).append(skill)
-        if facts.home("command") and is_touched(project, *facts.sources("command")):
-            yield from reported("skill-not-loaded", registry.commands(project, platform))
+        for command in touched_commands(project, tool):
+            for problem in having_effect(command, "loaded without"):
+                message = f"{tool.title} loads this command without {problem.part}: {problem.reason}"
+                yield problem.finding(command.path, message, "", command.name)
     yield from (_one_finding(project, views) for views in faulty.values())
 
 
@@ -46,23 +47,27 @@ def _is_fail(project: Project, skill: Skill) -> bool:
     """Whether a tool that is surely in use surely skips this skill."""
     if not _is_surely_skipped(skill):
         return False
-    if registry.is_configured(project, skill.platform):
+    if loaded.is_configured(project, skill.tool):
         return True
-    readers = [name for name in registry.NAMES if registry.SHARED_SKILLS in registry.facts(name).skills.roots]
-    return all(_is_surely_skipped(registry.skill_at(project, name, skill.folder)) for name in readers)
+    readers = (tool for tool in loaded.tools_at(skill.tool.root) if tool.is_compared and tool.reads_shared_skills)
+    return all(_is_surely_skipped(loaded.skill_at(project, tool, skill.folder)) for tool in readers)
 
 
 def _is_surely_skipped(skill: Skill) -> bool:
-    return any(defect.finding.level is None for defect in skill.defects)
+    return any(problem.is_sure for problem in skill.problems)
 
 
 def _one_finding(project: Project, views: list[Skill]) -> Finding:
     """The gravest view of one file, naming every tool that skips it."""
     views = sorted(views, key=lambda skill: (not _is_fail(project, skill), skill.is_loaded))
-    first = views[0].defects[0].finding
-    message = first.message
-    titles = list(dict.fromkeys(registry.facts(skill.platform).title for skill in views if _is_surely_skipped(skill)))
-    if len(titles) > 1 and _is_surely_skipped(views[0]):
-        message = f"{listed(titles)} skip this skill: {message.partition(': ')[2]}"
-    level: Level | None = None if _is_fail(project, views[0]) else WARN
-    return first._replace(message=message, level=level, subject="", covers=tuple(skill.folder for skill in views))
+    first, problem = views[0], views[0].problems[0]
+    skipping = dict.fromkeys(skill.tool for skill in views if _is_surely_skipped(skill))
+    if len(skipping) > 1 and problem.is_sure:
+        fate = f"{titles(skipping)} skip this skill"
+    elif problem.effect == "loaded without":
+        fate = f"{first.tool.title} loads this skill without {problem.part}"
+    else:
+        fate = f"{first.tool.title} {'skips' if problem.effect == 'dropped' else 'may skip'} this skill"
+    problem = problem._replace(is_sure=_is_fail(project, first))
+    finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
+    return finding._replace(covers=tuple(skill.folder for skill in views))

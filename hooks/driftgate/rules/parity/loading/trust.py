@@ -4,33 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate import tools as registry
 from driftgate.analysis.loading.selection import judged
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.wording import counted
-from driftgate.model.finding import INFO, WARN, Finding, Place
+from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.model.items import Hook
+from driftgate.model.tool import Tool, TrustFacts
 from driftgate.project import Project
 from driftgate.rules.rule import rule
-
-_HOW_TO_TRUST = {
-    "codex": "Start `codex` in the project and trust it.",
-    "gemini": "Start `gemini` in the project and trust the folder.",
-}
-_FINGERPRINT_RISK = "GEMINI_HOOKS_FINGERPRINT_RISK"
+from driftgate.tools import loaded
 
 
-def _gated(project: Project) -> list[str]:
-    # Codex loads skills without trust.
-    skills_only = registry.markers(project, "codex") == [".codex/skills"]
-    tools = [name for name in judged(project) if name == "gemini" or (name == "codex" and not skills_only)]
-    if not tools:
+def _gated(project: Project) -> list[tuple[Tool, TrustFacts]]:
+    gated = [
+        (tool, tool.trust)
+        for tool in judged(project)
+        if tool.trust
+        and any(tool.root.inner(path) not in tool.trust.not_gated for path in loaded.markers(project, tool))
+    ]
+    if not gated:
         raise NotApplicable
-    return tools
+    return gated
 
 
-def _live_hooks(project: Project, platform: str) -> list[Hook]:
-    return [hook for hook in registry.hooks(project, platform) if hook.is_loaded]
+def _live_hooks(project: Project, tool: Tool) -> list[Hook]:
+    return [hook for hook in loaded.hooks(project, tool) if hook.is_loaded]
 
 
 @rule(WARN)
@@ -47,19 +45,19 @@ def trust_missing(project: Project) -> Iterator[Finding]:
     tools = _gated(project)
     if project.options.home is None:
         raise Skipped("needs --home")
-    for platform in tools:
-        facts, trust = registry.facts(platform), registry.reader(platform, "trust")
-        first = project.snapshot.real(registry.markers(project, platform)[0])
+    for tool, facts in tools:
+        trust = tool.codec("trust")
+        first = project.snapshot.real(loaded.markers(project, tool)[0])
         gate = Finding(
-            first, "", "", related=(Place(f"~/{trust.RECORD}"),), label="TRUST_GATE_NOT_SET", subject=platform
+            first, "", "", related=(Span(f"~/{trust.RECORD}"),), label="TRUST_GATE_NOT_SET", subject=tool.name
         )
         if not trust.is_trusted(project):
-            message = f"{facts.title} does not trust this project, so its hooks, servers and subagents are off"
-            yield gate._replace(message=message, remedy=_HOW_TO_TRUST[platform])
-        elif platform == "codex":
-            for hook in trust.unapproved(project, _live_hooks(project, platform)):
-                message = f"{facts.title} will not run this `{hook.event}` hook until you approve it as it now stands"
-                remedy = "Start `codex` in the project and approve it under /hooks."
+            message = f"{tool.title} does not trust this project, so its hooks, servers and subagents are off"
+            yield gate._replace(message=message, remedy=facts.how)
+        elif facts.how_to_approve:
+            for hook in trust.unapproved(project, _live_hooks(project, tool)):
+                message = f"{tool.title} will not run this `{hook.event}` hook until you approve it as it now stands"
+                remedy = facts.how_to_approve
                 yield gate._replace(
                     path=hook.path, line=hook.line, message=message, remedy=remedy, subject=str(hook.keys)
                 )
@@ -77,34 +75,38 @@ def hook_needs_approval(project: Project) -> Iterator[Finding]:
 
     Remedy: tell the team. To spare them the question, keep the command as it is and edit the script that it runs.
     """
-    for platform in _gated(project):
-        sources = registry.facts(platform).sources("hook")
-        is_edited = project.change.parents and not project.change.paths.isdisjoint(map(project.snapshot.real, sources))
-        if is_edited and (changed := _changed(project, platform)):
-            effect = "asks each teammate to approve" if platform == "codex" else "warns each teammate about"
-            yield _notice(changed, f"{effect} {counted(len(changed), 'hook')} that this change adds or edits")
-        elif platform == "gemini" and project.options.home:
-            trust = registry.reader(platform, "trust")
-            if unseen := trust.unapproved(project, _live_hooks(project, platform)):
-                notice = _notice(unseen, f"will warn you about {counted(len(unseen), 'hook')} that it has not recorded")
-                yield notice._replace(related=(Place(f"~/{trust.HOOKS_RECORD}"),))
+    for tool, facts in _gated(project):
+        sources = tool.sources("hook")
+        is_edited = project.change.parents and any(
+            project.snapshot.real(one) in project.change.paths for one in sources
+        )
+        if is_edited and (changed := _changed(project, tool)):
+            effect = "asks each teammate to approve" if facts.how_to_approve else "warns each teammate about"
+            yield _notice(facts, changed, f"{effect} {counted(len(changed), 'hook')} that this change adds or edits")
+        elif not facts.how_to_approve and project.options.home:
+            trust = tool.codec("trust")
+            if unseen := trust.unapproved(project, _live_hooks(project, tool)):
+                notice = _notice(
+                    facts, unseen, f"will warn you about {counted(len(unseen), 'hook')} that it has not recorded"
+                )
+                yield notice._replace(related=(Span(f"~/{trust.HOOKS_RECORD}"),))
 
 
-def _changed(project: Project, platform: str) -> list[Hook]:
-    fingerprint = registry.reader(platform, "trust").fingerprint
-    known = {fingerprint(hook) for before in project.parents for hook in registry.hooks(before, platform)}
-    return [hook for hook in _live_hooks(project, platform) if fingerprint(hook) not in known]
+def _changed(project: Project, tool: Tool) -> list[Hook]:
+    fingerprint = tool.codec("trust").fingerprint
+    known = {fingerprint(hook) for before in project.parents for hook in loaded.hooks(before, tool)}
+    return [hook for hook in _live_hooks(project, tool) if fingerprint(hook) not in known]
 
 
-def _notice(hooks: list[Hook], effect: str) -> Finding:
+def _notice(facts: TrustFacts, hooks: list[Hook], effect: str) -> Finding:
     first = hooks[0]
-    is_codex = first.platform == "codex"
+    remedy = f"Tell the team: until then {first.tool.title} skips it."
     return Finding(
         first.path,
-        f"{registry.facts(first.platform).title} {effect}",
-        "Tell the team: until then Codex skips it." if is_codex else "Expect the warning once; the hook still runs.",
+        f"{first.tool.title} {effect}",
+        remedy if facts.how_to_approve else "Expect the warning once; the hook still runs.",
         first.line,
-        related=tuple(Place(hook.path, hook.line) for hook in hooks[1:]),
-        label=None if is_codex else _FINGERPRINT_RISK,
-        subject=first.platform,
+        related=tuple(Span(hook.path, hook.line) for hook in hooks[1:]),
+        label=facts.label,
+        subject=first.tool.name,
     )

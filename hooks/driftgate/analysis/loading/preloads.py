@@ -1,0 +1,87 @@
+"""Skills that a subagent preloads and will not get."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.base.paths import parent
+from driftgate.base.wording import quote, shell_word
+from driftgate.model.finding import Span
+from driftgate.model.items import Agent, Command, Skill
+from driftgate.model.problem import Problem
+from driftgate.model.root import Root
+from driftgate.model.tool import Tool
+from driftgate.project import Project, per_project
+from driftgate.tools import loaded
+
+
+def missing_preloads(project: Project, agent: Agent) -> Iterator[Problem]:
+    """For a subagent that names skills, or for its twin in another tool. Each `part` is a skill's name.
+
+    The effect is `part lost` where the pending change takes the skill away.
+    """
+    tool = agent.tool
+    if agent.is_loaded and tool.agents.preloads_skills:
+        yield from filter(None, (_unpreloaded(project, tool, name) for name in dict.fromkeys(agent.skills)))
+    elif agent.is_loaded and (twin := _preloading_agents(project, tool.root).get(agent.name)):
+        for name in dict.fromkeys(twin.skills):
+            skill = _find(project, twin.tool, name)
+            if skill and _lacks(project, tool, name) and _lacks(project, tool, skill.name):
+                reason = f"does not see the skill {quote(name)}, which this agent preloads in {twin.tool.title}"
+                yield Problem(reason, _port(skill.name, tool), part=name, related=(Span(twin.path), Span(skill.path)))
+
+
+@per_project
+def _preloading_agents(project: Project, root: Root) -> dict[str, Agent]:
+    tools = (tool for tool in loaded.in_play(project, root) if tool.agents.preloads_skills)
+    agents = (agent for tool in tools for agent in loaded.agents(project, tool))
+    return {agent.name: agent for agent in agents if agent.is_loaded and agent.skills}
+
+
+def _unpreloaded(project: Project, tool: Tool, name: str) -> Problem | None:
+    def problem(cause: str, remedy: str, skill: Skill | Command | None, *, is_sure: bool = True) -> Problem:
+        related = (Span(skill.path),) if skill else ()
+        reason = f"cannot preload the skill {quote(name)}{cause}"
+        return Problem(reason, remedy, is_sure=is_sure, part=name, related=related)
+
+    own = _find(project, tool, name)
+    if own and own.fields.get("disable-model-invocation") is True:
+        remedy = "Remove that key from the skill, or the skill from `skills:`."
+        return problem(": it has `disable-model-invocation`", remedy, own, is_sure=False)
+    if not _lacks(project, tool, name):
+        return None
+    if other := next(filter(None, (_find(project, each, name) for each in loaded.tools_at(tool.root))), None):
+        where = parent(other.folder) if isinstance(other, Skill) else other.path
+        return problem(f": it is only in {where}", _port(other.name, tool), other)
+    if project.change and (old := next(filter(None, (_find(p, tool, name) for p in project.parents)), None)):
+        remedy = "Keep the skill, or take it out of `skills:`."
+        return problem(": this change removes it", remedy, old)._replace(effect="part lost")
+    remedy = f"Add it under {tool.home('skill')}, or take it out of `skills:`."
+    return problem(" unless it is personal or a plugin's", remedy, None, is_sure=False)
+
+
+def _find(project: Project, tool: Tool, name: str) -> Skill | Command | None:
+    """By its folder, which needs one file read, else by its `name`. A dropped skill has its own finding."""
+    for home in tool.skills.homes:
+        if f"{home}/{name}" in loaded.skill_folders(project, tool):
+            return loaded.skill_at(project, tool, f"{home}/{name}")
+    return _by_name(project, tool).get(name)
+
+
+@per_project
+def _by_name(project: Project, tool: Tool) -> dict[str, Skill | Command]:
+    commands = loaded.commands(project, tool) if tool.commands.are_skills else ()
+    return {item.name: item for items in (commands, loaded.skills(project, tool)) for item in items}
+
+
+def _lacks(project: Project, tool: Tool, name: str) -> bool:
+    """Provably: not where its place is ignored by git or leads out of sight, or a plugin in the project has it."""
+    return (
+        _find(project, tool, name) is None
+        and all(project.snapshot.is_missing(f"{home}/{name}/SKILL.md") for home in tool.skills.homes)
+        and not loaded.is_in_a_plugin(project, tool, f"skills/{name.rpartition(':')[2]}/SKILL.md")
+    )
+
+
+def _port(name: str, tool: Tool) -> str:
+    return f"Run `driftgate port skill {shell_word(name)} --to {tool.name} --write`."

@@ -1,0 +1,32 @@
+"""The files that a hook or an MCP server runs and cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.formats import file_types
+from driftgate.formats.shell import Run
+from driftgate.model.items import Hook, Server
+from driftgate.project import Project
+
+# An installer makes these, and they are often ignored by a file that is not in the repository.
+_INSTALLED = frozenset({"node_modules", ".venv", "venv"})
+
+
+def missing_scripts(project: Project, item: Hook | Server) -> Iterator[Run]:
+    needed = (run for run in _judged_runs(item) if not run.is_guarded)
+    return (run for run in needed if run.unset_variable or project.snapshot.is_missing(run.path))
+
+
+def unexecutable_scripts(project: Project, hook: Hook) -> Iterator[Run]:
+    snapshot = project.snapshot
+    for run in _judged_runs(hook):
+        is_run_as_is = run.is_direct and not run.unset_variable and not file_types.is_for_windows(run.path)
+        if is_run_as_is and snapshot.is_file(run.path) and not snapshot.is_executable(run.path):
+            yield run
+
+
+def _judged_runs(item: Hook | Server) -> Iterator[Run]:
+    may_be_loaded = item.is_loaded or not all(problem.is_sure for problem in item.problems)
+    if may_be_loaded and (isinstance(item, Hook) or item.is_enabled):
+        yield from (run for run in item.runs if _INSTALLED.isdisjoint(run.path.split("/")))

@@ -1,0 +1,46 @@
+"""The rows that a run answers for, and what every finding about one shares."""
+
+from __future__ import annotations
+
+from driftgate.analysis.loading.selection import is_touched
+from driftgate.analysis.parity import rows
+from driftgate.analysis.parity.row import Row, place_of
+from driftgate.base.errors import NotApplicable
+from driftgate.base.wording import shell_word
+from driftgate.model.finding import Finding, Span
+from driftgate.model.items import Skill
+from driftgate.model.root import Root
+from driftgate.model.tool import Kind
+from driftgate.project import Project
+from driftgate.tools import loaded
+
+
+def compared(project: Project, kind: Kind) -> list[Row]:
+    """The rows to judge; n/a with fewer than two tools, or with nothing of this kind."""
+    roots = [root for root in project.roots if len(loaded.in_play(project, root, kind)) > 1]
+    found = [row for root in roots if _can_concern(project, root, kind) for row in rows(project, root, kind)]
+    if not roots or (not found and project.scope.is_everything):
+        raise NotApplicable
+    return found
+
+
+def _can_concern(project: Project, root: Root, kind: Kind) -> bool:
+    if kind == "skill":
+        return True  # their rows are picked one by one
+    # A deleted skill may have stood for a command.
+    kinds: tuple[Kind, ...] = (kind, "skill") if kind == "command" and project.change.removed else (kind,)
+    return is_touched(project, *(path for tool in loaded.in_play(project, root, kind) for path in tool.sources(*kinds)))
+
+
+def about(row: Row, place: Span, message: str, remedy: str, *others: Span) -> Finding:
+    """A finding that every copy of the resource brings into scope."""
+    related = {other.path: other for other in (*map(place_of, row.items), *others)}
+    related.pop(place.path, None)
+    folders = tuple(item.folder for item in row.items if isinstance(item, Skill))
+    return Finding(
+        place.path, message, remedy, place.line, related=tuple(related.values()), covers=folders, name=row.name
+    )
+
+
+def port_command(row: Row, *flags: str) -> str:
+    return " ".join(("driftgate port", row.kind, shell_word(row.name), *flags, "--write"))

@@ -1,0 +1,110 @@
+"""Finds the globs of a rule file that match nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.base.paths import ancestors, join
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+from driftgate.formats.glob_syntax import MAX_EXPANDED_LENGTH, MAX_EXPANSIONS, expand_braces
+from driftgate.formats.globs import Globs, PathIndex
+from driftgate.model.items import Source
+from driftgate.project import Project, per_project
+from driftgate.project.documents import text
+from driftgate.tools.reading.rules import RuleScope, form_of, rule_scope
+
+_WILDCARD = lazy_regex(r"[*?]+")
+
+
+class Orphan(NamedTuple):
+    glob: str
+    line: int
+    lost: str | None
+    """A file that it matched, and that the pending change takes away."""
+    repaired: str | None
+
+
+def orphans_in(project: Project, source: Source) -> Iterator[Orphan]:
+    is_in_scope = project.scope.has(source.name)
+    for glob, matcher in _matchers(source, rule_scope(project, source)):
+        lost = next(_removed_paths(project).matching(matcher, source.folder), None)
+        if (is_in_scope or lost) and _is_orphan(project, source, glob, matcher):
+            yield Orphan(glob, _lines(project, source)[glob], lost, _repaired(project, source, glob))
+
+
+def _matchers(source: Source, scope: RuleScope | None) -> Iterator[tuple[str, Globs]]:
+    """Each glob that selects files, less what the negations after it take back."""
+    written = scope.globs if scope else ()
+    negations = [(index, glob) for index, glob in enumerate(written) if glob.startswith("!")]
+    for index, glob in enumerate(written):
+        if not glob.startswith("!"):
+            later = [negation for position, negation in negations if position > index]
+            yield glob, Globs([glob, *later], form_of(source).globs)
+    if written and len(negations) == len(written) and form_of(source).globs.gitignore:
+        yield written[0], Globs(written, form_of(source).globs)
+
+
+@per_project
+def _paths(project: Project) -> PathIndex:
+    return PathIndex(project.snapshot.paths)
+
+
+@per_project
+def _removed_paths(project: Project) -> PathIndex:
+    return PathIndex(project.change.removed)
+
+
+def _is_orphan(project: Project, source: Source, glob: str, matcher: Globs) -> bool:
+    folders = {source.folder} if form_of(source).starts_in_own_folder else {source.folder, ""}
+    if any(next(_paths(project).matching(matcher, folder), None) for folder in folders):
+        return False
+    alternatives = expand_braces(glob)
+    if len(glob) > MAX_EXPANDED_LENGTH or len(alternatives) == MAX_EXPANSIONS:
+        return False
+    return not any(_may_match_unlisted(project, source.folder, one, matcher) for one in alternatives)
+
+
+def _may_match_unlisted(project: Project, folder: str, glob: str, matcher: Globs) -> bool:
+    """Whether the glob reaches what the index does not list: ignored, in a submodule, outside, or behind a link."""
+    snapshot = project.snapshot
+    shallow = glob.replace("**/", "").removeprefix("./").lstrip("/")
+    sample, shortest = (join(folder, _WILDCARD.sub(filler, shallow)) for filler in ("x", ""))
+    if any(not snapshot.exists(one) and not snapshot.is_missing(one) for one in (sample, shortest) if one[:1] != "/"):
+        return True
+    linked = next((above for above in ancestors(sample + "/") if snapshot.is_link(above)), None)
+    return bool(linked and next(PathIndex(snapshot.walk(linked)).matching(matcher, folder), None))
+
+
+def _repaired(project: Project, source: Source, glob: str) -> str | None:
+    """What the author meant, where the glob is written in another tool's dialect or from another folder."""
+    plain = glob.removeprefix("./").strip("[]\"'")
+    for candidate in (plain, f"**/{plain}", f"{plain.rstrip('/')}/**"):
+        if next(_paths(project).matching(Globs([candidate], form_of(source).globs), source.folder), None):
+            return candidate if candidate != glob else None
+    return None
+
+
+@per_project
+def _lines(project: Project, source: Source) -> dict[str, int]:
+    """The line of each glob, found in their order from the key onwards."""
+    scope, content = rule_scope(project, source), text(project, source.name)
+    if scope is None or content is None:
+        return {}
+    number = scope.frontmatter.lines.get(form_of(source).key, 1)
+    rest = content.split("\n", number - 1)[-1]
+    lines: dict[str, int] = {}
+    position = 0
+    for glob in scope.globs:
+        if (found := rest.find(glob, position)) >= 0:
+            number, position = number + rest.count("\n", position, found), found + len(glob)
+        lines.setdefault(glob, number)
+    return lines
+
+
+@per_project
+def has_no_orphan(project: Project, source: Source) -> bool:
+    scope = rule_scope(project, source)
+    if scope is None or scope.frontmatter.problem:
+        return False
+    return not any(_is_orphan(project, source, glob, matcher) for glob, matcher in _matchers(source, scope))

@@ -1,0 +1,52 @@
+"""What a reader saw its tool drop or ignore. A rule gives it an id, a level and its words."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from driftgate.base.record import NamedTuple
+from driftgate.formats.shapes import Fault
+from driftgate.model.finding import WARN, Finding, Span
+
+Effect = Literal[
+    "dropped",
+    "may be dropped",
+    "all dropped",  # along with the others of its kind
+    "duplicate",  # only one of that name is kept
+    "loaded without",  # `part` says what
+    "key ignored",
+    "part lost",  # a key is ignored, and the item cannot do its job without it
+    "unknown action",
+    "never selected",
+    "foreign event",
+    "unknown event",
+    "switched off",
+    "wrong transport",
+]
+
+
+class Problem(NamedTuple):
+    reason: str
+    """A clause. It follows a colon, or for what is ignored, unknown or wrong the tool's title."""
+    remedy: str
+    line: int | None = None
+    label: str | None = None
+    is_sure: bool = True
+    """False where our tables may merely be behind, or the author may have meant it."""
+    effect: Effect = "dropped"
+    part: str = ""
+    """Of the item, where it does not concern all of it."""
+    column: int | None = None
+    elsewhere: str = ""
+    """The file that the cause is in, if not the item's own."""
+    related: tuple[Span, ...] = ()
+
+    @classmethod
+    def of(cls, fault: Fault, line: int | None, effect: Effect = "dropped") -> Problem:
+        return cls(fault.reason, fault.remedy, line, None, fault.is_sure, effect, " ".join(map(str, fault.keys)))
+
+    def finding(self, path: str, message: str, subject: str, name: str | None = None) -> Finding:
+        """A doubt makes it a WARN."""
+        place = (self.line, self.column, self.related)
+        finding = Finding(self.elsewhere or path, message, self.remedy, *place, label=self.label, name=name)
+        return finding._replace(subject=subject, level=None if self.is_sure else WARN)

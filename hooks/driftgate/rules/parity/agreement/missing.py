@@ -1,0 +1,134 @@
+"""Resources that one tool has and another lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.analysis.parity.gaps import lacking
+from driftgate.analysis.parity.row import MISSING, Row
+from driftgate.analysis.parity.selection import compared
+from driftgate.model.finding import WARN, Finding
+from driftgate.model.items import Skill
+from driftgate.model.tool import Kind, Tool
+from driftgate.project import Project
+from driftgate.rules.rule import rule
+
+
+@rule(WARN, regresses=True)
+def skill_missing(project: Project) -> Iterator[Finding]:
+    """A portable skill is not visible to a tool in play.
+
+    Claude Code reads only `.claude/skills`; Codex and Gemini CLI read `.agents/skills`. A link counts as a copy, and
+    so does a command of the skill's name. A folder that git ignores is taken to be generated.
+
+    Example: `.claude/skills/deploy/` exists, `.codex/config.toml` shows that Codex is used, and there is no
+    `.agents/skills/deploy/`.
+
+    Remedy: `driftgate port skill deploy --write`, or an `[[allow]]` entry if the difference is deliberate.
+    """
+    for row in compared(project, "skill"):
+        if row.tools(MISSING) and not _unshared(row):
+            yield lacking(row, row.tools(MISSING))
+
+
+@rule(WARN)
+def skill_gemini_only(project: Project) -> Iterator[Finding]:
+    """A skill is in `.gemini/skills`, and in no folder that Codex reads.
+
+    Both tools read `.agents/skills`, so one copy there serves the two.
+
+    Example: `.gemini/skills/deploy/` exists, and `.agents/skills/deploy/` does not.
+
+    Remedy: move it to `.agents/skills`, or run `driftgate port skill deploy --to codex --write`.
+    """
+    for row in compared(project, "skill"):
+        if unshared := _unshared(row):
+            skill, tool = unshared
+            finding = lacking(row._replace(items=(skill, *row.items)), row.tools(MISSING))
+            message = f"{finding.message} in {skill.home}; {tool.home('skill')} would serve {tool.title} too"
+            yield finding._replace(message=message, label=f"{skill.tool.name.upper()}_FALLBACK_ONLY", was_sound=None)
+
+
+@rule(WARN, regresses=True)
+def agent_missing(project: Project) -> Iterator[Finding]:
+    """A portable subagent is not defined for a tool in play.
+
+    Each tool reads only its own folder of subagents. They are matched by `name`, across Markdown and TOML.
+
+    Example: `.claude/agents/auditor.md` exists, and `.codex/agents/` has no agent named `auditor`.
+
+    Remedy: `driftgate port agent auditor --write`, or an `[[allow]]` entry if the difference is deliberate.
+    """
+    return _missing(project, "agent")
+
+
+@rule(WARN, regresses=True)
+def hook_missing(project: Project) -> Iterator[Finding]:
+    """A hook is not registered for a tool in play that has the same event.
+
+    A guard that one tool lacks guards nothing for those who use that tool. The same event concept and the same
+    script, wherever it lives, are one hook. Another event is never taken or suggested as a stand-in.
+
+    Example: Claude Code runs `tools/protect.sh` on `PreToolUse`, and Gemini CLI has nothing on `BeforeTool`.
+
+    Remedy: `driftgate port hook PreToolUse:protect.sh --write`, or an `[[allow]]` entry.
+    """
+    return _missing(project, "hook")
+
+
+@rule(WARN)
+def command_needs_skill(project: Project) -> Iterator[Finding]:
+    """Codex has no commands, and no skill that it sees covers this Claude Code command.
+
+    A skill covers a command when it has the command's name, or is a short file that points to it.
+
+    Example: `.claude/commands/explain.md` exists, and there is no `.agents/skills/explain/`.
+
+    Remedy: `driftgate port command explain --to codex --write` writes the skill.
+    """
+    for row in compared(project, "command"):
+        for tool in (tool for tool in row.tools(MISSING) if not tool.home("command")):
+            message = f"{tool.title} has no commands, and none of its skills covers {row.title}"
+            yield lacking(row, [tool])._replace(message=message, label="NEEDS_SKILL_PORT", was_sound=None)
+
+
+@rule(WARN, regresses=True)
+def command_missing(project: Project) -> Iterator[Finding]:
+    """Claude Code or Gemini CLI has a command, and the other has neither a command nor a skill of that name.
+
+    A command in a subfolder has its namespace in its name: `git/ci.md` and `git/ci.toml` are both `git:ci`.
+
+    Example: `.gemini/commands/explain.toml` exists, and `.claude/commands/explain.md` does not.
+
+    Remedy: `driftgate port command explain --write`, or an `[[allow]]` entry.
+    """
+    for row in compared(project, "command"):
+        if tools := [tool for tool in row.tools(MISSING) if tool.home("command")]:
+            finding = lacking(row, tools)
+            if len(tools) == 1 and tools[0].commands.are_skills:
+                finding = finding._replace(label=f"{row.items[0].tool.name}_COMMAND_NO_{tools[0].name}".upper())
+            yield finding
+
+
+@rule(WARN, regresses=True)
+def mcp_missing(project: Project) -> Iterator[Finding]:
+    """An MCP server is not defined for a tool in play that could use it.
+
+    Neither Codex nor Gemini CLI reads `.mcp.json`. A server that is switched off is not compared.
+
+    Example: `.mcp.json` has the server `stock`, and `.codex/config.toml` has no `[mcp_servers.stock]`.
+
+    Remedy: `driftgate port mcp stock --write`, or an `[[allow]]` entry if the difference is deliberate.
+    """
+    return _missing(project, "mcp")
+
+
+def _missing(project: Project, kind: Kind) -> Iterator[Finding]:
+    return (lacking(row, row.tools(MISSING)) for row in compared(project, kind) if row.tools(MISSING))
+
+
+def _unshared(row: Row) -> tuple[Skill, Tool] | None:
+    """A copy in one tool's own folder, and a tool that lacks it although both read the shared folder."""
+    skills = (item for item in row.items if isinstance(item, Skill) and item.tool.reads_shared_skills)
+    own = (skill for skill in skills if skill.home != skill.tool.home("skill") and not skill.tool.skills.lists_copies)
+    return next(((skill, tool) for skill in own for tool in row.tools(MISSING) if tool.reads_shared_skills), None)

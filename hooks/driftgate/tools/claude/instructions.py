@@ -1,0 +1,112 @@
+"""Claude Code's instruction files and their `@imports`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from driftgate.base.paths import ancestors, extension, join
+from driftgate.base.pattern import lazy_regex
+from driftgate.model.items import Source
+from driftgate.model.tool import SHARED_FILE
+from driftgate.project import Project, per_project
+from driftgate.project.documents import document, text, without_comments
+from driftgate.tools.reading.instructions import Absence, Instructions, Mention
+
+if TYPE_CHECKING:
+    from driftgate.formats.markdown import Markdown
+    from driftgate.formats.regions import Regions
+
+_OWN_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_FALLBACKS = (SHARED_FILE, ".claude/AGENTS.md")
+_PUNCTUATION = ".,:;!?)]"
+# Claude looks at each piece of text between inline markup on its own.
+_IMPORT = lazy_regex(r"@(?<![^\s*_\[>|~]@)((?:\\ |[^\s\\<|]+)+)")
+# Claude Code skips an import with any other extension: .mdc, .mdx and .markdown among them.
+_EXTENSIONS = frozenset(
+    """md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts py pyi pyw
+    rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd env ini cfg conf
+    config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm lua r dart ex exs erl hrl clj
+    cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt rst adoc asciidoc org tex latex lock
+    log diff patch""".split()  # noqa: SIM905
+)
+
+
+class Reader(Instructions):
+    imports_from_real_file = True
+
+    def names(self, folder: str) -> tuple[str, ...]:
+        return () if self._switch_above(folder) else _FALLBACKS
+
+    def files_in(self, folder: str) -> tuple[str, ...]:
+        return _own_files(self.project, folder) or super().files_in(folder)
+
+    def may_read(self, source: Source) -> bool:
+        """Every AGENTS.md counts, even one that a CLAUDE.md switches off."""
+        return source.tool in (self.tool, None)
+
+    def only_falls_back(self, folder: str) -> bool:
+        return not _own_files(self.project, folder)
+
+    def absence(self, folder: str) -> Absence:
+        above = self._switch_above(folder)
+        cause = f"{above} switches the fallback off for every folder below it"
+        return super().absence(folder)._replace(cause=cause, related=above)
+
+    def _switch_above(self, folder: str) -> str:
+        return next((name for above in ancestors(folder) for name in _own_files(self.project, above)), "")
+
+    def sent_text(self, markdown: Markdown, name: str) -> str:
+        return without_comments(markdown) if name.endswith(".md") else markdown.text
+
+    def mentions(self, content: str) -> Iterable[Mention]:
+        return _mentions(content)
+
+    def imports_at(self, regions: Regions, offset: int) -> bool:
+        return regions.is_prose(offset) or regions.is_code_in_list(offset)
+
+    def accepts(self, target: str) -> bool:
+        return not extension(target) or self.takes_for_text(target)
+
+    def takes_for_text(self, name: str) -> bool:
+        return extension(name) in _EXTENSIONS
+
+
+@per_project
+def _own_files(project: Project, folder: str) -> tuple[str, ...]:
+    """A folder's CLAUDE.md files that switch AGENTS.md off. An empty or comment-only one does not."""
+    names = (join(folder, name) for name in _OWN_NAMES)
+    return tuple(name for name in names if project.snapshot.is_file(name) and not _is_blank(project, name))
+
+
+def _is_blank(project: Project, name: str) -> bool:
+    content = text(project, name)
+    if content is None or content.lstrip("\ufeff \t\r\n")[:1] not in ("", "<", "-"):
+        return False
+    markdown = document(project, name)
+    return not (markdown and without_comments(markdown).strip())
+
+
+def _mentions(content: str) -> Iterator[Mention]:
+    """Wherever they stand; only those in prose count."""
+    for match in _IMPORT.finditer(content):
+        word, start = match[1], match.start()
+        markup = content[start - 1 : start].strip()
+        if markup == "[":
+            word, closed, _ = word.partition("](")
+            word = word if closed else ""
+        elif markup in ("*", "_", "~"):
+            word = _emphasised(word, markup, content, start)
+        elif markup == ">" and content[start - 2 : start - 1] in ("-", "="):
+            continue
+        else:
+            word = word.partition("](")[0].rstrip(_PUNCTUATION).rstrip("*")
+        word = word.partition("#")[0].rstrip(_PUNCTUATION).replace("\\ ", " ")
+        if word[:1].isascii() and (word[:1].isalnum() or word.startswith((".", "_", "-", "/", "~/"))):
+            yield Mention(start, word)
+
+
+def _emphasised(word: str, mark: str, content: str, start: int) -> str:
+    """The word without its closing marks; nothing where the mark is part of another word, as in `a_@b.md`."""
+    before = content[max(start - 4, 0) : start].rstrip(mark)
+    return "" if before[-1:].isalnum() else word.rstrip(_PUNCTUATION).rstrip(mark)

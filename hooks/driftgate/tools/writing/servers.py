@@ -1,0 +1,45 @@
+"""Writes an MCP server. Values come in with variables spelled `${NAME}`."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+from driftgate.base.pattern import lazy_regex
+from driftgate.model.items import Server
+from driftgate.model.tool import Tool
+from driftgate.tools.writing import Noted, no_notes
+
+VARIABLE = lazy_regex(r"\$\{(\w+)(:-[^{}]*)?\}")
+
+
+class ServerWriter:
+    table = "mcpServers"
+    names = lazy_regex(r"(?s).*")
+    local_keys: tuple[str, ...] = ("command", "args", "env")
+    address_keys: tuple[str, ...] = ("type", "url")
+    header_keys: tuple[str, ...] = ("headers",)
+    folder_key = "cwd"
+    """Empty if the tool cannot start a server in another folder."""
+    timeout_key, timeout_per_second = "timeout", 1000
+    filter_keys = ("", "")
+    """For the actions that are offered, and for those that are not."""
+
+    def check(self, server: Server) -> None:
+        """Refuse a source that would not work in the tool."""
+
+    def entry(self, server: Server, copy: Server | None = None) -> Noted[dict[str, Any]]:
+        """The keys by which the tool reaches the server, perhaps in place of those of its copy. Some may be empty."""
+        if server.transport == "stdio":
+            return no_notes(
+                {"command": server.command, "args": list(server.arguments), "env": dict(server.environment)}
+            )
+        return no_notes({"type": server.transport, "url": server.url, "headers": dict(server.headers)})
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """All that `entry` stands for."""
+        return (*self.local_keys, *self.address_keys, *self.header_keys, "cwd", "enabled")
+
+
+def server_writer(tool: Tool) -> ServerWriter:
+    return cast(ServerWriter, tool.codec("writing").Servers())
