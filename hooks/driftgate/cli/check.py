@@ -64,7 +64,9 @@ def run(args: argparse.Namespace) -> int:
             elif (args.fix or args.program in _FIX_BY_DEFAULT) and not args.check:
                 results, wrote = apply_fixes(project, report.results)
                 report = report._replace(results=results)
-        elif not (report.results or project.scope.paths.has_said_yes) and is_open_to(args.words):
+        elif not (report.results or project.scope.paths.has_said_yes or project.change.displaced) and is_open_to(
+            args.words
+        ):
             from driftgate.cli.tracing import leave_footprint
 
             leave_footprint(project, args.program, rules)

@@ -21,8 +21,9 @@ _AWKWARD = (*range(1, 9), 0x0B, 0x0C, *range(0x0E, 0x20), *range(0x7F, 0xA0), 0x
 _HIDE = {code: 0x10FF00 + index for index, code in enumerate(_AWKWARD)}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
 
+_COLON_IN_VALUE = "an unquoted value holds `: `"
 _REASONS = {
-    "mapping values are not allowed": "an unquoted value holds `: `",
+    "mapping values are not allowed": _COLON_IN_VALUE,
     "found character that cannot start": "a tab indents a line, or a bare value starts with `@`, `%` or a backtick",
     "found a tab character": "a tab indents a line",
     "found unexpected end of stream": "a quote is not closed",
@@ -56,6 +57,8 @@ def load(text: str, *, as_libyaml: bool = False) -> YamlTable:
 
 def load_1_2(text: str, objection: ParseError) -> YamlTable:
     """A second reading of what libyaml, which knows only YAML 1.1, has refused. Raises its objection if that stands."""
+    if objection.reason == _COLON_IN_VALUE:  # by far the commonest, and no version of YAML allows it
+        raise objection
     from ruamel.yaml import YAML, events
     from ruamel.yaml.error import YAMLError
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final, Literal
+from typing import TYPE_CHECKING, Any, Final, Literal
 
 from driftgate.base.record import NamedTuple
-from driftgate.repo.changeset import Changeset
+
+if TYPE_CHECKING:
+    from driftgate.repo.changeset import Changeset
 
 Level = Literal["INFO", "WARN", "FAIL"]
 INFO: Final = "INFO"

@@ -7,12 +7,14 @@ the root that it was read from.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from driftgate.base.record import NamedTuple
-from driftgate.formats.shell import Run
 from driftgate.model.problem import Effect, Problem
 from driftgate.model.tool import Tool
+
+if TYPE_CHECKING:
+    from driftgate.formats.shell import Run
 
 
 class Skill(NamedTuple):

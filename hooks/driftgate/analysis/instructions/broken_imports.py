@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from driftgate.analysis.instructions.imports import Import
-from driftgate.analysis.tiers import is_tier
 from driftgate.base.paths import ancestors, extension, join, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.formats.text import BOM
@@ -64,6 +63,8 @@ def _is_dependency(project: Project, importer: str, package: str) -> bool:
 
 def _is_deployed(project: Project, found: Import) -> bool:
     """A tier's file is read in a home directory, beside files that only the bootstrap script puts there."""
+    from driftgate.analysis.tiers import is_tier
+
     return is_tier(project, parent(found.importer))
 
 

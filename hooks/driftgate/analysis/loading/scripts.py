@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from driftgate.formats import file_types
-from driftgate.formats.shell import Run
 from driftgate.model.items import Hook, Server
 from driftgate.project import Project
+
+if TYPE_CHECKING:
+    from driftgate.formats.shell import Run
 
 # An installer makes these, and they are often ignored by a file that is not in the repository.
 _INSTALLED = frozenset({"node_modules", ".venv", "venv"})

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from driftgate.analysis.loading.scripts import missing_scripts, unexecutable_scripts
 from driftgate.analysis.loading.selection import having, touched, touched_hooks
 from driftgate.base.paths import join, parent
 from driftgate.base.wording import quote, shell_word
-from driftgate.formats.shell import Run
 from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.model.items import Hook, Server
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
+
+if TYPE_CHECKING:
+    from driftgate.formats.shell import Run
 
 
 @rule(FAIL)
