@@ -94,8 +94,8 @@ def test_before_the_first_commit_nothing_is_a_regression(repo):
 
 def conflicted(repo, path, base):
     repo.commit(base).git("branch", "other")
-    repo.commit({path: "# ours\n" + base[path]}).git("checkout", "-q", "other")
-    repo.commit({path: "# theirs\n" + base[path]})
+    repo.commit({path: " \n" + base[path]}).git("checkout", "-q", "other")
+    repo.commit({path: "  \n" + base[path]})
     assert subprocess.run(["git", "merge", "main"], cwd=repo.root, capture_output=True).returncode == 1
     return repo
 

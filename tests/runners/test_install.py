@@ -25,7 +25,7 @@ def test_a_wheel_has_every_script_and_init_invents_no_origin(repo, source, tmp_p
     repo.commit(layout("three-tools"))
     for hook in HOOKS:
         done = subprocess.run([scripts / hook], cwd=repo.root, capture_output=True, text=True)
-        assert (done.returncode, done.stdout.split(",")[:2]) == (0, ["0 FAIL", " 0 WARN"])
+        assert (done.returncode, done.stdout.splitlines()[-1].split(",")[:2]) == (0, ["0 FAIL", " 0 WARN"])
     done = subprocess.run([scripts / "driftgate", "init"], cwd=repo.root, capture_output=True, text=True)
     assert (done.returncode, "--repo URL and --rev REV" in done.stderr) == (2, True)
     assert not (repo.root / ".pre-commit-config.yaml").exists()

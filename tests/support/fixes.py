@@ -24,6 +24,10 @@ def assert_fixes(repo, command, rule, after):
     assert all(fixed[name][0] == mode for name, (mode, _) in before.items()), "a mode changed"
 
     again = repo.check(command)
+    if "--changed" in command and any(finding["rule"] == rule for finding in again.findings):
+        assert again.code == 1 and repo.contents() == fixed, "a fix that is not staged must stop the commit"
+        repo.git("add", "--", *after)
+        again = repo.check(command)
     assert rule not in {finding["rule"] for finding in again.findings}
     assert repo.contents() == fixed, "a second run wrote"
     return run

@@ -32,6 +32,10 @@ class Refused(Exception):
         self.remedy = remedy
 
 
+class Unavailable(Refused):
+    """This clone lacks the content, which says nothing about the file."""
+
+
 def too_deep() -> Refused:
     return Refused(f"nests deeper than the limit of {MAX_DEPTH} levels", "Flatten it, or add it to `exclude`.")
 

@@ -4,20 +4,12 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections import Counter
 
-from driftgate import engine
-from driftgate.base.errors import MAX_BYTES, UsageError
-from driftgate.base.wording import counted
 from driftgate.cli.session import open_project
-from driftgate.engine.baseline import Baseline, read_baseline, render
-from driftgate.model.hiding import BASELINE_FILE, BaselineEntry
+from driftgate.commands.baseline import plan_baseline
+from driftgate.model.hiding import BASELINE_FILE
 from driftgate.output.progress import progress
-from driftgate.project import Project
-from driftgate.project.settings.load import read_own_file
-from driftgate.repo.changeset import Changeset, rewrite
 from driftgate.repo.writer import apply_or_raise
-from driftgate.rules import entries
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,30 +18,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with progress() as step, open_project() as project:
-        old = read_baseline(project)
-        report = engine.run(project, entries(), use_baseline=False, on_start=step)
-        seen = read_own_file(project.snapshot, BASELINE_FILE)
-    # A file that was deleted by hand is still read from git, but has to be created anew.
-    is_deleted = seen is not None and not os.path.lexists(project.repository.on_disk(BASELINE_FILE))
-    new = [BaselineEntry.of(result) for result in report.results if not old.hide(result)]
-    added = [] if args.prune else new
-    # The entries of a rule that could not run here, or that this version lacks, are not ours to drop.
-    stale = old.unmatched(report.completed)
-    if not (added or stale or is_deleted):
-        print(f"{BASELINE_FILE} is up to date." if seen else "There is nothing to record.")
-        return 0
-    updated = Baseline([*(Counter(old.entries) - Counter(stale)).elements(), *added])
-    change = f"{counted(len(added), 'finding')} added, {len(stale)} dropped, {len(updated.entries)} in all"
-    if args.check:
-        print(f"{BASELINE_FILE} would change: {change}.")
-        return 1
-    _write(project, None if is_deleted else seen, render(updated.entries))
-    print(f"Wrote {BASELINE_FILE}: {change}. Commit it.")
-    return 0
-
-
-def _write(project: Project, seen: bytes | None, content: bytes) -> None:
-    if len(content) > MAX_BYTES:
-        raise UsageError("the baseline would pass the size limit; switch the commonest rules off under [levels]")
-    edit = rewrite(BASELINE_FILE, seen, content)
-    apply_or_raise(project.snapshot, Changeset(f"Wrote {BASELINE_FILE}.", (edit,), is_safe=True))
+        # A path that a document has newly named is no reason to fail a job.
+        changeset = plan_baseline(project, step, prune=args.prune, for_findings_only=args.check)
+        if changeset and not args.check:
+            apply_or_raise(project.snapshot, changeset)
+    if changeset is None:
+        is_there = os.path.lexists(project.repository.on_disk(BASELINE_FILE))
+        print(f"{BASELINE_FILE} is up to date." if is_there else "There is nothing to record.")
+    elif args.check:
+        print(f"{BASELINE_FILE} would change: {changeset.title}.")
+    else:
+        print(f"Wrote {BASELINE_FILE}: {changeset.title}. Commit it.")
+    return int(bool(changeset and args.check))

@@ -42,9 +42,14 @@ def _rule_ids(text: str) -> list[str]:
 def run(args: argparse.Namespace) -> int:
     notice_unknown_rules(args.select, "--select")
     notice_unknown_rules(args.ignore, "--ignore")
-    palette, wrote = Palette(args.color), False
+    palette, must_stop = Palette(args.color), False
     opening = open_project(
-        args.files, changed=args.changed, base=args.base, home=args.home, run_adapters=args.run_adapters
+        args.files,
+        changed=args.changed,
+        base=args.base,
+        home=args.home,
+        run_adapters=args.run_adapters,
+        strict=args.strict,
     )
     rules = entries(HOOKS if args.program == ALL_IN_ONE else [args.program])
     if not (args.changed or args.base):
@@ -61,8 +66,10 @@ def run(args: argparse.Namespace) -> int:
 
             if args.diff:
                 _print_diffs(project, report, palette, args.format)
-            elif (args.fix or args.program in _FIX_BY_DEFAULT) and not args.check:
-                results, wrote = apply_fixes(project, report.results)
+            elif (
+                (args.fix or args.program in _FIX_BY_DEFAULT) and not args.check and project.snapshot.origin != "commit"
+            ):
+                results, must_stop = apply_fixes(project, report.results)
                 report = report._replace(results=results)
         elif not (report.results or project.scope.paths.has_said_yes or project.change.displaced) and is_open_to(
             args.words
@@ -72,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
             leave_footprint(project, args.program, rules)
     for line in _render(report, args, palette, quiet_when_clean=project.options.changed):
         print(line)
-    return int(bool(wrote or report.count(FAIL) or (args.strict and report.count(WARN))))
+    return int(bool(must_stop or report.count(FAIL) or (args.strict and report.count(WARN))))
 
 
 def _load_while_git_works(rules: list[Entry]) -> None:
@@ -99,7 +106,7 @@ def _render(report: engine.Report, args: argparse.Namespace, palette: Palette, q
         from driftgate.output import sarif
 
         return [sarif.render(report)]
-    if quiet_when_clean and not args.verbose and not any(result.needs_attention for result in report.results):
+    if quiet_when_clean and not args.verbose and not report.needs_attention:
         return []
     if args.format == "github":
         from driftgate.output import github

@@ -6,9 +6,11 @@ A command is a module of this package with `configure(parser)` and `run(args) ->
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -19,6 +21,7 @@ from driftgate.rules import ALL_IN_ONE
 
 USAGE, BUG, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
 
+_OUTPUT_FAILURES = (errno.EPIPE, errno.ENOSPC, errno.EFBIG, errno.EBADF, errno.EIO, getattr(errno, "EDQUOT", -1))
 COMMANDS = {
     "check": "run all rules; read-only unless --fix",
     "parity": "show which tool has which skill, subagent, hook, command and MCP server",
@@ -31,6 +34,10 @@ COMMANDS = {
 
 
 def main(program: str, arguments: list[str]) -> int:
+    sys.stderr = sys.stderr or io.StringIO()
+    if sys.stdout is None:
+        notify("standard output is closed; send it to /dev/null to discard the report")
+        return USAGE
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the terminal may not be UTF-8
@@ -43,12 +50,20 @@ def main(program: str, arguments: list[str]) -> int:
         return USAGE
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at exit
-        return BROKEN_PIPE
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in _OUTPUT_FAILURES and error.filename is None:
+            return _give_up_output(error)
         _report_bug(error)
         return BUG
+
+
+def _give_up_output(error: OSError) -> int:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at exit
+    if isinstance(error, BrokenPipeError):
+        return BROKEN_PIPE
+    with suppress(OSError):
+        notify(f"the report cannot be written to standard output: {error.strerror}")
+    return USAGE
 
 
 class _Parser(argparse.ArgumentParser):

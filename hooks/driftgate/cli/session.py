@@ -9,17 +9,18 @@ from contextlib import closing, contextmanager
 
 from driftgate.base.errors import UsageError
 from driftgate.base.wording import nearest
+from driftgate.cli.entrances import as_committed, scope_of, with_named_instructions
+from driftgate.engine.baseline import read_baseline
 from driftgate.output.terminal import COLOR_CHOICES, notify
 from driftgate.project import Options, Project
 from driftgate.project.scope import Scope
-from driftgate.project.settings import CONFIG_FILE, Config
-from driftgate.project.settings.load import changes_settings, load_config
+from driftgate.project.settings import Config
+from driftgate.project.settings.load import load_config
 from driftgate.repo import disk
 from driftgate.repo.change import Change, pending_change
 from driftgate.repo.git import decode_path
-from driftgate.repo.listing import work_tree_snapshot
+from driftgate.repo.listing import untracked, work_tree_snapshot
 from driftgate.repo.repository import Repository, discover
-from driftgate.repo.snapshot import Snapshot
 from driftgate.rules import catalogue
 from driftgate.tools import TOOLS
 
@@ -42,22 +43,38 @@ def open_project(
     home: str | None = None,
     run_adapters: bool = False,
     whole: bool = False,
+    strict: bool = False,
+    with_new_files: bool = False,
 ) -> Iterator[Project]:
     """The project around the working directory; by default all of it, with its untracked files.
 
-    With `whole`, everything is in scope even though there is a pending change.
+    With `whole`, everything is in scope even though there is a pending change. With `with_new_files`,
+    untracked files are part of the change since `base`.
     """
-    options = Options(changed or base is not None, _home(home), run_adapters)
+    options = Options(changed or base is not None, _home(home), run_adapters, strict)
     with closing(discover(_working_directory())) as repository:
-        change = pending_change(repository, base) if options.changed else Change()
-        gone = change.removed if base else ()  # deleted on disk, perhaps not yet in the index
-        snapshot = work_tree_snapshot(repository, with_untracked=not options.changed, without=gone)
+        new_files = untracked(repository) if with_new_files else []
+        change = pending_change(repository, base, new_files) if options.changed else Change()
+        paths = {name: _from_root(repository, name) for name in files}
+        if options.changed and base is None and repository.git:
+            snapshot, is_all = as_committed(repository, change, set(paths.values()))
+        else:
+            # Under --base, a file may be deleted on disk and not yet in the index.
+            with_untracked = with_new_files or not options.changed
+            snapshot, is_all = (
+                work_tree_snapshot(repository, with_untracked=with_untracked, without=change.removed),
+                False,
+            )
         config = load_config(snapshot, TOOLS)
         notice_unknown_rules(_rule_ids(config), config.source or "")
         if config.tiers.root and snapshot.is_missing(config.tiers.root):
             notify(f"{config.source}: `tiers.root` names no folder, so the tiers are not checked")
-        scope = Scope(snapshot, None) if whole else _scope(snapshot, change, files, options)
-        yield Project(snapshot, config, change, scope, options)
+        options = options._replace(is_all_files=is_all)
+        if repository.is_shallow:
+            options = options._replace(once_tracked=read_baseline(snapshot).paths)
+        scope = Scope(snapshot, None) if whole or is_all else scope_of(snapshot, change, paths, options)
+        project = Project(snapshot, config, change, scope, options)
+        yield with_named_instructions(project, paths.values()) if files and not scope.is_everything else project
 
 
 def notice_unknown_rules(rule_ids: Sequence[str], source: str) -> None:
@@ -87,18 +104,6 @@ def _home(name: str | None) -> str | None:
     if not name or not os.path.isdir(home):
         raise UsageError(f"--home: {name!r} is not a folder")
     return home
-
-
-def _scope(snapshot: Snapshot, change: Change, files: Sequence[str], options: Options) -> Scope:
-    paths = [_from_root(snapshot.repository, name) for name in files]
-    for name, path in zip(files, paths, strict=True):
-        is_known = snapshot.mode(path) or snapshot.exists(path) or path in change.paths or os.path.lexists(name)
-        if not is_known and not options.changed:
-            raise UsageError(f"{name}: no such file")
-    has_change = options.changed and snapshot.repository.git is not None
-    if not (files or has_change) or {"", CONFIG_FILE} & set(paths) or changes_settings(snapshot, change):
-        return Scope(snapshot, None)
-    return Scope.of(snapshot, (*paths, *change.paths))
 
 
 def _from_root(repository: Repository, name: str) -> str:

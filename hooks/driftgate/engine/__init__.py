@@ -8,7 +8,9 @@ from typing import cast
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.record import NamedTuple
 from driftgate.base.secrets import redact
+from driftgate.base.wording import shell_word
 from driftgate.engine.baseline import Baseline, read_baseline
+from driftgate.engine.parents import Parents, unignores
 from driftgate.engine.suppressions import Suppressions
 from driftgate.model.finding import FAIL, Finding, Level, Result, severity
 from driftgate.project import Project
@@ -29,6 +31,13 @@ class Outcome(NamedTuple):
 class Report(NamedTuple):
     results: list[Result]
     outcomes: dict[str, Outcome]
+    is_whole: bool = False
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether a run that is otherwise silent has something to say. A rule that waits for a flag is no news."""
+        reasons = (outcome.reason for outcome in self.outcomes.values() if self.is_whole and outcome.reason)
+        return any(one.needs_attention for one in self.results) or any("needs --" not in reason for reason in reasons)
 
     def count(self, level: Level) -> int:
         return sum(result.level == level for result in self.results)
@@ -52,7 +61,7 @@ def run(
     on_start: Callable[[str], None] = lambda rule_id: None,
 ) -> Report:
     """Run the wanted rules among `entries`, then the general ones."""
-    judge = _Judge(project, read_baseline(project) if use_baseline else Baseline())
+    judge = _Judge(project, read_baseline(project.snapshot) if use_baseline else Baseline())
     hooks = {entry.hook for entry in entries}
     hook = hooks.pop() if len(hooks) == 1 else ALL_IN_ONE
     general = [entry._replace(hook=hook) for entry in catalogue().values() if entry.hook == ALL_IN_ONE]
@@ -65,7 +74,20 @@ def run(
             on_start(entry.id)
             found, outcomes[entry.id] = judge.run(entry)
             results += found
-    return Report(sorted(results, key=_order), outcomes)
+    if project.snapshot.origin == "index":
+        results = [_with_staging_hint(project, result) for result in results]
+    return Report(sorted(results, key=_order), outcomes, project.scope.is_everything)
+
+
+def _with_staging_hint(project: Project, result: Result) -> Result:
+    """Whoever has followed the remedy and is stopped again needs to hear why."""
+    finding, snapshot = result.finding, project.snapshot
+    unstaged = [span.path for span in finding.places if span.path in snapshot.differs_on_disk]
+    if not unstaged or finding.fix:
+        return result
+    names = " ".join(map(shell_word, dict.fromkeys(unstaged)))
+    hint = f" Edits that are not staged were not judged; if they mend this, run `git add {names}`."
+    return result._replace(finding=finding._replace(remedy=finding.remedy + hint))
 
 
 def _order(result: Result) -> tuple[int, int, str, str, int, int, str]:
@@ -80,15 +102,18 @@ class _Judge:
         self._baseline = recorded
         self._suppressions = Suppressions(project)
         self._completed: set[str] = set()
+        self._parents = Parents(project)
+        # Any finding can come of a path that is no longer ignored.
+        self._seen = project.in_full() if unignores(project) else project
 
     def run(self, entry: Entry) -> tuple[list[Result], Outcome]:
         results: list[Result] = []
         state, reason = PASS, ""
         try:
-            if not entry.applies(self._project):
+            if not entry.applies(self._seen):
                 raise NotApplicable
             rule = entry.load()
-            for finding in _distinct(rule.check(self._leftovers() if rule.judges_leftovers else self._project)):
+            for finding in _distinct(rule.check(self._leftovers() if rule.judges_leftovers else self._seen)):
                 if result := self._judge(entry, rule, finding):
                     results.append(result)
         except NotApplicable:
@@ -107,7 +132,7 @@ class _Judge:
             return Leftovers(None, None)
         return Leftovers(
             self._suppressions.unused(self._completed) if self._suppressions.everything() else None,
-            self._baseline.unmatched(self._completed) if self._baseline.entries else None,
+            self._baseline.stale(self._project, self._completed) if self._baseline.entries else None,
         )
 
     def _judge(self, entry: Entry, rule: Rule, finding: Finding) -> Result | None:
@@ -115,13 +140,24 @@ class _Judge:
         if project.is_excluded(finding.path):
             return None
         regression = self._is_regression(finding)
-        if not (regression or project.scope.includes(finding)):
+        is_in_scope = regression or project.scope.includes(finding)
+        if not is_in_scope and self._seen is project:
             return None
+        original = finding
         message = redact(finding.message) + _accent_hint(project, finding)
         remedy = (regression and finding.regression_remedy) or finding.remedy
         finding = finding._replace(message=message, remedy=redact(remedy))
         result = Result(entry.id, entry.hook, self._level(entry, rule, finding, regression), finding, regression)
-        return None if self._suppressions.hide(result) or self._baseline.hide(result) else result
+        if self._suppressions.hide(result) or self._baseline.hide(result):
+            return None
+        if finding.level_if_new and entry.id not in project.config.levels:
+            result = result._replace(level=finding.level_if_new)
+        is_merge = len(project.change.parents) > 1
+        if regression or (is_in_scope and not is_merge) or not self._parents.had(entry, original):
+            return result
+        # A merge may be told of what a parent already had, but is not stopped for it.
+        would_stop = result.level == FAIL or project.options.strict
+        return result._replace(finding=finding._replace(fix=None)) if is_in_scope and not would_stop else None
 
     def _is_regression(self, finding: Finding) -> bool:
         change = self._project.change

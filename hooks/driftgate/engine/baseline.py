@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from typing import Any
 
-from driftgate.base.errors import ParseError, Refused, UsageError
+from driftgate.base.errors import ParseError, Refused, Unavailable, UsageError
 from driftgate.formats.text import decode
 from driftgate.model.finding import LEVELS, Result, severity
 from driftgate.model.hiding import BASELINE_FILE, BaselineEntry
-from driftgate.project import Project
+from driftgate.project import Project, read_log
 from driftgate.project.settings.load import read_own_file
+from driftgate.repo.snapshot import Snapshot
 
 FORMAT_VERSION = 1
 
@@ -19,7 +20,9 @@ FORMAT_VERSION = 1
 class Baseline:
     """Each entry hides one finding, so one more of the same kind is new."""
 
-    def __init__(self, entries: Iterable[BaselineEntry] = ()) -> None:
+    def __init__(self, entries: Iterable[BaselineEntry] = (), paths: Iterable[str] | None = None) -> None:
+        self.paths = None if paths is None else tuple(sorted(set(paths)))
+        """Those that documents named and git knew, for a clone without history. Older baselines have none."""
         self.entries = sorted(entries)
         self._left = Counter(self.entries)
 
@@ -34,19 +37,23 @@ class Baseline:
                 return True
         return False
 
-    def unmatched(self, rules: Container[str]) -> list[BaselineEntry]:
-        """The entries of these rules that have hidden nothing."""
-        return [entry for entry in self._left.elements() if entry.rule in rules]
+    def stale(self, project: Project, rules: Container[str]) -> list[BaselineEntry]:
+        """The entries of these rules that have hidden nothing, although all that they could rest on was read."""
+        refusals = read_log(project).refusals
+        if is_partial(project):
+            return []
+        return [entry for entry in self._left.elements() if entry.rule in rules and entry.path not in refusals]
 
 
-def read_baseline(project: Project) -> Baseline:
+def read_baseline(snapshot: Snapshot) -> Baseline:
     try:
-        content = read_own_file(project.snapshot, BASELINE_FILE)
+        content = read_own_file(snapshot, BASELINE_FILE)
         if content is None:
             return Baseline()
-        from driftgate.formats import jsonc
+        from driftgate.formats import jsonc, shapes
 
-        return Baseline(_entries(jsonc.parse(decode(content), bom=True).value))
+        document = jsonc.parse(decode(content), bom=True).value
+        return Baseline(_entries(document), shapes.texts(document["paths"]) if "paths" in document else None)
     except (ParseError, Refused) as error:
         raise UsageError(f"{BASELINE_FILE} cannot be used: {error.reason}; restore it from git or delete it") from None
 
@@ -65,9 +72,19 @@ def _is_entry(row: Any) -> bool:
     return isinstance(row, dict) and all(isinstance(row.get(field), str) for field in BaselineEntry._fields)
 
 
-def render(entries: Iterable[BaselineEntry]) -> bytes:
+def is_partial(project: Project) -> bool:
+    """Whether the run has needed a file that this clone lacks."""
+    return any(isinstance(refusal.error, Unavailable) for refusal in read_log(project).refusals.values())
+
+
+def render(recorded: Baseline) -> bytes:
     """One entry a line, sorted, so that two branches' changes merge."""
     import json
 
-    rows = ",\n".join(f"    {json.dumps(entry._asdict())}" for entry in sorted(entries))
-    return f'{{\n  "version": {FORMAT_VERSION},\n  "entries": [\n{rows}{rows and chr(10)}  ]\n}}\n'.encode()
+    def lines(values: Iterable[object]) -> str:
+        rows = ",\n".join(f"    {json.dumps(value)}" for value in values)
+        return f"[\n{rows}{rows and chr(10)}  ]"
+
+    paths = "" if recorded.paths is None else f',\n  "paths": {lines(recorded.paths)}'
+    entries = lines(entry._asdict() for entry in recorded.entries)
+    return f'{{\n  "version": {FORMAT_VERSION},\n  "entries": {entries}{paths}\n}}\n'.encode()

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_left, insort
+from contextlib import suppress
 
 from driftgate import engine
+from driftgate.base.errors import Refused
 from driftgate.base.record import NamedTuple
+from driftgate.base.wording import shell_word
 from driftgate.model.finding import Result
 from driftgate.project import Project
 from driftgate.repo import writer
@@ -74,17 +77,33 @@ def _stretch(edit: Edit) -> tuple[float, float]:
 
 
 def apply_fixes(project: Project, results: list[Result]) -> tuple[list[Result], bool]:
-    """Write the fixes. Returns the results with what became of each, and whether any file was written."""
+    """Write the fixes. Returns the results with what became of each, and whether the commit must stop for them."""
     plan, left = plan_fixes(project, results)
-    outcomes = dict(writer.apply(project.repository, plan))
-    concluded = [result if result.identity in left else _concluded(result, outcomes) for result in results]
-    return concluded, any(isinstance(outcome, str) for outcome in outcomes.values())
+    unstaged = _unstaged(project, plan) if project.snapshot.origin == "index" else {}
+    outcomes = dict(writer.apply(project.repository, plan, leaving=unstaged))
+    concluded = [result if result.identity in left else _concluded(result, outcomes, unstaged) for result in results]
+    return concluded, bool(unstaged) or any(isinstance(outcome, str) for outcome in outcomes.values())
 
 
-def _concluded(result: Result, outcomes: dict[str, str | writer.WriteRefused]) -> Result:
+def _unstaged(project: Project, plan: Plan) -> dict[str, str]:
+    """The files whose work-tree copy is not the staged one that was judged, each with what to do."""
+    advice = {}
+    for path, (before, after, *_) in plan.writes.items():
+        with suppress(Refused):
+            on_disk, add = project.repository.read(path), f"`git add {shell_word(path)}`"
+            if before and after and on_disk == after.content:
+                advice[path] = f"The fix is written, but not staged: run {add}."
+            elif before and on_disk not in (None, before.content):
+                advice[path] = f"Not fixed: {path} has edits that are not staged. Run {add}, and try again."
+    return advice
+
+
+def _concluded(result: Result, outcomes: dict[str, str | writer.WriteRefused], unstaged: dict[str, str]) -> Result:
     finding, fix = result.finding, result.finding.fix
     if fix is None:
         return result
+    if advice := dict.fromkeys(unstaged[edit.path] for edit in fix.edits if edit.path in unstaged):
+        return result._replace(finding=finding._replace(remedy=" ".join(advice)))
     own = {edit.path: outcomes[edit.path] for edit in fix.edits if edit.path in outcomes}
     saved = "".join(f" The old {path} is saved as {one}." for path, one in own.items() if one and isinstance(one, str))
     if refusal := next((outcome for outcome in own.values() if not isinstance(outcome, str)), None):

@@ -50,6 +50,15 @@ class Finding(NamedTuple):
     regression_remedy: str | None = None
     """Only where a regression calls for other advice."""
 
+    level_if_new: Level | None = None
+    """For one that the baseline does not list."""
+
+    @property
+    def key(self) -> str:
+        """Tells the findings of one rule and path apart, whatever their lines."""
+        subject = " ".join(filter(None, (self.name, self.subject)))
+        return subject or "".join(char for char in self.message if not char.isdigit())
+
     @property
     def places(self) -> tuple[Span, ...]:
         return (Span(self.path, self.line), *self.related)
@@ -73,6 +82,4 @@ class Result(NamedTuple):
     @property
     def identity(self) -> tuple[str, str, str]:
         """Rule, path and subject: the same after lines move or their neighbours change."""
-        finding = self.finding
-        subject = " ".join(filter(None, (finding.name, finding.subject)))
-        return self.rule, finding.path, subject or "".join(char for char in finding.message if not char.isdigit())
+        return self.rule, self.finding.path, self.finding.key

@@ -23,7 +23,19 @@ def render(report: Report, palette: Palette, *, verbose: bool) -> Iterator[str]:
             if verbose:
                 yield from _outcomes(report, hook, palette)
             yield ""
+    if report.is_whole and not verbose:
+        yield from skipped(report)
     yield totals(report)
+
+
+def skipped(report: Report) -> list[str]:
+    """One line, if any rule was."""
+    by_reason: dict[str, list[str]] = {}
+    for rule, outcome in report.outcomes.items():
+        if outcome.reason:
+            by_reason.setdefault(outcome.reason, []).append(rule)
+    causes = "; ".join(f"{', '.join(rules)} ({reason})" for reason, rules in by_reason.items())
+    return [inert(f"Skipped: {causes}")] if causes else []
 
 
 def totals(report: Report) -> str:

@@ -39,6 +39,11 @@ class Options(NamedTuple):
     home: str | None = None
     """An absolute path. Without it, nothing may read a home directory."""
     run_adapters: bool = False
+    strict: bool = False
+    is_all_files: bool = False
+    """A runner has passed every file."""
+    once_tracked: tuple[str, ...] | None = None
+    """In a shallow clone, the paths that the baseline has recorded."""
 
 
 class Project:
@@ -67,6 +72,10 @@ class Project:
         """The same run on other files."""
         scope = Scope(snapshot, None if self.scope.is_everything else self.scope.paths)
         return Project(snapshot, config or self.config, self.change, scope, self.options, self.roots)
+
+    def in_full(self) -> Project:
+        """The same run, with everything in scope."""
+        return Project(self.snapshot, self.config, self.change, Scope(self.snapshot, None), self.options, self.roots)
 
     @cached_property
     def parents(self) -> tuple[Project, ...]:

@@ -11,7 +11,7 @@ from driftgate.repo.early_git import DIFF, STAGED
 from driftgate.repo.git import Git, GitError, decode_path
 from driftgate.repo.path_set import PathSet
 from driftgate.repo.repository import Repository
-from driftgate.repo.snapshot import LINK
+from driftgate.repo.snapshot import FILE, LINK
 
 
 class Delta:
@@ -39,7 +39,9 @@ def parse_diff(output: bytes) -> Iterator[Delta]:
 class Change:
     """Empty where nothing is pending, as under `pre-commit run --all-files` on a clean tree."""
 
-    def __init__(self, deltas: Sequence[Delta] = (), parents: tuple[str, ...] = ()) -> None:
+    def __init__(self, deltas: Sequence[Delta] = (), parents: tuple[str, ...] = (), end: str | None = None) -> None:
+        self.end = end
+        """The commit that a range ends in."""
         self.parents = parents
         """The commits before the change: none for the first commit, two in a merge."""
         self.paths = PathSet({path for delta in deltas for path in (delta.old, delta.new) if path})
@@ -59,14 +61,16 @@ class Change:
         return self._origins.get(path, path)
 
 
-def pending_change(repository: Repository, base: str | None) -> Change:
+def pending_change(repository: Repository, base: str | None, new_files: Sequence[str] = ()) -> Change:
+    """`new_files` are untracked ones that count as added since the base."""
     git = repository.git
     if git is None:
         if base:
             raise UsageError("--base needs a git repository")
         return Change()
     if base:
-        return _since(git, _merge_base(git, _commit(git, base, "--base"), "HEAD", base))
+        fork = _merge_base(git, _commit(git, base, "--base"), "HEAD", base)
+        return Change((*_deltas(git, *DIFF, fork, "--"), *(Delta(None, path, "", FILE) for path in new_files)), (fork,))
     start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if start and end:
         start, end = _commit(git, start, "PRE_COMMIT_FROM_REF"), _commit(git, end, "PRE_COMMIT_TO_REF")
@@ -75,11 +79,21 @@ def pending_change(repository: Repository, base: str | None) -> Change:
     deltas = _deltas(git, *STAGED)
     # Only a change that finds something already there can have a parent worth reading.
     has_parent = any(delta.old for delta in deltas) or (bool(deltas) and repository.head is not None)
-    return Change(deltas, ("HEAD", *_merge_heads(repository)) if has_parent else ())
+    change = Change(deltas, ("HEAD", *_merge_heads(repository)) if has_parent else ())
+    for other in change.parents[1:]:
+        # What our side has taken away is news to the files of the other side.
+        change.removed = Change(_deltas(git, *STAGED, other, "--")).removed | change.removed
+    return change
 
 
-def _since(git: Git, start: str, *end: str) -> Change:
-    return Change(_deltas(git, *DIFF, start, *end, "--"), (start,))
+def change_of_branch(git: Git, tip: str, others: Sequence[str]) -> Change:
+    """What one parent of a merge has done since it parted from the others."""
+    base = git.ask("merge-base", tip, *others)
+    return _since(git, base, tip) if base else Change()
+
+
+def _since(git: Git, start: str, end: str) -> Change:
+    return Change(_deltas(git, *DIFF, start, end, "--"), (start,), end)
 
 
 def _deltas(git: Git, *command: str) -> tuple[Delta, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from contextlib import suppress
 
 from driftgate.base.errors import MAX_BYTES, Refused, too_large
 
@@ -68,3 +69,10 @@ def walk(folder: str, skip: frozenset[str] = frozenset({".git", "node_modules"})
 
 def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def relative(path: str, folder: str) -> str:
+    """With `/`. A path on another Windows drive stays absolute."""
+    with suppress(ValueError):
+        path = os.path.relpath(path, folder)
+    return path.replace(os.sep, "/")

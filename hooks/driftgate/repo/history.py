@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from driftgate.base.paths import file_name
@@ -48,33 +48,51 @@ class Moves:
         return next((folder for folder, count in votes.most_common(1) if 2 * count >= len(inside)), None)
 
 
-class History:
-    """The deletions in all ancestors of HEAD. Raises GitError where git lacks their trees."""
+class Past:
+    """Paths that are known to have existed."""
 
-    def __init__(self, repository: Repository, git: Git) -> None:
-        self._repository = repository
-        self._git = git
-        self._moves: dict[str, Moves] = {}
-        # `PATH//TIME COMMIT`, sorted, so that a file's records and a folder's both start with `PATH/`.
-        self._records = self._up_to_date(repository.head) if repository.head else []
+    def __init__(self, paths: Iterable[str]) -> None:
+        # `PATH//` and more, sorted, so that a file's records and a folder's both start with `PATH/`.
+        self._records = sorted(f"{path}//" for path in paths)
+        self.confirmed: set[str] = set()
+        """Those that somebody has asked about."""
 
     def once_had(self, path: str) -> bool:
-        """Whether a commit or the index removes this file, or a file in this folder."""
-        return bool(_under(self._records, path) or (self._staged.removed and self._staged.removes(path)))
+        """Whether this file was there, or a file in this folder."""
+        if _under(self._records, path):
+            self.confirmed.add(path)
+        return path in self.confirmed
 
     def files_ending_in(self, path: str) -> list[str]:
-        """The files at any depth that a commit or the index removes, and whose last parts are this path."""
-        return sorted(one for one in self._by_name.get(file_name(path), ()) if one.endswith(f"/{path}"))
+        """The files at any depth whose last parts are this path."""
+        found = sorted(one for one in self._by_name.get(file_name(path), ()) if one.endswith(f"/{path}"))
+        self.confirmed.update(found)
+        return found
 
     @cached_property
     def _by_name(self) -> dict[str, set[str]]:
         files: dict[str, set[str]] = {}
-        for path in (*(record.rpartition("//")[0] for record in self._records), *self._staged.removed):
+        for path in (record.rpartition("//")[0] for record in self._records):
             files.setdefault(file_name(path), set()).add(path)
         return files
 
     def later_names(self, path: str) -> Iterator[str]:
         """The names that a removed file or folder was given, one rename after another."""
+        return iter(())
+
+
+class History(Past):
+    """The deletions in the index and in all ancestors of HEAD. Raises GitError where git lacks their trees."""
+
+    def __init__(self, repository: Repository, git: Git) -> None:
+        self._repository = repository
+        self._git = git
+        self._moves: dict[str, Moves] = {}
+        super().__init__(self._staged.removed)
+        if repository.head:
+            self._records = sorted((*self._up_to_date(repository.head), *self._records))  # as `PATH//TIME COMMIT`
+
+    def later_names(self, path: str) -> Iterator[str]:
         for _ in range(_MAX_HOPS):
             name = self._staged.destination(path)
             if name is None and (commit := self._last_removal(path)):
@@ -89,7 +107,7 @@ class History:
 
     def _last_removal(self, path: str) -> str | None:
         """The newest commit that deleted this file, or a file in this folder."""
-        stamps = [record.rpartition("//")[2].split(" ") for record in _under(self._records, path)]
+        stamps = [record.rpartition("//")[2].split(" ") for record in _under(self._records, path) if record[-1] != "/"]
         return max(stamps, key=lambda stamp: (int(stamp[0] or 0), stamp[1]))[1] if stamps else None
 
     def _moves_of(self, commit: str) -> Moves:

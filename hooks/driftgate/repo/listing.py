@@ -20,10 +20,20 @@ def work_tree_snapshot(repository: Repository, *, with_untracked: bool, without:
     else:
         entries = _parse_entries(git.run(*INDEX))
         if with_untracked:
-            entries.update(_from_disk(repository, decode_path(git.run(*UNTRACKED)).split("\0")[:-1]))
+            entries.update(_from_disk(repository, untracked(repository)))
     for path in without:
         entries.pop(path, None)
-    return Snapshot(repository, entries, is_work_tree=True)
+    return Snapshot(repository, entries, "work tree")
+
+
+def untracked(repository: Repository) -> list[str]:
+    """The files that are neither added nor ignored."""
+    return decode_path(repository.git.run(*UNTRACKED)).split("\0")[:-1] if repository.git else []
+
+
+def index_snapshot(repository: Repository) -> Snapshot:
+    assert repository.git, "only git has an index"
+    return Snapshot(repository, _parse_entries(repository.git.run(*INDEX)), "index")
 
 
 def _from_disk(repository: Repository, paths: list[str]) -> dict[str, str]:
@@ -34,7 +44,7 @@ def _from_disk(repository: Repository, paths: list[str]) -> dict[str, str]:
 def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
     assert repository.git, "only git has commits"
     listing = repository.git.run("ls-tree", "-rz", "--full-tree", commit)
-    return Snapshot(repository, _parse_entries(listing), is_work_tree=False)
+    return Snapshot(repository, _parse_entries(listing), "commit")
 
 
 def _parse_entries(listing: bytes) -> dict[str, str]:

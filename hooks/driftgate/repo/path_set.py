@@ -24,9 +24,9 @@ class PathSet:
     def __bool__(self) -> bool:
         return bool(self._paths)
 
-    def __contains__(self, path: str) -> bool:
+    def __contains__(self, path: object) -> bool:
         if self._questions is not None:
-            self._questions.add(key(path))
+            self._questions.add(key(str(path)))
         return self._told(path in self._paths)
 
     def __iter__(self) -> Iterator[str]:

@@ -6,13 +6,11 @@ import os
 from functools import cached_property
 
 from driftgate.base.errors import MAX_BYTES, too_large
-from driftgate.base.paths import parent
 from driftgate.repo import disk
 from driftgate.repo.early_git import WHEREABOUTS
 from driftgate.repo.footprint import Footprint, Untraceable
 from driftgate.repo.git import Conversation, Git, GitError, decode_path, encode_path
-
-_LONGEST_PATH = 4096  # no file system has a longer one, and git takes minutes over it
+from driftgate.repo.ignores import Ignores, OtherIgnores
 
 
 class Repository:
@@ -24,8 +22,8 @@ class Repository:
         self.is_shallow = is_shallow
         self.git = Git(root) if git_dir else None
         self._objects = self.git and Conversation(self.git, "cat-file", "--batch")
-        self._ignores = self.git and Conversation(self.git, "check-ignore", "--stdin", "-zvn", "--no-index")
-        self._ignored: dict[str, bool] = {}
+        self._ignores = Ignores(self.git, root) if self.git else None
+        self._other_ignores: list[OtherIgnores] = []
         self.footprint: Footprint | None = None
 
     def trace(self) -> Footprint:
@@ -79,33 +77,18 @@ class Repository:
         return content if kind == b"blob" else None
 
     def is_ignored(self, path: str) -> bool:
-        """Whether an ignore rule covers this file or folder, which need not exist."""
+        """Whether an ignore rule of the work tree covers this file or folder, which need not exist."""
         if self.footprint:
             raise Untraceable
-        if len(path) > _LONGEST_PATH:
-            return False
-        if path not in self._ignored:
-            # Git cannot tell that an absent path is a folder, so the second question is about something inside it.
-            pattern = self._ignore_pattern(path) or self._ignore_pattern(f"{path}/\x01")
-            self._ignored[path] = pattern[:1] not in (b"", b"!")
-        return self._ignored[path]
+        return self._ignores is not None and self._ignores.covers(path)
 
-    def _ignore_pattern(self, path: str) -> bytes:
-        if not self._ignores or not path or "\0" in path:
-            return b""
-        # Git refuses a path behind a link that is on disk, so the link decides.
-        while "/" in path and os.path.realpath(folder := os.path.dirname(self.on_disk(path))) != folder:
-            path = parent(path)
-        self._ignores.send(b"./" + encode_path(path) + b"\0")
-        fields = []
-        for _ in ("source", "line", "pattern", "path"):
-            if (field := self._ignores.read_until(b"\0")) is None:
-                return b""
-            fields.append(field)
-        return fields[2]
+    def other_ignores(self) -> OtherIgnores:
+        assert self.git_dir
+        self._other_ignores.append(OtherIgnores(self.git_dir))
+        return self._other_ignores[-1]
 
     def close(self) -> None:
-        for conversation in (self._objects, self._ignores):
+        for conversation in (self._objects, self._ignores, *self._other_ignores):
             if conversation:
                 conversation.close()
 

@@ -1,4 +1,4 @@
-"""The files of the work tree or of one commit, as the rules see them.
+"""The files of the work tree, of the index or of one commit, as the rules see them.
 
 Unless a method says otherwise it follows symlinks inside the repository, as the tools do.
 """
@@ -6,15 +6,18 @@ Unless a method says otherwise it follows symlinks inside the repository, as the
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
 from typing import Literal
 
-from driftgate.base.errors import Refused
-from driftgate.base.paths import is_outside, join
+from driftgate.base.errors import Refused, Unavailable
+from driftgate.base.paths import ancestors, is_outside, join
 from driftgate.base.record import NamedTuple
 from driftgate.repo import disk
 from driftgate.repo.footprint import key
-from driftgate.repo.git import decode_path
+from driftgate.repo.git import decode_path, encode_path
+from driftgate.repo.ignores import OtherIgnores
 from driftgate.repo.path_set import PathSet
 from driftgate.repo.repository import Repository
 
@@ -24,6 +27,9 @@ _MAX_LINK_HOPS = 40  # as in Linux
 Kind = Literal["file", "folder", "missing", "loop", "outside", "submodule"]
 
 
+Origin = Literal["work tree", "index", "commit"]
+
+
 class Resolved(NamedTuple):
     kind: Kind
     path: str
@@ -31,11 +37,16 @@ class Resolved(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, repository: Repository, entries: dict[str, str], *, is_work_tree: bool) -> None:
+    def __init__(self, repository: Repository, entries: dict[str, str], origin: Origin) -> None:
         """`entries` gives each path's mode, followed by git's object id where git has one."""
         self.repository = repository
-        self.is_work_tree = is_work_tree
+        self.origin = origin
+        self.from_work_tree: Container[str] = ()
+        """Files of the index that are read as they are on disk."""
         self._entries = entries
+        self.differs_on_disk: set[str] = set()
+        """The staged files read so far that have further edits."""
+        self._as_on_disk: dict[str, bool] = {}
         self._laid: dict[str, bytes] = {}
         self._footprint = repository.footprint
         self.paths = PathSet(entries, self._footprint.names if self._footprint else None)
@@ -46,7 +57,8 @@ class Snapshot:
         """With these contents and modes; None takes a file away."""
         entries = {path: entry for path, entry in self._entries.items() if files.get(path, True)}
         entries |= {path: file[1] + self._entries.get(path, "")[6:] for path, file in files.items() if file}
-        overlay = Snapshot(self.repository, entries, is_work_tree=self.is_work_tree)
+        overlay = Snapshot(self.repository, entries, self.origin)
+        overlay.from_work_tree = self.from_work_tree
         overlay._laid = self._laid | {path: file[0] for path, file in files.items() if file}
         return overlay
 
@@ -73,9 +85,6 @@ class Snapshot:
 
     def link_target(self, path: str) -> str:
         path = self._in_real_folder(path)
-        if self.is_work_tree and path not in self._laid and (target := self.repository.link_target(path)):
-            return target
-        # With core.symlinks=false a link is checked out as a file that holds its target.
         try:
             return decode_path(self._content(path) or b"")
         except Refused:
@@ -100,12 +109,37 @@ class Snapshot:
     def is_missing(self, path: str) -> bool:
         """Provably absent. False for what cannot be judged: ignored, in a submodule or outside the repository."""
         kind, real = self.resolve(path)
-        return kind == "loop" or (kind == "missing" and not self.repository.is_ignored(real))
+        return kind == "loop" or (kind == "missing" and not self.is_ignored(real))
+
+    def is_ignored(self, path: str) -> bool:
+        """By this snapshot's own `.gitignore` files. One that cannot be read may cover anything."""
+        names = [join(folder, ".gitignore") for folder in ancestors(path)]
+        try:
+            if self.repository.git is None or all(map(self._is_as_on_disk, names)):
+                return self.repository.is_ignored(path)
+            self._ignores.add({name: content for name in names if (content := self._ignore_file(name))})
+        except Refused:
+            return True
+        return self._ignores.covers(path)
+
+    @cached_property
+    def _ignores(self) -> OtherIgnores:
+        return self.repository.other_ignores()
+
+    def _is_as_on_disk(self, name: str) -> bool:
+        if name not in self._as_on_disk:
+            self._as_on_disk[name] = self._ignore_file(name) == self.repository.read(name, follow=False)
+        return self._as_on_disk[name]
+
+    def _ignore_file(self, name: str) -> bytes | None:
+        if self.mode(name) in (FILE, EXECUTABLE):
+            return self.read(name)
+        return None if self.origin == "commit" else self.repository.read(name, follow=False)  # it may ignore itself
 
     def is_unadded(self, path: str) -> bool:
         """On disk but not in the snapshot, so that the remedy is `git add`."""
         kind, real = self.resolve(path)
-        if not self.is_work_tree or kind != "missing":
+        if self.origin == "commit" or kind != "missing":
             return False
         folder, _, name = real.rpartition("/")
         return name in disk.children(self.repository.on_disk(folder))  # in this letter case
@@ -117,7 +151,7 @@ class Snapshot:
             return None
         content = self._content(real)
         if content is None:
-            raise Refused("is neither on disk nor in git's object store", "Check it out.")
+            raise Unavailable("is neither on disk nor in git's object store", "Check it out.")
         return content
 
     def children(self, folder: str) -> list[str]:
@@ -206,10 +240,26 @@ class Snapshot:
         if path in self._laid:
             return self._laid[path]
         object_id = self.object_id(path)
-        content = self.repository.read(path, follow=False) if self.is_work_tree else None
+        is_staged = self._entries.get(path, "").endswith(" 0")  # a file in conflict has no staged content
+        if self.origin == "index" and object_id and is_staged and path not in self.from_work_tree:
+            from driftgate.repo.staged import staged_content
+
+            on_disk = None
+            with suppress(Refused):
+                on_disk = self._on_disk(path)
+            staged = staged_content(self.repository, path, object_id, on_disk)
+            if on_disk not in (None, staged):
+                self.differs_on_disk.add(path)
+            return staged
+        content = None if self.origin == "commit" else self._on_disk(path)
         if content is None and object_id:
             return self.repository.blob(object_id)  # a commit, or left out by a sparse checkout
         return content
+
+    def _on_disk(self, path: str) -> bytes | None:
+        target = self.repository.link_target(path) if self.mode(path) == LINK else None
+        # With core.symlinks=false a link is checked out as a file that holds its target.
+        return self.repository.read(path, follow=False) if target is None else encode_path(target)
 
 
 def _missing(path: str) -> Resolved:

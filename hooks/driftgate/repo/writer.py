@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 
 from driftgate.base.errors import Refused, UsageError
@@ -20,10 +20,12 @@ class WriteRefused(UsageError):
     """Nothing was written; the message says why."""
 
 
-def apply(repository: Repository, plan: Plan) -> Iterator[tuple[str, str | WriteRefused]]:
+def apply(repository: Repository, plan: Plan, leaving: Container[str] = ()) -> Iterator[tuple[str, str | WriteRefused]]:
     """Write a plan, file by file. Gives each path with where its old bytes are saved, if they are, or its refusal."""
     refused: set[str] = set()
     for path, (before, after, needs_backup, moved_to) in plan.writes.items():
+        if path in leaving:
+            continue
         try:
             if moved_to in refused:
                 raise WriteRefused(f"{path} cannot be moved to {moved_to}")
@@ -62,7 +64,7 @@ def _back_up(repository: Repository, path: str, content: bytes) -> str:
 
     # Named by content, so that no backup replaces another.
     place = save_private(repository, f"backups/{sha256(content).hexdigest()[:16]}/{file_name(path)}", content)
-    return os.path.relpath(place, repository.root).replace(os.sep, "/")
+    return disk.relative(place, repository.root)
 
 
 def _replace_file(repository: Repository, path: str, seen: bytes, content: bytes) -> None:
@@ -93,7 +95,9 @@ def _create_file(repository: Repository, path: str, content: bytes, *, executabl
 
 def _create_link(repository: Repository, path: str, link_target: str) -> None:
     with _refusals(path):
-        os.symlink(link_target, _vacant_target(repository, path))
+        place = _vacant_target(repository, path)
+        is_folder = os.path.isdir(os.path.join(os.path.dirname(place), link_target))
+        os.symlink(link_target.replace("/", os.sep), place, target_is_directory=is_folder)  # Windows needs both
 
 
 def _remove(repository: Repository, path: str, seen: File) -> None:
@@ -128,7 +132,7 @@ def check_writable(repository: Repository, path: str, *, is_new: bool) -> None:
         while not os.path.lexists(folder):
             folder = os.path.dirname(folder)
         if not os.path.isdir(folder) or not os.access(folder, os.W_OK):
-            name = os.path.relpath(folder, repository.root).replace(os.sep, "/")
+            name = disk.relative(folder, repository.root)
             raise WriteRefused(f"{name} is not a folder that can be written to")
 
 

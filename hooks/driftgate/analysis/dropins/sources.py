@@ -12,6 +12,7 @@ from driftgate.base.paths import parent
 from driftgate.base.record import NamedTuple
 from driftgate.project import Project, per_project
 from driftgate.project.settings import Bundle
+from driftgate.repo import disk
 from driftgate.repo.repository import Repository
 
 
@@ -40,7 +41,7 @@ def sources(project: Project) -> tuple[Source, ...]:
 
 
 def from_root(repository: Repository, place: str) -> str:
-    return os.path.relpath(place, repository.root).replace(os.sep, "/")
+    return disk.relative(place, repository.root)
 
 
 def _sources_of(project: Project, bundle: Bundle) -> Iterator[Source]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
@@ -26,6 +27,7 @@ from driftgate.analysis.references.targets import (
     stems,
 )
 from driftgate.analysis.references.unknown_paths import expected_place
+from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import file_name, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
@@ -67,6 +69,17 @@ class Missing(NamedTuple):
 @per_project
 def missing_paths(project: Project) -> list[Missing]:
     return [missing for document in concerned(project) for missing in _missing_in(project, document)]
+
+
+def known_paths(project: Project) -> set[str]:
+    """All that the documents name and that git has or had: what a clone without history needs to judge them."""
+    known: set[str | None] = set()
+    with suppress(NotApplicable):
+        for document in concerned(project):
+            known.update(_target(project, document, path) for path in possible_paths(text_of(project, document)))
+        missing_paths(project)
+    past = history(project)
+    return {*filter(None, known), *(past.confirmed if past else ())}
 
 
 @per_project
@@ -137,8 +150,9 @@ def _is_bundled(missing: Missing) -> bool:
 def _taken_by_change(project: Project, document: Document, path: str) -> str | None:
     if not may_have_broken(project, document, path):
         return None
-    earlier, old = project.parents[0], document.before(project)
-    return find(earlier, old.bases, path) or (None if ending_in(project, path) else _target(earlier, old, path))
+    old, is_elsewhere = document.before(project), bool(ending_in(project, path))
+    found = (find(one, old.bases, path) if is_elsewhere else _target(one, old, path) for one in project.parents)
+    return next(filter(None, found), None)
 
 
 def _in_history(project: Project, document: Document, bases: list[str], path: str) -> str | None:

@@ -12,7 +12,7 @@ from driftgate.project import Project, per_project
 from driftgate.repo.git import GitError
 
 if TYPE_CHECKING:
-    from driftgate.repo.history import History, Moves
+    from driftgate.repo.history import Moves, Past
 
 _WORD = lazy_regex(r"[A-Za-z0-9_.-]+")
 _MAX_SUBSTRING_TESTS = 30
@@ -22,8 +22,10 @@ def why_no_history(project: Project) -> str | None:
     repository = project.repository
     if repository.git is None:
         return "this is not a git repository"
-    if repository.is_shallow:
-        return "the clone is shallow; `git fetch --unshallow` brings the history"
+    if project.snapshot.origin == "commit":
+        return "the commit that is judged is not checked out"
+    if repository.is_shallow and project.options.once_tracked is None:
+        return "the clone is shallow; `git fetch --unshallow` brings the history, or `driftgate baseline` stands in"
     if _is_commit(project):
         return "a commit does not wait for a walk of history; run without --changed"
     return None if history(project) else "git cannot read all of the history, as in a clone without trees"
@@ -31,15 +33,19 @@ def why_no_history(project: Project) -> str | None:
 
 def _is_commit(project: Project) -> bool:
     """Whether somebody is waiting to commit. The parents of a push or of `--base` are given by their ids."""
-    return bool(project.change) and project.change.parents[:1] in ((), ("HEAD",))
+    return bool(project.change) and project.change.parents[:1] in ((), ("HEAD",)) and not project.options.is_all_files
 
 
 @per_project
-def history(project: Project) -> History | None:
+def history(project: Project) -> Past | None:
     repository = project.repository
-    if _is_commit(project) or not project.snapshot.is_work_tree or repository.git is None or repository.is_shallow:
+    if _is_commit(project) or project.snapshot.origin == "commit" or repository.git is None:
         return None
-    from driftgate.repo.history import History
+    from driftgate.repo.history import History, Past
+
+    if repository.is_shallow:
+        recorded = project.options.once_tracked
+        return None if recorded is None else Past(path for path in recorded if not project.snapshot.exists(path))
 
     try:
         return History(repository, repository.git)

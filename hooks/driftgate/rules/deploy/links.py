@@ -102,7 +102,7 @@ def _vendor_root(home: Home) -> str:
 def _vendored(project: Project) -> frozenset[str]:
     """The words on those lines of the two manifests that are of the kind `skill`."""
     home = home_of(project)
-    private = os.path.relpath(os.path.join(_vendor_root(home), "private.manifest"), home.real(""))
+    private = disk.relative(os.path.join(_vendor_root(home), "private.manifest"), home.real(""))
     texts = (project.text(home.layout.path(SHARED, _VENDOR_MANIFEST)), home.text(private))
     lines = (_WORD.findall(line) for text in texts for line in without_comments(text or "").split("\n"))
     return frozenset(word for words in lines if "skill" in words for word in words)

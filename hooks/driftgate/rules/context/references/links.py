@@ -123,8 +123,8 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
 
 
 def _former(project: Project, document: Document, path: str) -> str | None:
-    is_suspect = may_have_broken(project, document, path)
-    taken = find(project.parents[0], _bases(document.before(project)), path) if is_suspect else None
+    parents = project.parents if may_have_broken(project, document, path) else ()
+    taken = next(filter(None, (find(one, _bases(document.before(project)), path) for one in parents)), None)
     return taken or once_led_to(project, _bases(document), path)
 
 

@@ -47,19 +47,22 @@ def path_unknown(project: Project) -> Iterator[Finding]:
     """A path in backticks does not exist, though its first folder does.
 
     Git never tracked it, or its history is not at hand, so it may be a typo, a plan or an example. Globs,
-    placeholders, routes, package names, ignored paths and files that the text says to create are left alone.
+    placeholders, routes, package names, ignored paths and files that the text says to create are left alone. Under
+    `--strict` in a shallow clone, one that the baseline does not list is a WARN.
 
     Example: AGENTS.md says "Read `docs/rollback.md`", and `docs/` has no such file.
 
     Remedy: correct the path, or add the file.
     """
+    may_have_been_there = project.options.strict and project.options.once_tracked is not None
     for one in _missing(project):
         if one.expected:
             is_unadded = project.snapshot.is_unadded(one.expected)
             remedy = (
                 f"Run `git add {shell_word(one.expected)}`." if is_unadded else "Correct the path, or add the file."
             )
-            yield _finding(one, f"{quote(one.path)} is not in the repository, so the agent finds nothing", remedy)
+            finding = _finding(one, f"{quote(one.path)} is not in the repository, so the agent finds nothing", remedy)
+            yield finding._replace(level_if_new=WARN if may_have_been_there else None)
 
 
 def _missing(project: Project) -> list[Missing]:

@@ -42,9 +42,9 @@ def hook_script_not_executable(project: Project) -> Iterator[Finding]:
     The hook fails with "permission denied" in every fresh clone, even if it works where it was written. A script that
     is run through an interpreter needs no such mode.
 
-    Example: the command `.claude/hooks/greet.sh`, with the file added before `chmod +x`.
+    Example: the command `.claude/hooks/greet.sh`, with the file added without its executable bit.
 
-    Remedy: `chmod +x FILE && git add --chmod=+x FILE`.
+    Remedy: `git add --chmod=+x FILE`, then `git checkout -- FILE`, which gives the file on disk the bit too.
     """
     return _once_a_script(project, _not_executable)
 
@@ -93,7 +93,8 @@ def _not_executable(project: Project, hook: Hook) -> Iterator[Finding]:
         name = shell_word(project.snapshot.real(run.path))
         cause = f"{quote(run.path)} is not executable (mode 644)"
         message = f"{hook.tool.title} cannot run this `{hook.event}` hook: {cause}"
-        yield _finding(project, hook, run, message, f"Run `chmod +x {name} && git add --chmod=+x {name}`.")
+        remedy = f"Run `git add --chmod=+x {name}`, then `git checkout -- {name}`."
+        yield _finding(project, hook, run, message, remedy)
 
 
 def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str]:

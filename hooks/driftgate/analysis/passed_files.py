@@ -1,0 +1,64 @@
+"""The names that a hook runner is to pass, which is the `files:` pattern of the hook manifest.
+
+Of a skill only its SKILL.md or link is passed, which keeps `--all-files` to one call.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from driftgate.analysis import tiers
+from driftgate.analysis.instructions.sources import own_names
+from driftgate.analysis.tiers.files import PASSED_FOLDERS, PASSED_SUFFIXES
+from driftgate.base.paths import file_name
+from driftgate.model.tool import KINDS, SHARED_FILE, SHARED_SKILLS, Tool
+from driftgate.tools import TOOLS
+
+# These also hold much that is not for any agent.
+_COMMON_FOLDERS = (".github", ".vscode")
+
+
+def _literal(name: str) -> str:
+    return name.replace(".", r"\.")
+
+
+def _either(names: Iterable[str]) -> str:
+    return f"({'|'.join(sorted(map(_literal, names)))})"
+
+
+def _places(tool: Tool) -> Iterator[str]:
+    yield from (*own_names(tool), *tool.instructions.rule_folders, *tool.markers, *tool.sources(*KINDS))
+    yield from (f"{folder}/{kind}" for folder, kinds in tool.folders.items() for kind in kinds)
+    yield from filter(None, (tool.plugins.manifest, *tool.hooks.unread_files))
+
+
+def _alternatives() -> Iterator[str]:
+    places = {SHARED_FILE, "MEMORY.md", SHARED_SKILLS, *(place for tool in TOOLS for place in _places(tool))}
+    tops = {place.partition("/")[0] for place in places}
+    pages = {name.partition(".")[0] for name in tops if name.endswith(".md")}
+    yield rf"{_either({*pages, 'AGENT'})}[^/]*\.md"
+    yield r"(?i:skill\.md)"
+    yield _either(("package.json", file_name(tiers.MANIFEST)))
+    own = [top for top in tops if top not in _COMMON_FOLDERS and not top.endswith(".md")]
+    yield f"{_either(own)}\n    (/(?!skills/[^/]+/).+)?"
+    for folder in _COMMON_FOLDERS:
+        inner = [place[len(folder) + 1 :] for place in places if place.startswith(f"{folder}/")]
+        yield f"{_literal(folder)}/{_either(inner)}((?<!skills)/.+|/[^/]+)?"
+    in_a_tier = _either((tiers.SHARED, *tiers.TOOL_TITLES))
+    yield rf"{in_a_tier}/({_either(PASSED_FOLDERS)}.+ | skills/[^/]+ | settings\.json)"
+    yield rf"{in_a_tier}/(?!skills/).+{_either(PASSED_SUFFIXES)}"
+
+
+def pattern() -> str:
+    return "(?x)(^|/)(\n  {}\n)$".format("\n  | ".join(_alternatives()))
+
+
+def is_passed(path: str) -> bool:
+    return _compiled().search(path) is not None
+
+
+@cache
+def _compiled() -> re.Pattern[str]:
+    return re.compile(pattern())
