@@ -1,4 +1,4 @@
-"""`driftgate init`: add the hook to the repository's pre-commit config."""
+"""`driftgate init`: have the repository's hook runner run driftgate."""
 
 from __future__ import annotations
 
@@ -7,47 +7,71 @@ import os
 
 from driftgate import engine
 from driftgate.analysis.instructions.sources import sources, tools_in_use
-from driftgate.base.errors import Refused, UsageError
-from driftgate.base.wording import listed
+from driftgate.base.errors import Unwritable, UsageError
+from driftgate.base.wording import listed, shell_word
+from driftgate.cli import baseline
 from driftgate.cli.session import open_project
-from driftgate.commands.init.origin import installed_from
-from driftgate.commands.init.pre_commit_config import PRE_COMMIT_CONFIG, has_hook, with_hook
-from driftgate.formats.text import decode
+from driftgate.commands.init.request import Advice, Request
+from driftgate.commands.init.runners import RUNNERS, detect
+from driftgate.commands.init.site import Site
 from driftgate.model.finding import FAIL, WARN
+from driftgate.model.hiding import BASELINE_FILE
 from driftgate.model.root import TOP
 from driftgate.output.progress import progress
 from driftgate.output.terminal import inert
 from driftgate.project import Project
-from driftgate.project.settings.load import read_own_file
-from driftgate.repo.changeset import Changeset, rewrite
-from driftgate.repo.writer import apply_or_raise
 from driftgate.rules import entries
 from driftgate.tools import TOOLS, loaded
 
+_UNDER_CHECK = {"Added": "Would add", "Dropped": "Would drop"}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    default = "default: as driftgate was installed"
-    parser.add_argument("--repo", metavar="URL", help=f"where pre-commit clones driftgate from; {default}")
-    parser.add_argument("--rev", metavar="REV", help=f"the tag or commit to pin; {default}")
+    add, default = parser.add_argument, "default: as driftgate was installed"
+    add("--runner", choices=RUNNERS, help="what runs the hook, `git` for a plain hook; default: the one in use")
+    add("--ci", action="store_true", help="let new warnings block too: add --strict, and record a baseline")
+    add("--repo", metavar="URL", help=f"where pre-commit clones driftgate from; {default}")
+    add("--rev", metavar="REV", help=f"the tag or commit to pin; {default}")
 
 
 def run(args: argparse.Namespace) -> int:
     with progress() as step, open_project() as project:
-        if project.repository.git is None:
-            raise UsageError("pre-commit needs a git repository; run `git init` first")
+        site = Site(project.snapshot)
+        try:
+            done, advice = _draft(site, args)
+        except Unwritable as error:
+            raise UsageError(str(error)) from None
         tools = _tools(project)
         report = engine.run(project, entries(), on_start=step)
-        seen, text = _read_config(project)
+    if not args.check:
+        site.work_tree.apply()
+        site.private_hooks.apply()
     print(f"Found configuration for {listed(tools)}." if tools else "Found no agent configuration yet.")
-    is_needed = not has_hook(text)
-    if is_needed:
-        _add_hook(project, seen, text, args)
-    else:
-        print(f"{PRE_COMMIT_CONFIG} has the hook already.")
-    if report.count(FAIL) or report.count(WARN):
+    titles = [one.title for draft in (site.work_tree, site.private_hooks) for one in draft.changesets]
+    for title in titles:
+        verb, _, rest = title.partition(" ")
+        print(inert(f"{_UNDER_CHECK[verb]} {rest}" if args.check else title))
+    for line in (*done, *advice.notes):
+        print(inert(line))
+    paths, is_due = list(site.work_tree.plan.writes), bool(titles)
+    # A second run must not put newer findings on record.
+    if args.ci and (titles or not site.work_tree.has(BASELINE_FILE)):
+        is_due |= bool(_record_baseline(args))
+        paths += filter(site.work_tree.has, [BASELINE_FILE])
+    elif report.count(FAIL) or report.count(WARN):
         print(f"Today: {report.count(FAIL)} FAIL, {report.count(WARN)} WARN. `driftgate check` lists them;", end=" ")
         print("`driftgate baseline` records them, so that only new ones are reported.")
-    return int(is_needed and args.check)
+    if not args.check:
+        _print_next(project, advice.command, paths)
+    return int(is_due and args.check)
+
+
+def _draft(site: Site, args: argparse.Namespace) -> tuple[list[str], Advice]:
+    """Work out the edits. Gives a line if none is needed, and what is left to do."""
+    runner = args.runner or detect(site)
+    advice = RUNNERS[runner](site, Request(runner, args.ci, args.repo, args.rev))
+    is_due = site.work_tree.changesets or site.private_hooks.changesets
+    return [] if is_due else [f"The hook is set up already, for {runner}."], advice
 
 
 def _tools(project: Project) -> list[str]:
@@ -56,28 +80,21 @@ def _tools(project: Project) -> list[str]:
     return titles or (["any tool that reads AGENTS.md"] if sources(project) else [])
 
 
-def _read_config(project: Project) -> tuple[bytes | None, str]:
-    try:
-        seen = read_own_file(project.snapshot, PRE_COMMIT_CONFIG)
-        return seen, decode(seen or b"")
-    except Refused as error:
-        raise UsageError(f"{PRE_COMMIT_CONFIG} {error.reason}") from None
+def _record_baseline(args: argparse.Namespace) -> int:
+    parser = argparse.ArgumentParser()
+    baseline.configure(parser)
+    return baseline.run(parser.parse_args([], argparse.Namespace(check=args.check)))
 
 
-def _add_hook(project: Project, seen: bytes | None, text: str, args: argparse.Namespace) -> None:
-    origin = installed_from()
-    url, revision = args.repo or origin.url, args.rev or origin.revision
-    if not url or not revision:
-        missing = listed(flag for flag, value in (("--repo URL", url), ("--rev REV", revision)) if not value)
-        raise UsageError(f"this copy was not installed from a git repository, so give {missing}")
-    content = with_hook(text, url, revision).encode()
-    source = inert(f"{url} at {revision}")
-    if args.check:
-        print(f"Would add the hook to {PRE_COMMIT_CONFIG}, from {source}.")
-        return
-    title = f"Added the hook to {PRE_COMMIT_CONFIG}, from {source}."
-    apply_or_raise(project.snapshot, Changeset(title, (rewrite(PRE_COMMIT_CONFIG, seen, content),), is_safe=True))
-    print(title)
-    if url.startswith("file:") or os.path.isabs(url):
-        print("That is a path on this machine; before others use the file, put driftgate's URL in `repo:`.")
-    print(f"Next: pre-commit install && git add {PRE_COMMIT_CONFIG}")
+def _print_next(project: Project, command: str, paths: list[str]) -> None:
+    repository = project.repository
+    addable = [path for path in paths if project.snapshot.is_tracked(path) or _is_addable(project, path)]
+    repository.close()
+    steps = [command, f"git add {' '.join(map(shell_word, addable))}" if addable else ""]
+    if any(steps):
+        where = "" if os.path.samefile(os.getcwd(), repository.root) else ", at the top of the repository"
+        print(inert(f"Next{where}: {' && '.join(filter(None, steps))}"))
+
+
+def _is_addable(project: Project, path: str) -> bool:
+    return os.path.lexists(project.repository.on_disk(path)) and not project.repository.is_ignored(path)

@@ -1,1 +1,1 @@
-"""What `driftgate init` needs: where driftgate came from, and how to add it to a pre-commit config."""
+"""What `driftgate init` needs: a module for each way to run the hook, and the draft that they write to."""

@@ -1,110 +1,102 @@
-"""Adds the hook to `.pre-commit-config.yaml`. Every line outside a bracketed `repos` stays as it is."""
+"""The configuration of pre-commit and prek."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from itertools import accumulate
+import os
+from shutil import which
 from typing import Any
 
-import yaml
-
-from driftgate.base.errors import UsageError
-from driftgate.formats.text import BOM
-from driftgate.formats.yaml_editor import with_item
+from driftgate.base.errors import Unwritable, UsageError
+from driftgate.base.wording import listed
+from driftgate.commands.init.draft import AnyEditor
+from driftgate.commands.init.origin import installed_from
+from driftgate.commands.init.request import STRICT, Advice, Request
+from driftgate.commands.init.site import STAGES, Site
+from driftgate.formats.document import Keys
 from driftgate.rules import ALL_IN_ONE, HOOKS
 
-PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
-# A merge without conflicts runs no pre-commit hook.
-_NEW_FILE = "default_install_hook_types: [pre-commit, pre-merge-commit]\n"
+PREK_CONFIG, USUAL_CONFIG = "prek.toml", ".pre-commit-config.yaml"
+CONFIGS = (PREK_CONFIG, USUAL_CONFIG, ".pre-commit-config.yml")
+"""In the order in which prek looks for them. pre-commit finds only the usual one, and reads no TOML."""
+_HOOK_TYPES = ("default_install_hook_types",)
 
 
-def has_hook(text: str) -> bool:
-    hooks = (hook for repo in _load(text).get("repos") or () for hook in repo.get("hooks") or ())
-    return any(hook.get("id") in (ALL_IN_ONE, *HOOKS) for hook in hooks)
+def set_up(site: Site, request: Request) -> Advice:
+    draft = site.work_tree
+    path = next(filter(draft.has, CONFIGS if request.runner == "prek" else CONFIGS[1:]), USUAL_CONFIG)
+    with draft.editing(path, f"Added {STRICT} to the hook in {path}.") as editor:
+        ours = _our_hooks(editor)
+        for keys in ours if request.is_strict else ():
+            _include(editor, (*keys, "args"), STRICT)
+    notes = () if ours else _add_entry(site, path, request)
+    with draft.editing(path, f"Added {STAGES[1]} to {path}, so that merges are checked too.") as editor:
+        _include(editor, _HOOK_TYPES, *STAGES)
+    advice = _installation(site, request.runner or "", path)
+    return advice._replace(notes=(*notes, *advice.notes))
 
 
-def with_hook(text: str, url: str, revision: str) -> str:
-    """The config with our entry added. Each place is tried, and kept only if the meaning is the old one plus ours."""
-    old = _load(text)
-    ours = {"repo": url, "rev": revision, "hooks": [{"id": ALL_IN_ONE}]}
-    repos = old.get("repos") or []
-    wanted = [{**old, "repos": [*repos, ours]}, {**old, "repos": [ours, *repos]}]
-    if not text.strip():
-        return text + _NEW_FILE + "repos:\n" + _entry("  - ", url, revision)
-    newline = "\r\n" if "\r\n" in text else "\n"
-    for offset, heading, bullet in _places(text):
-        addition = (heading + _entry(bullet, url, revision)).replace("\n", newline)
-        candidate = text[:offset] + addition + text[offset:]
-        if _meaning(candidate) in wanted:
-            return candidate
-    if (rewritten := with_item(text, "repos", ours)) and _meaning(rewritten) in wanted:
-        return rewritten
-    entry = f"- {{repo: {_scalar(url)}, rev: {_scalar(revision)}, hooks: [{{id: {ALL_IN_ONE}}}]}}"
-    raise UsageError(f"{PRE_COMMIT_CONFIG}: `repos` cannot be extended safely; add this entry to it: {entry}")
+def usual_runner() -> str:
+    """Either reads the file, so it is the one that the user has."""
+    return "prek" if which("prek") and not which("pre-commit") else "pre-commit"
 
 
-def _load(text: str) -> dict[str, Any]:
-    try:
-        config = yaml.safe_load(text) or {}
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{PRE_COMMIT_CONFIG}:{mark.line + 1}" if mark else PRE_COMMIT_CONFIG
-        raise UsageError(f"{place} is not valid YAML: {getattr(error, 'problem', None) or 'a bad value'}") from None
-    if not isinstance(config, dict) or not _is_table_list(config.get("repos")):
-        raise UsageError(f"{PRE_COMMIT_CONFIG} must be a mapping with a list of `repos`")
-    if not all(_is_table_list(repo.get("hooks")) for repo in config.get("repos") or ()):
-        raise UsageError(f"{PRE_COMMIT_CONFIG}: each of its `repos` must have a list of `hooks`")
-    return config
+def _our_hooks(editor: AnyEditor) -> list[Keys]:
+    repos = editor.get(("repos",))
+    if not _is_table_list(repos):
+        raise Unwritable(f"{editor.path} must be a mapping with a list of `repos`")
+    if not all(_is_table_list(repo.get("hooks")) for repo in repos or ()):
+        raise Unwritable(f"{editor.path}: each of its `repos` must have a list of `hooks`")
+    return [
+        ("repos", outer, "hooks", inner)
+        for outer, repo in enumerate(repos or ())
+        for inner, hook in enumerate(repo.get("hooks") or ())
+        if hook.get("id") in (ALL_IN_ONE, *HOOKS)
+    ]
 
 
 def _is_table_list(value: Any) -> bool:
     return value is None or (isinstance(value, list) and all(isinstance(item, dict) for item in value))
 
 
-def _meaning(text: str) -> dict[str, Any] | None:
+def _include(editor: AnyEditor, keys: Keys, *words: str) -> None:
+    old = editor.get(keys)
     try:
-        return _load(text)
-    except UsageError:
-        return None
+        if old is None:
+            editor.assign(keys, list(words))
+        for word in words:
+            if not isinstance(now := editor.get(keys), list) or word not in now:
+                editor.append(keys, word)
+    except Unwritable as error:
+        raise Unwritable(f"{error}; make `{keys[-1]}` a list that has {listed(words)}") from None
 
 
-def _places(text: str) -> Iterator[tuple[int, str, str]]:
-    """Offsets to insert at, best first, each with the text that must come before the entry, and its bullet."""
-    lines = text.removeprefix(BOM).splitlines(keepends=True)
-    starts = list(accumulate(map(len, lines), initial=int(text.startswith(BOM))))
-    final_newline = "" if text.endswith("\n") else "\n"
-    root = yaml.compose(text, yaml.SafeLoader)
-    pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    key, repos = next((pair for pair in reversed(pairs) if pair[0].value == "repos"), (None, None))
-    if key is None or repos is None:
-        yield len(text), f"{final_newline}repos:\n", "  - "
-    elif isinstance(repos, yaml.SequenceNode) and not repos.flow_style:
-        first = repos.value[0].start_mark
-        bullet = " " * repos.start_mark.column + "- "
-        bullet = bullet.ljust(first.column) if first.line == repos.start_mark.line else bullet
-        end = min(repos.end_mark.line + bool(repos.end_mark.column), len(lines))
-        while _is_blank_or_outer_comment(lines[end - 1], len(bullet)):
-            end -= 1
-        if lines[end - 1].endswith("\n"):
-            yield starts[end], "", bullet
-        yield starts[key.start_mark.line + 1], "", bullet
-    else:
-        after_key = starts[key.start_mark.line + 1]
-        yield after_key, final_newline if after_key == len(text) else "", "  - "
+def _add_entry(site: Site, path: str, request: Request) -> tuple[str, ...]:
+    origin = installed_from()
+    url, revision = request.url or origin.url, request.revision or origin.revision
+    if not url or not revision:
+        missing = listed(flag for flag, value in (("--repo URL", url), ("--rev REV", revision)) if not value)
+        raise UsageError(f"this copy was not installed from a git repository, so give {missing}")
+    hook = {"id": ALL_IN_ONE, **({"args": [STRICT]} if request.is_strict else {})}
+    entry = {"repo": url, "rev": revision, "hooks": [hook]}
+    with site.work_tree.editing(path, f"Added the hook to {path}, from {url} at {revision}.") as editor:
+        if not editor.text:
+            _include(editor, _HOOK_TYPES, *STAGES)
+        try:
+            editor.append(("repos",), entry)
+        except Unwritable as error:
+            raise Unwritable(f"{error}; add this entry to it: {json.dumps(entry)}") from None
+    if url.startswith("file:") or os.path.isabs(url):
+        return ("`repo` is a path on this machine; before others use the file, put driftgate's URL there.",)
+    return ()
 
 
-def _is_blank_or_outer_comment(line: str, indent: int) -> bool:
-    return not line.strip() or (line.lstrip().startswith("#") and line.index("#") < indent)
-
-
-def _entry(bullet: str, url: str, revision: str) -> str:
-    indent = " " * len(bullet)
-    lines = (f"rev: {_scalar(revision)}", "hooks:", f"{bullet}id: {ALL_IN_ONE}")
-    return f"{bullet}repo: {_scalar(url)}\n" + "".join(f"{indent}{line}\n" for line in lines)
-
-
-def _scalar(text: str) -> str:
-    """Quoted where YAML would read it as something else, like the revision 1.10."""
-    is_plain = yaml.safe_dump(text, width=len(text) + 80).startswith(f"{text}\n") and "," not in text
-    return text if is_plain else json.dumps(text)
+def _installation(site: Site, runner: str, path: str) -> Advice:
+    if all(site.installer(stage) == runner for stage in STAGES):
+        return Advice()
+    config = f" --config {path}" if runner == "pre-commit" and path != USUAL_CONFIG else ""
+    notes = () if which(runner) else (f"`{runner}` is not on PATH; `pipx install {runner}` gets it.",)
+    # prek follows a setting of the repository's own, but would replace what husky keeps there.
+    if site.hooks_path and not (runner == "prek" and site.has_own_hooks_path and not site.husky_folder):
+        return Advice(notes=(*notes, site.by_hand(runner, f"{runner} run{config}")))
+    return Advice(f"{runner} install{config}", notes)
