@@ -16,7 +16,7 @@
       (?x)(^|/)(
         (AGENT|AGENTS|CLAUDE|GEMINI|MEMORY)[^/]*\.md
         | (?i:skill\.md)
-        | (AGENTS\.manifest|package\.json)
+        | (AGENTS\.manifest|package\.json|skills-lock\.json)
         | (\.agents|\.claude|\.claude-plugin|\.cline|\.clinerules|\.codex|\.codex-plugin|\.cursor|\.cursor-plugin|\.cursorrules|\.devin|\.gemini|\.mcp\.json|\.windsurf|\.windsurfrules|gemini-extension\.json)
           (/(?!skills/[^/]+/).+)?
         | \.github/(agents|copilot-instructions\.md|copilot/settings\.json|hooks|instructions|mcp\.json|prompts|skills)((?<!skills)/.+|/[^/]+)?

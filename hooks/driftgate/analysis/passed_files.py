@@ -12,6 +12,7 @@ from functools import cache
 from driftgate.analysis import tiers
 from driftgate.analysis.instructions.sources import own_names
 from driftgate.analysis.tiers.files import PASSED_FOLDERS, PASSED_SUFFIXES
+from driftgate.analysis.vendored import LOCK_FILE
 from driftgate.base.paths import file_name
 from driftgate.model.tool import KINDS, SHARED_FILE, SHARED_SKILLS, Tool
 from driftgate.tools import TOOLS
@@ -40,7 +41,7 @@ def _alternatives() -> Iterator[str]:
     pages = {name.partition(".")[0] for name in tops if name.endswith(".md")}
     yield rf"{_either({*pages, 'AGENT'})}[^/]*\.md"
     yield r"(?i:skill\.md)"
-    yield _either(("package.json", file_name(tiers.MANIFEST)))
+    yield _either(("package.json", LOCK_FILE, file_name(tiers.MANIFEST)))
     own = [top for top in tops if top not in _COMMON_FOLDERS and not top.endswith(".md")]
     yield f"{_either(own)}\n    (/(?!skills/[^/]+/).+)?"
     for folder in _COMMON_FOLDERS:

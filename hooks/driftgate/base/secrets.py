@@ -43,6 +43,10 @@ _LABELLED = lazy_regex(
     r"""(?<![\w-])([\w-]{1,60})(["']?(?: {0,3}[=:] {0,3}| )["']?)"""
     r"(?=((?:(?i:bearer|basic) +)?[\w+/~.=!@#%^*-]{1,400}))"
 )
+_FOR_ANYONE = lazy_regex(r"(?i)anon|public|publishable")
+_STAND_IN = lazy_regex(r"(?i)fake|sample|012345|123456|abcdef|abc123")
+_LETTER_BESIDE_DIGIT = lazy_regex(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])")
+_CHANGE_OF_CASE = lazy_regex(r"[a-z][A-Z](?![a-z]{2})")
 _MIXED = lazy_regex(r"(?=[^A-Za-z]*[A-Za-z])(?=\D*\d).{8}")
 
 
@@ -58,13 +62,27 @@ def has_vendor_token(text: str) -> bool:
 
 def is_literal_secret(name: str, value: str) -> bool:
     """Whether this value of a variable, header or flag is a credential, or an address that holds one."""
+    return bool(credentials_in(name, value))
+
+
+def credentials_in(name: str, value: str) -> list[str]:
+    """The credentials themselves, without the scheme or the address around them."""
     if default := _DEFAULT.fullmatch(value):
         value = default[1]
-    if has_vendor_token(value) and not any(mark in value.lower() for mark in ("xxxx", "your", "example")):
-        return True
-    if any(word != user and word not in _WELL_KNOWN and _is_real(word) for user, word in _URL_PASSWORD.findall(value)):
-        return True
-    return any(_is_named_secret(*pair) for pair in ((name, value), *_PARAMETER.findall(value)))
+    found = _VENDOR_TOKEN.findall(value)
+    if any(mark in value.lower() for mark in ("xxxx", "your", "example")):
+        found = []
+    logins = _URL_PASSWORD.findall(value)
+    found += [word for user, word in logins if word != user and word not in _WELL_KNOWN and _is_real(word)]
+    pairs = ((name, value), *_PARAMETER.findall(value))
+    return found + [SCHEME.sub("", pair[1].strip()) for pair in pairs if _is_named_secret(*pair)]
+
+
+def is_beyond_doubt(name: str, credential: str) -> bool:
+    """Whether a machine made it up, unlike `local-dev-key-1`, and it is not meant to be published."""
+    if _FOR_ANYONE.search(name) or _STAND_IN.search(credential):
+        return False
+    return len(_LETTER_BESIDE_DIGIT.findall(credential)) >= 4 or len(_CHANGE_OF_CASE.findall(credential)) >= 6
 
 
 def _is_named_secret(name: str, value: str) -> bool:
@@ -84,6 +102,13 @@ def holds_secret(text: str, *, is_command: bool = False) -> bool:
     if any(is_literal_secret("", word) for pattern in (_WORD, _ADDRESS) for word in pattern.findall(text)):
         return True
     return any(_is_labelled_secret(name, value, is_command) for name, _, value in _LABELLED.findall(text))
+
+
+def labelled_values(text: str) -> list[tuple[str, str]]:
+    """Each word of a command line with the word before it, which may be its name."""
+    return [
+        ("authorization" if name.lower() == "bearer" else name, value) for name, _, value in _LABELLED.findall(text)
+    ]
 
 
 def _is_labelled_secret(name: str, value: str, is_command: bool) -> bool:

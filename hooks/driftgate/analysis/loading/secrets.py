@@ -1,14 +1,19 @@
-"""Credentials that are written out in an MCP server's entry."""
+"""Credentials that are written out in an MCP server's entry, or elsewhere in a tool's settings."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from driftgate.base.pattern import lazy_regex
-from driftgate.base.secrets import is_literal_secret
+from driftgate.base.secrets import credentials_in, is_beyond_doubt, is_literal_secret, labelled_values
 from driftgate.base.wording import quote
 from driftgate.formats import shapes
+from driftgate.formats.document import Keys
 from driftgate.model.items import Server
+from driftgate.project import Project
+from driftgate.project.documents import glance
+from driftgate.tools import loaded
 
 _NAMED_VALUE = lazy_regex(r"(?s)(?:--[\w-]+=(?=[\w-]+[=:]))?-{0,2}([\w-]{1,60})(?:=|: ?)(.*)")
 
@@ -16,6 +21,35 @@ _NAMED_VALUE = lazy_regex(r"(?s)(?:--[\w-]+=(?=[\w-]+[=:]))?-{0,2}([\w-]{1,60})(
 def literal_secrets(server: Server) -> list[str]:
     """Where the server has one, in words that never hold the value."""
     return list(dict.fromkeys(place for place, name, value in _values(server) if is_literal_secret(name, value)))
+
+
+def sure_credentials(server: Server) -> list[str]:
+    return _sure((name, value) for _, name, value in _values(server))
+
+
+def sure_credentials_in(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
+    """Those in parsed settings, each with the way to it. A text may be a command line or a permission rule."""
+    if isinstance(value, str):
+        pairs = ((str(keys[-1]) if keys else "", value), *labelled_values(value))
+        yield from ((keys, credential) for credential in _sure(pairs))
+    elif isinstance(value, (dict, list)):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from sure_credentials_in(inner, (*keys, key))
+
+
+def _sure(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    found = [(name, one) for name, value in pairs for one in credentials_in(name, value)]
+    doubtful = {one for name, one in found if not is_beyond_doubt(name, one)}
+    return list(dict.fromkeys(one for _, one in found if one not in doubtful))
+
+
+def lacked_one(credentials: list[str], path: str, earlier: Project) -> bool:
+    """Whether one of these is in neither that file nor any tool's settings, so that moving one does not make it new."""
+    tools = (tool for root in earlier.roots for tool in loaded.tools_at(root))
+    files = [file for tool in tools for file in loaded.config_files(earlier, tool)]
+    # The parsed form has no escapes.
+    texts = [glance(earlier, path), *(glance(earlier, file.path) + str(file.settings) for file in files)]
+    return any(all(credential not in text for text in texts) for credential in credentials)
 
 
 def _values(server: Server) -> Iterator[tuple[str, str, str]]:

@@ -3,6 +3,9 @@
 RULES: dict[str, str] = {
     "config-unreadable": "files",
     "skill-not-loaded": "skills",
+    "skill-lock-unreadable": "vendored",
+    "skill-lock-stale": "vendored",
+    "vendored-skill-edited": "vendored",
     "agent-not-loaded": "agents",
     "agent-key-ignored": "agents",
     "agent-unknown-tool": "agents",
@@ -17,7 +20,8 @@ RULES: dict[str, str] = {
     "mcp-unsupported-transport": "servers",
     "mcp-command-missing": "scripts",
     "mcp-setting-ignored": "servers",
-    "mcp-literal-secret": "servers",
+    "mcp-literal-secret": "credentials",
+    "settings-literal-secret": "credentials",
     "trust-missing": "trust",
     "hook-needs-approval": "trust",
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.loading.selection import touched
-from driftgate.base.wording import listed, quote
+from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.model.items import Server, having_effect
 from driftgate.model.problem import Effect
@@ -64,28 +64,3 @@ def mcp_setting_ignored(project: Project) -> Iterator[Finding]:
     Remedy: use the tool's own way, which the finding gives.
     """
     return _reported(project, "key ignored", "in the server {server}, {tool} {reason}")
-
-
-@rule(WARN)
-def mcp_literal_secret(project: Project) -> Iterator[Finding]:
-    """A credential is written out in an MCP server's environment, headers, arguments or address.
-
-    Whoever can read the repository or its history has it. Variables, paths and placeholders are left alone, and the
-    finding never repeats the value.
-
-    Example: `"Authorization": "Bearer 3f9c..."` in `.mcp.json`.
-
-    Remedy: revoke the credential, and pass the new one in an environment variable.
-    """
-    for server in _servers(project):
-        from driftgate.analysis.loading.secrets import literal_secrets
-
-        if places := literal_secrets(server):
-            yield Finding(
-                server.path,
-                f"the server {quote(server.name)} has a credential written out in {listed(places[:5])}",
-                f"Revoke it, and pass the new one through {server.tool.servers.takes_secrets_through}.",
-                server.line,
-                name=server.name,
-                subject=server.tool.name,
-            )
