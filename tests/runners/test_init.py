@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import Executable, Run
+from tests.support import Executable, Repo, Run
 
 SCRIPTS = Path(sys.executable).parent
 FILES = {"AGENTS.md": "Read [the guide](guide.md).\n", "guide.md": "Be kind.\n", "notes.md": "Notes.\n"}
@@ -61,7 +61,7 @@ def adopted(request, repo, store, installed):
     files, flags = SETUPS[request.param]
     repo.commit({**FILES, ".gitignore": "node_modules\n"}).write(files)
     if request.param.startswith("husky"):
-        if not shutil.which("npm"):
+        if not shutil.which("npm") and not os.environ.get("CI"):
             pytest.skip("husky comes from npm")
         folder = store / request.param
         if not folder.exists():
@@ -110,3 +110,24 @@ def test_with_core_hookspath_an_installer_is_advised_only_if_it_works(repo, inst
     run = repo.run(f"driftgate init --runner {name} --repo https://example.invalid/driftgate --rev v1")
     works = shell(repo, f"{name} install").code == 0
     assert (f"{name} install" in run.out, "core.hooksPath" in run.out) == (works, not works)
+
+
+def test_after_ci_a_shallow_pull_request_is_stopped_only_for_new_drift(repo, runner, tmp_path):
+    repo.commit(
+        {"AGENTS.md": "Start at `src/a.py`, not `src/example.py`. [Old](old.md)\n", "src/a.py": "", "src/b.py": ""}
+    )
+    follow_advice(repo, repo.run(f"driftgate init --ci --repo {runner.source.as_uri()} --rev v9.9.9"))
+    assert shell(repo, "git commit -m adopt").code == 0
+    for name, code in (("b", 0), ("a", 1)):
+        assert shell(repo, f"git mv src/{name}.py src/new-{name}.py && git commit -nm move").code == 0
+        repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / name))
+        run = runner(Repo(tmp_path / name, git=False), "run", "--all-files")
+        assert (run.code, "path-stale" in run.out) == (code, bool(code)), run.out
+
+
+@pytest.mark.parametrize(("name", "program"), [("lefthook", "lefthook"), ("husky", "npx"), ("prek", "prek")])
+def test_an_installer_that_is_not_there_is_pointed_out(repo, tmp_path, monkeypatch, name, program):
+    (tmp_path / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    run = repo.run(f"driftgate init --runner {name} --repo https://example.invalid/driftgate --rev v1")
+    assert f"`{program}` is not on PATH" in run.out

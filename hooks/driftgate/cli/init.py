@@ -1,4 +1,4 @@
-"""`driftgate init`: have the repository's hook runner run driftgate."""
+"""`driftgate init`: have the repository's hook runner, or a coding agent, run driftgate."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from driftgate.base.errors import Unwritable, UsageError
 from driftgate.base.wording import listed, shell_word
 from driftgate.cli import baseline
 from driftgate.cli.session import open_project
+from driftgate.commands.init import agents, shell_line
 from driftgate.commands.init.request import Advice, Request
 from driftgate.commands.init.runners import RUNNERS, detect
 from driftgate.commands.init.site import Site
@@ -30,6 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add, default = parser.add_argument, "default: as driftgate was installed"
     add("--runner", choices=RUNNERS, help="what runs the hook, `git` for a plain hook; default: the one in use")
     add("--ci", action="store_true", help="let new warnings block too: add --strict, and record a baseline")
+    help_text = "have this tool told what its edits broke, before it ends a turn; alone, it sets up no runner"
+    add("--agent", choices=agents.AGENTS, action="append", default=[], help=help_text)
     add("--repo", metavar="URL", help=f"where pre-commit clones driftgate from; {default}")
     add("--rev", metavar="REV", help=f"the tag or commit to pin; {default}")
 
@@ -38,7 +41,11 @@ def run(args: argparse.Namespace) -> int:
     with progress() as step, open_project() as project:
         site = Site(project.snapshot)
         try:
-            done, advice = _draft(site, args)
+            is_for_commits = not args.agent or args.runner or args.ci or args.repo or args.rev
+            done, advice = _draft(site, args) if is_for_commits else ([], Advice())
+            is_runner_new = is_for_commits and not done
+            for name in dict.fromkeys(args.agent):
+                done += agents.set_up(project, site.work_tree, agents.AGENTS[name])
         except Unwritable as error:
             raise UsageError(str(error)) from None
         tools = _tools(project)
@@ -51,11 +58,11 @@ def run(args: argparse.Namespace) -> int:
     for title in titles:
         verb, _, rest = title.partition(" ")
         print(inert(f"{_UNDER_CHECK[verb]} {rest}" if args.check else title))
-    for line in (*done, *advice.notes):
+    for line in dict.fromkeys((*done, *advice.notes, *(shell_line.notes() if args.agent else ()))):
         print(inert(line))
     paths, is_due = list(site.work_tree.plan.writes), bool(titles)
     # A second run must not put newer findings on record.
-    if args.ci and (titles or not site.work_tree.has(BASELINE_FILE)):
+    if args.ci and (is_runner_new or not site.work_tree.has(BASELINE_FILE)):
         is_due |= bool(_record_baseline(args))
         paths += filter(site.work_tree.has, [BASELINE_FILE])
     elif report.count(FAIL) or report.count(WARN):

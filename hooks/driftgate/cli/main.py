@@ -27,7 +27,8 @@ COMMANDS = {
     "parity": "show which tool has which skill, subagent, hook, command and MCP server",
     "score": "grade the instruction files, from 0 to 100",
     "port": "write one tool's resource in another tool's form; a diff unless --write",
-    "init": "add the hook to .pre-commit-config.yaml",
+    "init": "add the hook to the repository's hook runner, or to a coding agent",
+    "agent-hook": "tell a coding agent what its uncommitted edits broke; `init --agent` registers it",
     "baseline": "record today's findings, so that only new ones are reported",
     "explain": "show one rule's page, or list the rules",
 }
@@ -89,7 +90,7 @@ def _dispatch(program: str, arguments: list[str]) -> int:
             command, parser = "check", _Parser(program, f"Run the rules of {program}; `driftgate explain` lists them.")
         parser.set_defaults(program=program, words=arguments)
         parser.add_argument("--check", action="store_true", help="write nothing, whatever the other flags say")
-        module = import_module(f"driftgate.cli.{command}")
+        module = import_module(f"driftgate.cli.{command.replace('-', '_')}")
         module.configure(parser)
         args = _parse(parser, arguments)
     except SystemExit:  # after --help or --version
@@ -113,7 +114,7 @@ def _unambiguous(word: str, following: str) -> str:
 def _command(arguments: list[str]) -> str:
     if arguments and arguments[0] in COMMANDS:
         return arguments[0]
-    listing = "commands:\n" + "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+    listing = "commands:\n" + "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())
     parser = _Parser(ALL_IN_ONE, "Pre-commit hooks for the configuration of coding agents.", listing)
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of those below; each has --help")
     return str(parser.parse_args(arguments[:1]).command)

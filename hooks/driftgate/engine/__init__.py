@@ -58,10 +58,11 @@ def run(
     *,
     wanted: Callable[[str], bool] = lambda rule_id: True,
     use_baseline: bool = True,
+    only_new: bool = False,
     on_start: Callable[[str], None] = lambda rule_id: None,
 ) -> Report:
-    """Run the wanted rules among `entries`, then the general ones."""
-    judge = _Judge(project, read_baseline(project.snapshot) if use_baseline else Baseline())
+    """Run the wanted rules among `entries`, then the general ones. `only_new` leaves out what a parent had."""
+    judge = _Judge(project, read_baseline(project.snapshot) if use_baseline else Baseline(), only_new)
     hooks = {entry.hook for entry in entries}
     hook = hooks.pop() if len(hooks) == 1 else ALL_IN_ONE
     general = [entry._replace(hook=hook) for entry in catalogue().values() if entry.hook == ALL_IN_ONE]
@@ -97,7 +98,8 @@ def _order(result: Result) -> tuple[int, int, str, str, int, int, str]:
 
 
 class _Judge:
-    def __init__(self, project: Project, recorded: Baseline) -> None:
+    def __init__(self, project: Project, recorded: Baseline, only_new: bool) -> None:
+        self._only_new = only_new
         self._project = project
         self._baseline = recorded
         self._suppressions = Suppressions(project)
@@ -152,6 +154,8 @@ class _Judge:
             return None
         if finding.level_if_new and entry.id not in project.config.levels:
             result = result._replace(level=finding.level_if_new)
+        if self._only_new and not regression:
+            return None if self._parents.had(entry, original) else result
         is_merge = len(project.change.parents) > 1
         if regression or (is_in_scope and not is_merge) or not self._parents.had(entry, original):
             return result

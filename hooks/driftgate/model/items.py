@@ -16,6 +16,9 @@ from driftgate.model.tool import Tool
 if TYPE_CHECKING:
     from driftgate.formats.shell import Run
 
+OUR_HOOK = "driftgate agent-hook"
+"""The command of the hook that `init --agent` registers."""
+
 
 class Skill(NamedTuple):
     tool: Tool

@@ -153,6 +153,8 @@ class HookFacts(NamedTuple):
     """Its subagents and skills can have hooks."""
     edits_are_patches: bool = False
     has_own_payload: bool = False
+    can_be_sent_back: bool = False
+    """A hook that answers `{"decision": "block"}` at the end of a turn has its `reason` put to the model."""
     scripts: str = ""
     """The folder in which people keep them."""
     registers_guards_in: str = ""

@@ -11,7 +11,7 @@ from driftgate.analysis.parity.behaviour import behaviour
 from driftgate.analysis.parity.row import Cell, Difference, Pair, Row, build, grouped, joined, place_of, vacancy
 from driftgate.base.secrets import redact
 from driftgate.base.wording import listed, quote
-from driftgate.model.items import Hook
+from driftgate.model.items import OUR_HOOK, Hook
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
 from driftgate.project import Project
@@ -27,6 +27,8 @@ def rows(project: Project, root: Root) -> Iterator[Row]:
     groups = joined(grouped(hooks, lambda hook: f"{family(hook)} {behaviour(project, hook).arguments}"), family)
     # One person's own hooks are expected of no other tool.
     groups = [group for group in groups if not all(".local." in hook.path for hook in group.items)]
+    # Nor is ours, which `init --agent` adds for the tools that were asked for.
+    groups = [group for group in groups if not all(OUR_HOOK in hook.command for hook in group.items)]
     sizes = Counter(family(group.items[0]) for group in groups)
     for group in groups:
         first = group.items[0]

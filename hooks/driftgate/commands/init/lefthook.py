@@ -9,7 +9,7 @@ from contextlib import suppress
 from driftgate.base.errors import ParseError, Unwritable
 from driftgate.commands.init import shell_line
 from driftgate.commands.init.draft import AnyEditor
-from driftgate.commands.init.request import Advice, Request
+from driftgate.commands.init.request import Advice, Request, not_on_path
 from driftgate.commands.init.site import STAGES, Site
 from driftgate.formats import toml
 from driftgate.formats.toml_editor import TomlEditor, pairs
@@ -37,7 +37,7 @@ def set_up(site: Site, request: Request) -> Advice:
     program = "npx lefthook" if os.path.isdir(os.path.join(site.root, "node_modules", "lefthook")) else "lefthook"
     if site.hooks_path:
         return Advice(notes=(site.by_hand("lefthook", f"{program} run HOOK"), *shell_line.notes()))
-    return Advice(f"{program} install", shell_line.notes())
+    return Advice(f"{program} install", (*not_on_path(program.split()[0]), *shell_line.notes()))
 
 
 def _add(editor: AnyEditor, stage: str, line: str) -> None:

@@ -11,7 +11,7 @@ from driftgate.base.errors import Unwritable, UsageError
 from driftgate.base.wording import listed
 from driftgate.commands.init.draft import AnyEditor
 from driftgate.commands.init.origin import installed_from
-from driftgate.commands.init.request import STRICT, Advice, Request
+from driftgate.commands.init.request import STRICT, Advice, Request, not_on_path
 from driftgate.commands.init.site import STAGES, Site
 from driftgate.formats.document import Keys
 from driftgate.rules import ALL_IN_ONE, HOOKS
@@ -95,7 +95,7 @@ def _installation(site: Site, runner: str, path: str) -> Advice:
     if all(site.installer(stage) == runner for stage in STAGES):
         return Advice()
     config = f" --config {path}" if runner == "pre-commit" and path != USUAL_CONFIG else ""
-    notes = () if which(runner) else (f"`{runner}` is not on PATH; `pipx install {runner}` gets it.",)
+    notes = not_on_path(runner)
     # prek follows a setting of the repository's own, but would replace what husky keeps there.
     if site.hooks_path and not (runner == "prek" and site.has_own_hooks_path and not site.husky_folder):
         return Advice(notes=(*notes, site.by_hand(runner, f"{runner} run{config}")))

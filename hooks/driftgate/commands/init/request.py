@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from shutil import which
+
 from driftgate.base.record import NamedTuple
 
 STRICT = "--strict"
@@ -19,3 +21,9 @@ class Advice(NamedTuple):
 
     command: str = ""
     notes: tuple[str, ...] = ()
+
+
+def not_on_path(program: str) -> tuple[str, ...]:
+    """A note, if the command that is advised cannot run yet."""
+    source = "it comes with Node.js" if program == "npx" else f"`pipx install {program}` gets it"
+    return () if which(program) else (f"`{program}` is not on PATH; {source}.",)

@@ -8,7 +8,7 @@ from driftgate.base.errors import Unwritable
 from driftgate.base.pattern import lazy_regex
 from driftgate.commands.init import shell_line
 from driftgate.commands.init.draft import Draft
-from driftgate.commands.init.request import Advice, Request
+from driftgate.commands.init.request import Advice, Request, not_on_path
 from driftgate.commands.init.site import STAGES, Site
 
 HUSKY_FOLDER = ".husky"
@@ -24,7 +24,8 @@ def set_up_husky(site: Site, request: Request) -> Advice:
     if site.husky_folder and os.path.isdir(site.hooks_folder):
         return Advice(notes=shell_line.notes())
     is_old = "husky.sh" in site.work_tree.read(f"{folder}/{STAGES[0]}")
-    return Advice("npx husky" + " install" * is_old + f" {folder}" * (folder != HUSKY_FOLDER), shell_line.notes())
+    command = "npx husky" + " install" * is_old + f" {folder}" * (folder != HUSKY_FOLDER)
+    return Advice(command, (*not_on_path("npx"), *shell_line.notes()))
 
 
 def set_up_git(site: Site, request: Request) -> Advice:

@@ -8,8 +8,11 @@ from driftgate.base.errors import Unwritable
 from driftgate.base.pattern import lazy_regex
 from driftgate.commands.init.draft import Draft
 from driftgate.commands.init.request import STRICT
+from driftgate.model.items import OUR_HOOK
 from driftgate.rules import ALL_IN_ONE, HOOKS
 
+# An older driftgate, which lacks the command, exits 2, and with that the agent would be sent back without end.
+AGENT_LINE = f"if command -v driftgate >/dev/null; then {OUR_HOOK} || true; fi"
 _CHECK = "driftgate check --fix --changed"
 _CALL = lazy_regex(rf"(?m)^[^#\n]*?(?<![\w-])(?:{ALL_IN_ONE}(?:@\S+)? check|(?:{'|'.join(HOOKS)}) --changed)\b.*")
 

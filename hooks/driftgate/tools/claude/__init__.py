@@ -118,6 +118,7 @@ TOOL = Tool(
         variable_prefix="CLAUDE_",
         condition_key="if",
         in_frontmatter=True,
+        can_be_sent_back=True,
         scripts=".claude/hooks",
         registers_guards_in=SETTINGS[0],
     ),

@@ -126,6 +126,7 @@ TOOL = Tool(
         options=("async", "statusMessage", "onFailure"),
         variable_prefix="CODEX_",
         edits_are_patches=True,
+        can_be_sent_back=True,
         scripts=".codex/hooks",
     ),
     servers=ServerFacts(("stdio", "http"), "`env_vars` or `bearer_token_env_var`", keeps_hyphens=False),

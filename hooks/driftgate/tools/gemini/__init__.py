@@ -108,6 +108,7 @@ TOOL = Tool(
         own_variables=("GEMINI_SESSION_ID", "GEMINI_PLANS_DIR"),
         variable_prefix="GEMINI_",
         has_own_payload=True,
+        can_be_sent_back=True,
         scripts=".gemini/hooks",
         registers_guards_in=SETTINGS,
     ),
