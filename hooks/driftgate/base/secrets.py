@@ -6,6 +6,7 @@ Each test here is wider than the one before it, and `redact` hides what any of t
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from driftgate.base.pattern import lazy_regex
 
@@ -37,7 +38,10 @@ _PLAINLY_NONE = lazy_regex(r"(?is)(?:(?:bearer|basic|token) +)?\$\{?\w+(?::-)?\}
 _OPAQUE = lazy_regex(r"(?=[^A-Za-z]*[A-Za-z])(?=\D*\d)(?!.*[a-z]\.[a-z_]{3}).{16,}")
 _ADDRESS = lazy_regex(r"""://[^\s"'`]{1,2000}""")
 _WORD = lazy_regex(r"[\w.-]{19,}")
-_STRING_OR_KEY = lazy_regex(r""""((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|(?<![\w-])([\w-]+)(?= *=)""")
+_STRING_OR_KEY = lazy_regex(
+    r"""(?P<fence>"{3}|'{3})(?P<long>(?s:.*?))(?:(?P=fence)|\Z)"""
+    r"""|"(?P<double>(?:[^"\\\n]|\\.)*)"|'(?P<single>[^'\n]*)'|(?<![\w-])(?P<key>[\w-]+)(?= *=)"""
+)
 # A name, what parts it from its value, and the value.
 _LABELLED = lazy_regex(
     r"""(?<![\w-])([\w-]{1,60})(["']?(?: {0,3}[=:] {0,3}| )["']?)"""
@@ -48,6 +52,16 @@ _STAND_IN = lazy_regex(r"(?i)fake|sample|012345|123456|abcdef|abc123")
 _LETTER_BESIDE_DIGIT = lazy_regex(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])")
 _CHANGE_OF_CASE = lazy_regex(r"[a-z][A-Z](?![a-z]{2})")
 _MIXED = lazy_regex(r"(?=[^A-Za-z]*[A-Za-z])(?=\D*\d).{8}")
+_PASSED_ON = ("-e ", "--env ", "--env=")  # `docker run -e TOKEN_NAME image` gives a name, and no value
+_URL_PART = lazy_regex(r"(?<=[/:])[\w+~%-]{16,400}")
+_WEBHOOK = lazy_regex(r"(?i)^://(?:[\w-]+\.)?(?:web)?hooks?\.|/(?:incoming)?webhook\w*/|/hooks?/|/bot\d+:|/key/")
+_CHANGE = lazy_regex(r"[a-z](?=[A-Z\d])|\d(?=[A-Za-z])|[A-Z](?=\d)")
+_SPOKEN = lazy_regex(r"[A-Z]?(?=[a-z]{0,3}[aeiouy])[a-z]{2,}|[_-]")
+_COMMIT = lazy_regex(r"[0-9a-f]{40}")
+_LOGIN = lazy_regex(
+    r"""(?<![\w-])(?:-[a-zA-Z]{0,6}u|-U|--(?:proxy-)?user)[\s=,"'\\]{1,80}([^\s:"']{1,200}):([^\s"'\\]*)"""
+)
+_PRIVATE_KEY = lazy_regex(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----((?:\s|\\n)*[A-Za-z0-9+/]{40}[\sA-Za-z0-9+/=\\]*)")
 
 
 def is_secret_name(name: str) -> bool:
@@ -101,7 +115,41 @@ def holds_secret(text: str, *, is_command: bool = False) -> bool:
     """In prose and code only what looks random counts; in a command line, any value under a credential's name."""
     if any(is_literal_secret("", word) for pattern in (_WORD, _ADDRESS) for word in pattern.findall(text)):
         return True
-    return any(_is_labelled_secret(name, value, is_command) for name, _, value in _LABELLED.findall(text))
+    if any(_unnamed_secrets(text, is_command)):
+        return True
+    return any(_is_labelled_secret(match[1], match[3], is_command) for match in _labelled(text))
+
+
+def _labelled(text: str) -> Iterator[re.Match[str]]:
+    return (one for one in _LABELLED.finditer(text) if one[2] != " " or not text.endswith(_PASSED_ON, 0, one.start()))
+
+
+def _unnamed_secrets(text: str, is_command: bool) -> Iterator[tuple[int, int]]:
+    """Where a credential stands that only its place gives away: in an address, after `curl -u`, in a key's block."""
+    for address in _ADDRESS.finditer(text) if "://" in text else ():
+        is_webhook = bool(_WEBHOOK.search(address[0]))
+        for part in _URL_PART.finditer(text, *address.span()):
+            is_login = text.endswith("://", 0, part.start())
+            if is_login and not text.startswith(("@", ":@", ":x-oauth-basic@"), part.end()):
+                continue  # the host
+            # Lower case alone is a hash or an id, unless the place says otherwise.
+            is_suspect = is_login or (is_webhook and not _COMMIT.fullmatch(part[0]))
+            if (is_suspect or (is_command and not part[0].islower())) and _is_random(part[0]):
+                yield part.span()
+    for login in _LOGIN.finditer(text) if ":" in text else ():
+        user, password = login.groups()
+        if _is_random(user):
+            yield login.span(1)
+        is_plausible = "curl" in text[max(login.start() - 400, 0) : login.start()] or _MIXED.match(password)
+        if is_plausible and password not in ("", user, *_WELL_KNOWN) and "$" not in password[:1] and _is_real(password):
+            yield login.span(2)
+    yield from (key.span(1) for key in _PRIVATE_KEY.finditer(text) if "PRIVATE KEY" in text)
+
+
+def _is_random(word: str) -> bool:
+    """It keeps changing between capitals, small letters and digits, and unlike camel case is not made of words."""
+    is_mixed = len(word) >= 16 and "%" not in word and len(_CHANGE.findall(word)) >= 3
+    return is_mixed and 5 * len(_SPOKEN.sub("", word)) > len(word) and _is_real(word)
 
 
 def labelled_values(text: str) -> list[tuple[str, str]]:
@@ -126,6 +174,8 @@ def may_be_secret(name: str, value: str) -> bool:
 def redact(text: str, *, is_command: bool = False) -> str:
     """The text with whatever looks like a credential hidden."""
     text = _VENDOR_TOKEN.sub(HIDDEN, text)
+    for start, end in sorted(_unnamed_secrets(text, is_command=True), reverse=True):
+        text = text[:start] + HIDDEN + "\n" * text.count("\n", start, end) + text[end:]
     if "://" in text:
         text = _URL_PASSWORD.sub(lambda url: url[0] if url[2][0] in "$<{" else f"://{url[1]}:{HIDDEN}@", text)
     if "=" in text:
@@ -133,7 +183,7 @@ def redact(text: str, *, is_command: bool = False) -> str:
             lambda one: f"{one[0][0]}{one[1]}={HIDDEN}" if _is_named_secret(*one.groups()) else one[0], text
         )
     pieces, end = [], 0
-    for match in _LABELLED.finditer(text):
+    for match in _labelled(text):
         if match.start(3) >= end and _is_hidden(match[1], match[2], match[3], is_command):
             scheme = SCHEME.match(match[3])
             pieces += [text[end : match.start(3) + (scheme.end() if scheme else 0)], HIDDEN]
@@ -157,7 +207,9 @@ def redact_settings(text: str) -> str:
 
     def hide(match: re.Match[str]) -> str:
         nonlocal previous
-        name, value = previous, match[1] or match[2] or match[3] or ""
+        name, value = previous, match["long"] or match["double"] or match["single"] or match["key"] or ""
+        if match["fence"] and not is_secret_name(name):
+            return match[0]  # a prompt, of which only the credentials are hidden
         is_key = text[match.end() : match.end() + 40].lstrip(" \t")[:1] in (":", "=")
         previous = value if is_key or value.startswith("-") else ""
         return f'"{HIDDEN}"' if not is_key and may_be_secret(name, value) else match[0]

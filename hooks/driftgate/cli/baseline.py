@@ -17,16 +17,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with progress() as step, open_project() as project:
+    with progress() as step, open_project(to_write=not args.check) as project:
         # A path that a document has newly named is no reason to fail a job.
         changeset = plan_baseline(project, step, prune=args.prune, for_findings_only=args.check)
-        if changeset and not args.check:
-            apply_or_raise(project.snapshot, changeset)
+        backups = apply_or_raise(project.snapshot, changeset) if changeset and not args.check else []
     if changeset is None:
         is_there = os.path.lexists(project.repository.on_disk(BASELINE_FILE))
         print(f"{BASELINE_FILE} is up to date." if is_there else "There is nothing to record.")
     elif args.check:
         print(f"{BASELINE_FILE} would change: {changeset.title}.")
     else:
-        print(f"Wrote {BASELINE_FILE}: {changeset.title}. Commit it.")
+        print(f"Wrote {BASELINE_FILE}: {changeset.title}. Commit it.", *backups, sep="\n")
     return int(bool(changeset and args.check))

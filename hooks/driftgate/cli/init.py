@@ -51,8 +51,7 @@ def run(args: argparse.Namespace) -> int:
         tools = _tools(project)
         report = engine.run(project, entries(), on_start=step)
     if not args.check:
-        site.work_tree.apply()
-        site.private_hooks.apply()
+        done += (*site.work_tree.apply(), *site.private_hooks.apply())
     print(f"Found configuration for {listed(tools)}." if tools else "Found no agent configuration yet.")
     titles = [one.title for draft in (site.work_tree, site.private_hooks) for one in draft.changesets]
     for title in titles:

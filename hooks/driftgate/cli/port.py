@@ -20,6 +20,7 @@ from driftgate.output.terminal import Palette, inert, notify
 from driftgate.project import Project
 from driftgate.repo import writer
 from driftgate.repo.changeset import Plan
+from driftgate.repo.modes import mode_command
 from driftgate.tools import BY_NAME, COMPARED, loaded
 from driftgate.tools.reading.instructions import instructions
 
@@ -39,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     request, palette = _request(args), Palette(args.color)
     is_writing = args.write and not args.check
-    with open_project() as project:
+    with open_project(to_write=is_writing) as project:
         with progress() as show:
             show("translating, and checking the result")
             steps = plan(project, request)
@@ -50,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
         if changes and not is_writing:
             print(*diff.render(planned, palette), "", sep="\n")
         print(*report.summary(steps, len(changes), palette, is_written=is_writing), sep="\n")
+        if is_writing and (command := mode_command(planned)):
+            print(inert(f"Git ignores modes on disk here, so also run `{command}`."))
         if changes and (new := [tool for tool in request.targets if not loaded.is_configured(project, tool)]):
             print(inert(_next_step(project, new)))
         if not steps and len({*loaded.in_play(project, request.root, "skill"), *request.targets}) < 2:
@@ -82,7 +85,9 @@ def _request(args: argparse.Namespace) -> Request:
 
 
 def _write(planned: Plan) -> bool:
-    for done, (_, outcome) in enumerate(writer.apply(planned.base.repository, planned)):
+    for done, (path, outcome) in enumerate(writer.apply(planned.base.repository, planned)):
+        for note in writer.backup_notes([(path, outcome)]):
+            print(inert(note))
         if isinstance(outcome, writer.WriteRefused):
             notify(f"{outcome}; stopped after {done} of {len(planned.writes)} files, which `git status` shows")
             return False

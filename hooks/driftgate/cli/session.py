@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from driftgate.base.errors import UsageError
 from driftgate.base.wording import nearest
@@ -45,14 +45,19 @@ def open_project(
     whole: bool = False,
     strict: bool = False,
     with_new_files: bool = False,
+    to_write: bool = False,
 ) -> Iterator[Project]:
     """The project around the working directory; by default all of it, with its untracked files.
 
     With `whole`, everything is in scope even though there is a pending change. With `with_new_files`,
-    untracked files are part of the change since `base`.
+    untracked files are part of the change since `base`. With `to_write`, no other run writes meanwhile.
     """
     options = Options(changed or base is not None, _home(home), run_adapters, strict)
-    with closing(discover(_working_directory())) as repository:
+    with closing(discover(_working_directory())) as repository, ExitStack() as stack:
+        if to_write:
+            from driftgate.repo.lock import locked
+
+            stack.enter_context(locked(repository))
         new_files = untracked(repository) if with_new_files else []
         change = pending_change(repository, base, new_files) if options.changed else Change()
         paths = {name: _from_root(repository, name) for name in files}

@@ -11,6 +11,7 @@ from driftgate.analysis.references.missing_paths import known_paths
 from driftgate.base.errors import MAX_BYTES, UsageError
 from driftgate.base.wording import counted
 from driftgate.engine.baseline import Baseline, is_partial, read_baseline, render
+from driftgate.formats.editor import line_end
 from driftgate.model.hiding import BASELINE_FILE, BaselineEntry
 from driftgate.project import Project, read_log
 from driftgate.project.settings.load import read_own_file
@@ -37,7 +38,7 @@ def plan_baseline(
     is_deleted = seen is not None and not os.path.lexists(project.repository.on_disk(BASELINE_FILE))
     if not (added or stale or is_deleted or (updated.paths != old.paths and not for_findings_only)):
         return None
-    content = render(updated)
+    content = render(updated).replace(b"\n", line_end((seen or b"").decode(errors="replace")).encode())
     if len(content) > MAX_BYTES:
         raise UsageError("the baseline would pass the size limit; switch the commonest rules off under [levels]")
     title = f"{counted(len(added), 'finding')} added, {len(stale)} dropped, {len(updated.entries)} in all"

@@ -45,7 +45,6 @@ class _Round:
     def __init__(self) -> None:
         self._edits: dict[str, dict[Edit, None]] = {}
         self._stretches: dict[str, list[tuple[float, float]]] = {}
-        self._backups: list[str] = []
 
     def admits(self, fix: Changeset) -> bool:
         new = [edit for edit in fix.edits if edit not in self._edits.get(edit.path, ())]
@@ -54,7 +53,6 @@ class _Round:
         for edit in new:
             self._edits.setdefault(edit.path, {})[edit] = None
             insort(self._stretches.setdefault(edit.path, []), _stretch(edit))
-        self._backups += fix.backups
         return True
 
     def _is_taken(self, edit: Edit) -> bool:
@@ -64,7 +62,7 @@ class _Round:
 
     def changeset(self) -> Changeset:
         edits = tuple(edit for edits in self._edits.values() for edit in edits)
-        return Changeset("", edits, is_safe=True, backups=tuple(self._backups))
+        return Changeset("", edits, is_safe=True)
 
 
 def _is_idle(edit: Edit) -> bool:
@@ -105,7 +103,7 @@ def _concluded(result: Result, outcomes: dict[str, str | writer.WriteRefused], u
     if advice := dict.fromkeys(unstaged[edit.path] for edit in fix.edits if edit.path in unstaged):
         return result._replace(finding=finding._replace(remedy=" ".join(advice)))
     own = {edit.path: outcomes[edit.path] for edit in fix.edits if edit.path in outcomes}
-    saved = "".join(f" The old {path} is saved as {one}." for path, one in own.items() if one and isinstance(one, str))
+    saved = "".join(f" {note}" for note in writer.backup_notes(own.items()))
     if refusal := next((outcome for outcome in own.values() if not isinstance(outcome, str)), None):
         return result._replace(finding=finding._replace(remedy=f"Not fixed: {refusal}. {finding.remedy}{saved}"))
     return result._replace(finding=finding._replace(remedy=fix.title + saved), fixed=True) if own else result

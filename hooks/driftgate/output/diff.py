@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 
 from driftgate.base.secrets import redact, redact_settings
+from driftgate.formats.page_editor import LINE
 from driftgate.output.terminal import Palette, inert
 from driftgate.repo.changeset import Plan
 from driftgate.repo.snapshot import LINK
@@ -23,21 +24,20 @@ def render(plan: Plan, palette: Palette) -> Iterator[str]:
         else:
             if old and new and old.mode != new.mode:
                 yield inert(f"new mode {new.mode} {path}")
-            if before is not None and path.endswith((".json", ".toml")):
-                before, after = (
-                    redact_settings(one.decode(errors="replace")).encode() for one in (before, after or b"")
-                )
-            yield from _unified(path, before, after or b"", palette)
+            yield from _unified(path, before, after, palette)
 
 
-def _unified(path: str, before: bytes | None, after: bytes, palette: Palette) -> Iterator[str]:
-    old_name = "/dev/null" if before is None else f"a/{path}"
-    for line in unified_diff(_lines(before or b""), _lines(after), old_name, f"b/{path}"):
-        shown = "\t".join(map(inert, redact(line.removesuffix("\n").removesuffix("\r")).split("\t")))
+def _unified(path: str, before: bytes | None, after: bytes | None, palette: Palette) -> Iterator[str]:
+    old, new = ("/dev/null" if content is None else f"{side}/{path}" for side, content in (("a", before), ("b", after)))
+    for line in unified_diff(_lines(path, before), _lines(path, after), old, new):
+        shown = "\t".join(map(inert, line.removesuffix("\n").removesuffix("\r").split("\t")))
         yield palette.paint(_STYLES[line[0]], shown) if line[0] in _STYLES else shown
         if not line.endswith("\n"):
             yield "\\ No newline at end of file"
 
 
-def _lines(content: bytes) -> list[str]:
-    return [line.decode("utf-8", "backslashreplace") for line in content.splitlines(keepends=True)]
+def _lines(path: str, content: bytes | None) -> list[str]:
+    """Credentials are hidden in the whole file, as a line of context may not show what its value is."""
+    text = (content or b"").decode("utf-8", "backslashreplace")
+    is_settings = path.endswith((".json", ".jsonc", ".toml"))
+    return LINE.findall(redact_settings(text) if is_settings else redact(text, is_command=not path.endswith(".md")))

@@ -26,6 +26,8 @@ class Create(NamedTuple):
     path: str
     content: bytes
     is_executable: bool = False
+    copy_of: str | None = None
+    """The new file is no more open to others than this one."""
 
 
 class Delete(NamedTuple):
@@ -58,8 +60,6 @@ class Changeset(NamedTuple):
     """Splices of one file stand together, and their offsets all count in the same bytes."""
     is_safe: bool
     """It changes no meaning and involves no guess."""
-    backups: tuple[str, ...] = ()
-    """The files whose old bytes git does not hold: they are saved first, or not written."""
 
 
 class File(NamedTuple):
@@ -73,9 +73,8 @@ class Write(NamedTuple):
 
     before: File | None
     after: File | None
-    needs_backup: bool = False
-    moved_to: str | None = None
-    """The file may go only once that one is written."""
+    origin: str | None = None
+    """The file that this one is moved or copied from."""
 
 
 def rewrite(path: str, seen: bytes | None, content: bytes) -> Edit:
@@ -132,29 +131,27 @@ class Plan:
                     now = self._writes[path].after if path in self else None
                     old = File(seen, now.mode if now else self.base.mode(path) or FILE)
                     self._set(path, old, old._replace(content=spliced(cast(list[Splice], edits))))
-                case Create(path, content, is_executable):
-                    self._set(path, None, File(content, EXECUTABLE if is_executable else FILE))
+                case Create(path, content, is_executable, copy_of):
+                    self._set(path, None, File(content, EXECUTABLE if is_executable else FILE), copy_of)
                 case Link(path, target):
                     self._set(path, None, File(encode_path(target), LINK))
                 case Delete(path, seen):
                     self._set(path, self._existing(path)._replace(content=seen), None)
                 case Move(path, to):
-                    # The new name first, so that an interrupted move leaves two copies and never none.
-                    self._set(to, None, self._existing(path))
+                    self._set(to, None, self._existing(path), path)
                     self._set(path, self._existing(path), None)
-                    self._writes[path] = self._writes.pop(path)._replace(moved_to=to)
                 case Chmod(path, is_executable):
                     old = self._existing(path)
                     self._set(path, old, old._replace(mode=EXECUTABLE if is_executable else FILE))
-        for path in changeset.backups:
-            self._writes[path] = self._writes[path]._replace(needs_backup=True)
 
     def _existing(self, path: str) -> File:
         file = self.file(path)
         assert file, f"{path} is no file"
         return file
 
-    def _set(self, path: str, old: File | None, new: File | None) -> None:
-        so_far = self._writes.get(path, Write(old, old))
+    def _set(self, path: str, old: File | None, new: File | None, origin: str | None = None) -> None:
+        if origin in self._writes:
+            origin = self._writes[origin].origin or origin
+        so_far = self._writes.get(path, Write(old, old, origin))
         assert so_far.after in (old, new), f"{path} is not as the edit saw it"
         self._writes[path] = so_far._replace(after=new)

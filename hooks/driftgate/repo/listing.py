@@ -37,7 +37,7 @@ def index_snapshot(repository: Repository) -> Snapshot:
 
 
 def _from_disk(repository: Repository, paths: list[str]) -> dict[str, str]:
-    modes = ((path.rstrip("/"), _mode_on_disk(repository.on_disk(path))) for path in paths)
+    modes = ((path.rstrip("/"), mode_on_disk(repository.on_disk(path))) for path in paths)
     return {path: mode for path, mode in modes if mode}
 
 
@@ -57,7 +57,7 @@ def _parse_entries(listing: bytes) -> dict[str, str]:
     return {path: entry for entry, _, path in records}
 
 
-def _mode_on_disk(path: str) -> str | None:
+def mode_on_disk(path: str) -> str | None:
     try:
         mode = os.lstat(path).st_mode
     except OSError:

@@ -25,6 +25,7 @@ class Repository:
         self._ignores = Ignores(self.git, root) if self.git else None
         self._other_ignores: list[OtherIgnores] = []
         self.footprint: Footprint | None = None
+        self.is_locked = False
 
     def trace(self) -> Footprint:
         """From here on, note all that is asked of the disk and of new snapshots. Git answers only by object id."""

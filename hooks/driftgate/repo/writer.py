@@ -1,67 +1,130 @@
-"""The only code that writes. Every write is atomic, and stays inside the repository."""
+"""The only code that writes. A write is atomic, stays inside the repository, and first saves what it would lose."""
 
 from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from driftgate.base.errors import Refused, UsageError
 from driftgate.base.paths import file_name, parent
 from driftgate.repo import cache, disk
-from driftgate.repo.changeset import Changeset, File, Plan
-from driftgate.repo.git import decode_path
+from driftgate.repo.backups import Committed
+from driftgate.repo.changeset import Changeset, File, Plan, Write
+from driftgate.repo.git import decode_path, encode_path
+from driftgate.repo.listing import mode_on_disk
+from driftgate.repo.lock import locked
 from driftgate.repo.repository import Repository
-from driftgate.repo.snapshot import EXECUTABLE, LINK, Snapshot
+from driftgate.repo.snapshot import EXECUTABLE, LINK, SUBMODULE, Snapshot
 
 
 class WriteRefused(UsageError):
     """Nothing was written; the message says why."""
 
 
-def apply(repository: Repository, plan: Plan, leaving: Container[str] = ()) -> Iterator[tuple[str, str | WriteRefused]]:
-    """Write a plan, file by file. Gives each path with where its old bytes are saved, if they are, or its refusal."""
-    refused: set[str] = set()
-    for path, (before, after, needs_backup, moved_to) in plan.writes.items():
-        if path in leaving:
-            continue
-        try:
-            if moved_to in refused:
-                raise WriteRefused(f"{path} cannot be moved to {moved_to}")
-            backup = _back_up(repository, path, before.content) if before and needs_backup else ""
-            _write(repository, path, before, after)
-        except WriteRefused as refusal:
-            refused.add(path)
-            yield path, refusal
-        else:
-            yield path, backup
+Outcome = tuple[str, str | WriteRefused]
+"""A path, with where its old bytes are saved, if they are, or with its refusal."""
 
 
-def apply_or_raise(snapshot: Snapshot, changeset: Changeset) -> None:
-    for _, outcome in apply(snapshot.repository, Plan(snapshot, [changeset])):
+def apply(repository: Repository, plan: Plan, leaving: Container[str] = ()) -> Iterator[Outcome]:
+    """Write a plan, file by file. What is on disk already counts as written, so a run can finish an interrupted one."""
+    committed, has_refused = Committed(repository), False
+    # New files first and removals last: at no moment is anything in neither place.
+    writes = sorted(plan.writes.items(), key=lambda pair: (pair[1].after is None, pair[1].before is not None))
+    with locked(repository):
+        for path, write in writes:
+            if path in leaving:
+                continue
+            try:
+                if has_refused and write.after is None:
+                    raise WriteRefused(f"{path} stays, as another file could not be written")
+                yield path, _carry_out(repository, path, write, committed)
+            except WriteRefused as refusal:
+                has_refused = True
+                yield path, refusal
+
+
+def apply_or_raise(snapshot: Snapshot, *changesets: Changeset) -> list[str]:
+    """Stops at the first refusal. Gives the `backup_notes`."""
+    notes: list[str] = []
+    for path, outcome in apply(snapshot.repository, Plan(snapshot, changesets)):
         if isinstance(outcome, WriteRefused):
-            raise outcome
+            raise WriteRefused(". ".join((str(outcome), *notes)))
+        notes += backup_notes([(path, outcome)])
+    return notes
 
 
-def _write(repository: Repository, path: str, old: File | None, new: File | None) -> None:
-    if old and (new is None or LINK in (old.mode, new.mode)):
+def backup_notes(outcomes: Iterable[Outcome]) -> list[str]:
+    """Whoever writes must show these."""
+    return [f"The old {path} is saved as {place}." for path, place in outcomes if place and isinstance(place, str)]
+
+
+def on_disk(repository: Repository, path: str) -> File | None:
+    """What has exactly this name, in these capitals. Raises Refused."""
+    place = repository.on_disk(path)
+    mode = mode_on_disk(place)
+    if mode is None or mode == SUBMODULE or _is_spelled_otherwise(place):
+        return None
+    target = repository.link_target(path)
+    return File(repository.read(path) or b"" if target is None else encode_path(target), mode)
+
+
+def _is_spelled_otherwise(place: str) -> bool:
+    folder, name = os.path.split(place)
+    may_ignore_case = name.isascii() and os.path.lexists(os.path.join(folder, name.swapcase()))
+    return may_ignore_case and name not in disk.children(folder)
+
+
+def is_written(repository: Repository, path: str, write: Write) -> bool:
+    try:
+        now = on_disk(repository, path)
+    except Refused:
+        return False
+    if now and write.before and write.after and write.before.mode == write.after.mode:
+        return now.content == write.after.content  # git's mode need not be the disk's
+    return now == write.after
+
+
+def _carry_out(repository: Repository, path: str, write: Write, committed: Committed) -> str:
+    old, new, origin = write
+    with _refusals(path):
+        _target(repository, parent(path))
+        if origin and origin.lower() == path.lower() and _is_spelled_otherwise(place := repository.on_disk(path)):
+            return _respell(repository, origin, place, path, write, committed)
+    if is_written(repository, path, write):
+        return ""
+    backup = _back_up(repository, path, old.content) if old and committed.would_lose(path, write) else ""
+    if old and new is None:
         _remove(repository, path, old)
-        old = None
-    if new and new.mode == LINK:
-        _create_link(repository, path, decode_path(new.content))
-    elif new and old is None:
-        _create_file(repository, path, new.content, executable=new.mode == EXECUTABLE)
+    elif new and old and LINK in (old.mode, new.mode):
+        _exchange(repository, path, old, new)
     elif new and old:
         if new.content != old.content:
             _replace_file(repository, path, old.content, new.content)
         if new.mode != old.mode:
             _set_executable(repository, path, new.mode == EXECUTABLE)
+    elif new:
+        _create(repository, path, new, origin)
+    return backup
+
+
+def _respell(repository: Repository, origin: str, place: str, path: str, write: Write, committed: Committed) -> str:
+    """Where the file system ignores letter case, the old name and the new one are one file."""
+    old = on_disk(repository, origin)
+    os.rename(repository.on_disk(origin), place)
+    return _carry_out(repository, path, Write(old, write.after), committed)
 
 
 def _back_up(repository: Repository, path: str, content: bytes) -> str:
     from hashlib import sha256
+    from tempfile import mkdtemp
 
+    if repository.git_dir is None:
+        with _refusals(path):
+            place = os.path.join(mkdtemp(prefix="driftgate-backup-"), file_name(path))
+            _stage(repository, place, content, 0o600, lambda staged: os.replace(staged, place))
+        return place
     # Named by content, so that no backup replaces another.
     place = save_private(repository, f"backups/{sha256(content).hexdigest()[:16]}/{file_name(path)}", content)
     return disk.relative(place, repository.root)
@@ -71,13 +134,14 @@ def _replace_file(repository: Repository, path: str, seen: bytes, content: bytes
     """Replace a file that still holds `seen`, keeping its mode, its owner and any link to it."""
     with _refusals(path):
         target = _target(repository, path)
-        if disk.read(target) != seen:
-            raise WriteRefused(f"{path} is not on disk as it was read")
-        status = os.stat(target)
-        if not status.st_mode & stat.S_IWUSR:
-            raise WriteRefused(f"{path} is read-only")
 
         def publish(staged: str) -> None:
+            # As late as can be: an editor does not heed our lock.
+            if disk.read(target) not in (seen, content):
+                raise WriteRefused(f"{path} is not on disk as it was read")
+            status = os.stat(target)
+            if not status.st_mode & stat.S_IWUSR:
+                raise WriteRefused(f"{path} is read-only")
             with suppress(OSError, AttributeError):  # only root may, and only on POSIX
                 os.chown(staged, status.st_uid, status.st_gid)
             os.chmod(staged, stat.S_IMODE(status.st_mode))
@@ -86,38 +150,67 @@ def _replace_file(repository: Repository, path: str, seen: bytes, content: bytes
         _stage(repository, target, content, 0o600, publish)
 
 
-def _create_file(repository: Repository, path: str, content: bytes, *, executable: bool = False) -> None:
-    """Create a file where nothing is, not even a dangling link."""
+def _create(repository: Repository, path: str, new: File, origin: str | None) -> None:
+    """Create a file or link where nothing is, not even a dangling link."""
     with _refusals(path):
         target = _vacant_target(repository, path)
-        _stage(repository, target, content, 0o777 if executable else 0o666, lambda staged: _claim(staged, target))
+        if new.mode == LINK:
+            return _link(new, target, target)
+        mode = 0o666
+        with suppress(OSError):
+            mode &= os.stat(repository.on_disk(origin)).st_mode if origin else mode
+        mode = _with_executable_bits(mode, new.mode == EXECUTABLE)
+        return _stage(repository, target, new.content, mode, lambda staged: _claim(staged, target))
 
 
-def _create_link(repository: Repository, path: str, link_target: str) -> None:
+def _link(link: File, name: str, final_name: str) -> None:
+    way = decode_path(link.content)
+    is_folder = os.path.isdir(os.path.join(os.path.dirname(final_name), way))
+    os.symlink(way.replace("/", os.sep), name, target_is_directory=is_folder)  # Windows needs both
+
+
+def _exchange(repository: Repository, path: str, old: File, new: File) -> None:
+    """Put a link in the place of a file or link, or a file in the place of a link."""
     with _refusals(path):
-        place = _vacant_target(repository, path)
-        is_folder = os.path.isdir(os.path.join(os.path.dirname(place), link_target))
-        os.symlink(link_target.replace("/", os.sep), place, target_is_directory=is_folder)  # Windows needs both
+        target = _unchanged(repository, path, old)
+        if old.mode == new.mode and not os.path.islink(target):  # core.symlinks=false
+            return _replace_file(repository, path, old.content, new.content)
+
+        def publish(staged: str) -> None:
+            if new.mode == LINK:
+                os.unlink(staged)
+                _link(new, staged, target)
+            os.replace(staged, target)
+
+        return _stage(repository, target, new.content, _with_executable_bits(0o666, new.mode == EXECUTABLE), publish)
 
 
 def _remove(repository: Repository, path: str, seen: File) -> None:
-    """Remove a file or link that is still as it was seen, and the folders that this leaves empty."""
+    """Remove a file or link, and the folders that this leaves empty."""
     with _refusals(path):
-        target = os.path.join(_target(repository, parent(path)), file_name(path))
-        is_link = seen.mode == LINK and os.path.islink(target)
-        if (os.fsencode(os.readlink(target)) if is_link else disk.read(target, follow=False)) != seen.content:
-            raise WriteRefused(f"{path} is not on disk as it was read")
+        target = _unchanged(repository, path, seen)
         os.unlink(target)
         with suppress(OSError):
             os.removedirs(os.path.dirname(target))
 
 
-def _set_executable(repository: Repository, path: str, executable: bool) -> None:
+def _unchanged(repository: Repository, path: str, seen: File) -> str:
+    """The absolute name of a file or link that is still as it was seen."""
+    now = on_disk(repository, path)
+    if now is None or now.content != seen.content or (now.mode == LINK != seen.mode):
+        raise WriteRefused(f"{path} is not on disk as it was read")
+    return os.path.join(_target(repository, parent(path)), file_name(path))
+
+
+def _with_executable_bits(mode: int, is_executable: bool) -> int:
     """Whoever may read the file may run it, or nobody."""
+    return mode | (mode & 0o444) >> 2 if is_executable else mode & ~0o111
+
+
+def _set_executable(repository: Repository, path: str, executable: bool) -> None:
     with _refusals(path):
         target = _target(repository, path)
-        mode = stat.S_IMODE(os.stat(target).st_mode)
-        os.chmod(target, mode | (mode & 0o444) >> 2 if executable else mode & ~0o111)
+        os.chmod(target, _with_executable_bits(stat.S_IMODE(os.stat(target).st_mode), executable))
 
 
 def check_writable(repository: Repository, path: str, *, is_new: bool) -> None:

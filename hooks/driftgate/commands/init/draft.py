@@ -64,10 +64,8 @@ class Draft:
         if editor.text != before:
             self.write(path, editor.text, title)
 
-    def apply(self) -> None:
-        for _, outcome in writer.apply(self.snapshot.repository, self.plan):
-            if isinstance(outcome, writer.WriteRefused):
-                raise outcome
+    def apply(self) -> list[str]:
+        return writer.apply_or_raise(self.snapshot, *self.changesets) if self.changesets else []
 
     def _content(self, path: str) -> bytes | None:
         if (real := self.snapshot.real(path)) in self.plan:

@@ -45,19 +45,22 @@ class Draft:
         file = self._plan.file(real)
         return file and file.content
 
-    def create(self, path: str, file: File) -> None:
+    def create(self, path: str, file: File, copy_of: str | None = None) -> None:
         """Two tools that share a folder may each ask for the same file."""
         real, plan = join(self._snapshot.real(parent(path)), file_name(path)), self._plan
         self._check_place(real)
         is_taken = real in plan and plan.file(real) != file
         if is_taken or any(above in plan and plan.file(above) for above in ancestors(real)):
             raise Unwritable(f"another resource is ported to {real}")
-        if self._snapshot.mode(real) or os.path.lexists(self._project.repository.on_disk(real)):
+        repository = self._project.repository
+        if self._snapshot.mode(real) or os.path.lexists(repository.on_disk(real)):
+            if (now := writer.on_disk(repository, real)) and now.content == file.content and self._snapshot.mode(real):
+                return  # left by a run that was interrupted
             raise Unwritable(f"{real} is there already and is something else; rename or remove it")
         if file.mode == LINK:
             self.edits.append(Link(real, decode_path(file.content)))
         else:
-            self.edits.append(Create(real, file.content, file.mode == EXECUTABLE))
+            self.edits.append(Create(real, file.content, file.mode == EXECUTABLE, copy_of))
 
     def write(self, path: str, content: bytes) -> None:
         """For a change that keeps all that the file holds, or follows `require_held`."""
@@ -79,7 +82,7 @@ class Draft:
             self.edits += (rewrite(real, seen, file.content), Chmod(real, file.mode == EXECUTABLE))
 
     def require_held(self, path: str, part: str | None = None) -> None:
-        """Refuse unless the index or HEAD has this file as it is, or at least this part of it."""
+        """Refuse to replace an edit that is not even staged. Of a staged one, the writer makes a backup."""
         real, repository = self._snapshot.real(path), self._project.repository
         names = filter(None, (self._snapshot.object_id(real), f"HEAD:{real}"))
         versions = [_as_git_has_it(blob) for blob in map(repository.blob, names) if blob is not None]

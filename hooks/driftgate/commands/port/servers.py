@@ -79,6 +79,7 @@ def _portable(source: Server, target: Tool) -> Noted[Server]:
     if places := literal_secrets(source._replace(environment={}, headers={}, fields={})):
         raise Unwritable(f"{places[0]} holds a written-out credential, which is never copied; take it from a variable")
     refuse_secrets(" ".join((source.command, *source.arguments)), "its command", is_command=True)
+    refuse_secrets(source.url, "its URL", is_command=True)
     environment = yield from _without_secrets(source.environment, None)
     headers = yield from _without_secrets(source.headers, source.name)
     return source._replace(

@@ -157,7 +157,7 @@ def _copy(project: Project, draft: Draft, source: Skill, folder: str, text: str,
     # Last, so that no tool sees the skill before it is whole.
     files[FILE_NAME] = _without_secrets(File(text.encode()), source.path)
     for name, file in files.items():
-        draft.create(f"{folder}/{name}", file)
+        draft.create(f"{folder}/{name}", file, f"{source.folder}/{name}")
 
 
 def _on_request_files() -> dict[str, File]:
@@ -172,7 +172,7 @@ def _replace_bundle(project: Project, draft: Draft, source: Skill, copy: Skill) 
         if project.is_excluded(path) or project.is_excluded(f"{source.folder}/{name}"):
             continue
         if name not in theirs:
-            draft.create(path, _without_secrets(_file(project, ours[name]), ours[name]))
+            draft.create(path, _without_secrets(_file(project, ours[name]), ours[name]), ours[name])
             continue
         old, new = _file(project, path), _file(project, ours[name]) if name in ours else None
         if new and pages.is_same_text(old.content, new.content):
@@ -183,7 +183,7 @@ def _replace_bundle(project: Project, draft: Draft, source: Skill, copy: Skill) 
             raise Unwritable(f"{path} is a link, and what it leads to is not this copy's own")
         draft.replace(path, new and _without_secrets(new, ours[name]))
         if new is None:
-            yield f"{path} is removed; git still holds it"
+            yield f"{path} is removed"
 
 
 def _losses(project: Project, source: Skill, target: Tool, is_linked: bool) -> Iterator[str]:

@@ -68,8 +68,7 @@ def _update(project: Project, dropin: Dropin, found: Verdict) -> Changeset:
         copy.path: content for copy, content in ((dropin.copy, found.content), *twins(project, dropin, found.content))
     }
     edits = tuple(section_splice(path, content, dropin.source.bundle, latest.text) for path, content in copies.items())
-    backups = tuple(path for path, content in copies.items() if not is_committed(project, path, content))
     also = f", with {listed(edit.path for edit in edits[1:])}" if edits[1:] else ""
-    is_held = dropin.copy.path not in backups
+    is_held = is_committed(project, dropin.copy.path, found.content)
     old = f"; `git diff HEAD -- {shell_word(dropin.copy.path)}` shows the old text" if is_held else ""
-    return Changeset(f"Updated it to {latest.version}{also}{old}.", edits, is_safe=True, backups=backups)
+    return Changeset(f"Updated it to {latest.version}{also}{old}.", edits, is_safe=True)
