@@ -17,9 +17,9 @@
         (AGENT|AGENTS|CLAUDE|GEMINI|MEMORY)[^/]*\.md
         | (?i:skill\.md)
         | (AGENTS\.manifest|package\.json|skills-lock\.json)
-        | (\.agents|\.claude|\.claude-plugin|\.cline|\.clinerules|\.codex|\.codex-plugin|\.cursor|\.cursor-plugin|\.cursorrules|\.devin|\.gemini|\.mcp\.json|\.windsurf|\.windsurfrules|gemini-extension\.json)
+        | (\.agent|\.agents|\.claude|\.claude-plugin|\.cline|\.clinerules|\.codex|\.codex-plugin|\.cursor|\.cursor-plugin|\.cursorrules|\.devin|\.gemini|\.mcp\.json|\.opencode|\.opencode\.json|\.windsurf|\.windsurfrules|gemini-extension\.json|opencode\.json|opencode\.jsonc)
           (/(?!skills/[^/]+/).+)?
-        | \.github/(agents|copilot-instructions\.md|copilot/settings\.json|hooks|instructions|mcp\.json|prompts|skills)((?<!skills)/.+|/[^/]+)?
+        | \.github/(agents|copilot|copilot-instructions|copilot-instructions\.md|hooks|hooks\.json|instructions|mcp\.json|prompts|skills|workflows/copilot-setup-steps\.yml)((?<!skills)/.+|/[^/]+)?
         | \.vscode/(mcp\.json)((?<!skills)/.+|/[^/]+)?
         | (ai|claude|codex|gemini)/((hooks/|memory/|rules/|scripts/).+ | skills/[^/]+ | settings\.json)
         | (ai|claude|codex|gemini)/(?!skills/).+(\.md|\.template|\.toml|\.txt)

@@ -1,1 +1,1 @@
-"""Asks the real Claude Code, Codex and Gemini CLI what they load, and holds driftgate to their answers."""
+"""Asks the real programs what they load, and holds driftgate to their answers."""

@@ -61,7 +61,7 @@ def ask(programs: Path, fixtures: Sequence[Fixture]) -> Iterator[tuple[Fixture, 
 
 
 def _batch(fixture: Fixture) -> tuple[str, bool]:
-    return fixture.tool, fixture.kind in RUN_KINDS
+    return fixture.tool, fixture.kind in (*RUN_KINDS, "instructions")
 
 
 def _has_item(fixture: Fixture, loaded: Loaded, project: Path) -> bool:
@@ -73,6 +73,7 @@ def _has_item(fixture: Fixture, loaded: Loaded, project: Path) -> bool:
         "skill": loaded.skills,
         "skill-description": loaded.skills.values(),
         "agent": loaded.agents,
+        "agent-description": loaded.agents.values(),
         "command": loaded.commands,
         "hook": loaded.hooks,
         "server": loaded.servers,

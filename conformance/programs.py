@@ -1,4 +1,4 @@
-"""Installs the three programs from npm into a scratch folder."""
+"""Installs the programs from npm into a scratch folder."""
 
 from __future__ import annotations
 
@@ -10,7 +10,13 @@ from pathlib import Path
 
 from conformance.sandbox import ConformanceError
 
-PACKAGES = {"claude": "@anthropic-ai/claude-code", "codex": "@openai/codex", "gemini": "@google/gemini-cli"}
+PACKAGES = {
+    "claude": "@anthropic-ai/claude-code",
+    "codex": "@openai/codex",
+    "gemini": "@google/gemini-cli",
+    "copilot": "@github/copilot",
+    "opencode": "opencode-ai",
+}
 
 
 def installed_version(folder: Path, tool: str) -> str | None:
@@ -44,5 +50,5 @@ def installed_path(folder: Path, pattern: str) -> Path:
 def on_path(name: str) -> str:
     path = shutil.which(name)
     if not path:
-        raise ConformanceError(f"`{name}` is not on PATH; the suite needs Node.js 20 or later")
+        raise ConformanceError(f"`{name}` is not on PATH; the suite needs Node.js 20 or later, and iproute2")
     return path

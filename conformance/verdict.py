@@ -17,14 +17,17 @@ from conformance.sandbox import ConformanceError
 from driftgate.analysis.instructions.load import loads
 from driftgate.cli.main import main
 from driftgate.cli.session import open_project
-from driftgate.model.tool import Tool
+from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project
 from driftgate.tools import BY_NAME, loaded
 
 Finding = dict[str, Any]
 
 # The rules that say "the tool drops this", even as a WARN. The others say so only as a FAIL.
-_DROPPING_WARNINGS = {"file-ignored", "hook-never-fires", "skill-not-loaded", "agent-not-loaded", "mcp-invalid"}
+_DROPPING_WARNINGS = {
+    *("file-ignored", "hook-never-fires", "skill-not-loaded", "agent-not-loaded", "mcp-invalid"),
+    *("config-unreadable", "hooks-disabled"),
+}
 # These explain why an item did not run, and are no contradiction where it did.
 _EXPLAINING_WARNINGS = {"hook-timeout-unit", "mcp-setting-ignored"}
 # These are about a part of a subagent, which loads without it.
@@ -58,6 +61,8 @@ def _false_alarms(fixture: Fixture, answer: Answer, findings: Sequence[Finding])
             is_observed = os.path.basename(finding["path"]) in _OBSERVED_FILES
             if finding["path"] not in answer.refused and (is_observed or answer.loaded):
                 yield f"a FAIL on an accepted file: {_quote(finding)}"
+        elif fixture.gap and finding["level"] != "FAIL":
+            continue
         elif answer.loaded and fixture.kind != "settings" and _says_dropped(fixture, finding):
             yield f"driftgate reports {_quote(finding)}"
 
@@ -66,7 +71,9 @@ def _omissions(fixture: Fixture, answer: Answer, findings: Sequence[Finding]) ->
     if answer.loaded or fixture.silent or fixture.kind == "instructions":
         return []
     if answer.refused:
-        failed = {finding["path"] for finding in findings if finding["level"] == "FAIL"}
+        # Where the program is one of several surfaces, another may accept the file.
+        levels = ("FAIL", "WARN") if BY_NAME[fixture.tool].surface else ("FAIL",)
+        failed = {finding["path"] for finding in findings if finding["level"] in levels}
         return [f"no FAIL on {path}" for path in answer.refused if path not in failed]
     is_reported = any(_says_dropped(fixture, finding) for finding in findings)
     is_explained = fixture.kind in RUN_KINDS and any(finding["rule"] in _EXPLAINING_WARNINGS for finding in findings)
@@ -79,12 +86,12 @@ def _says_dropped(fixture: Fixture, finding: Finding) -> bool:
         return False
     if finding["level"] != "WARN":
         return bool(finding["level"] == "FAIL")
+    if " loads this " in finding["message"]:  # without its metadata
+        return fixture.kind.endswith("-description")
     if rule != "skill-not-loaded":
         return rule in _DROPPING_WARNINGS
-    if fixture.tool == "claude" and "skips" not in finding["message"]:
-        return fixture.kind == "skill-description"  # the skill loads, without its metadata
     # Two tools read `.agents/skills`, and the warning may be about the other.
-    return fixture.tool.capitalize() in finding["message"]
+    return BY_NAME[fixture.tool].title in finding["message"]
 
 
 def _is_in_model(fixture: Fixture, project: Project) -> bool | None:
@@ -99,15 +106,22 @@ def _modelled_names(tool: Tool, kind: str, project: Project) -> list[str]:
         case "instructions":
             return [file.path for load in loads(project) if load.tool == tool for file in load.files]
         case "hook":
-            return [f"{hook.event} {hook.command}" for hook in loaded.hooks(project, tool) if hook.is_loaded]
+            hooks = _loaded(project, tool, "hook")
+            return [f"{event} {hook.command}" for hook in hooks for event in (hook.event, tool.event_for(hook.concept))]
         case "server":
-            return [item.name for item in loaded.servers(project, tool) if item.is_loaded and item.is_enabled]
+            return [item.name for item in _loaded(project, tool, "mcp") if item.is_enabled]
         case "agent":
-            return [agent.name for agent in loaded.agents(project, tool) if agent.is_loaded]
+            return [name for agent in _loaded(project, tool, "agent") for name in (agent.name, agent.other_name)]
+        case "agent-description":
+            return [agent.description for agent in _loaded(project, tool, "agent")]
         case "command":
-            return [command.name for command in loaded.commands(project, tool) if command.is_loaded]
+            return [command.name for command in _loaded(project, tool, "command")]
     skills = [skill for skill in loaded.skills(project, tool) if skill.is_loaded]
     return [skill.description if kind == "skill-description" else skill.name for skill in skills]
+
+
+def _loaded(project: Project, tool: Tool, kind: Kind) -> list[Any]:
+    return [item for read in (loaded.own, loaded.borrowed) for item in read(project, tool, kind) if item.is_loaded]
 
 
 def _findings(hook: str) -> list[Finding]:

@@ -14,4 +14,6 @@ def test_its_baseline_settings_and_comments_hide_what_they_hid(repo):
     assert recorded <= {finding["rule"] for finding in repo.check().findings}
 
     left = repo.commit({".driftgate-baseline.json": BASELINE}).check().findings
-    assert [one for one in left if one["rule"] in (*recorded, "baseline-stale", "suppression-unused")] == []
+    left = [one for one in left if one["rule"] in (*recorded, "baseline-stale", "suppression-unused")]
+    # Cursor was not compared then.
+    assert [one for one in left if (one["level"], one["label"]) != ("WARN", "MISSING_FROM_CURSOR")] == []

@@ -37,7 +37,9 @@ def test_an_allowed_gap_is_shown_as_accepted(repo):
 
 def test_an_absent_platform(repo):
     report = repo.commit({".claude/commands/a.md": "A\n"}).check("driftgate parity").json
-    assert report["platforms"] == {"claude": "CONFIGURED", "codex": "NOT_CONFIGURED", "gemini": "NOT_CONFIGURED"}
+    assert report["platforms"] == {"claude": "CONFIGURED"} | dict.fromkeys(
+        ("codex", "gemini", "cursor", "copilot", "opencode"), "NOT_CONFIGURED"
+    )
 
 
 def test_base_keeps_the_whole_matrix_and_shows_what_needs_approval(repo):

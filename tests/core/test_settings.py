@@ -47,7 +47,7 @@ def test_a_file_with_every_kind_of_key_opens(repo):
         ("exlude = []", "unknown key `exlude`; the nearest valid key is `exclude`"),
         ("[tiers]\nfirst_memory = 'x'", "the nearest valid key is `tiers.first-memory`"),
         ("exclude = 'x'", "`exclude` must be a list"),
-        ("platforms = ['vim']", "`platforms[0]` must be 'claude', 'codex' or 'gemini'"),
+        ("platforms = ['vim']", "`platforms[0]` must be 'claude', 'codex', 'gemini', "),
         ("[levels]\nline-budget = 'loud'", "`levels.line-budget` must be"),
         ("[[allow]]\nrule = 'x'\nname = 'y'", "`allow[0]` needs `reason`"),
         ("[[allow]]\nrule = 'x'\nname = 'y'\nreason = ''", "must not be empty"),

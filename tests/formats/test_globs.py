@@ -37,7 +37,7 @@ def test_agrees_with_wcmatch(seed):
         glob = random_glob(rng, [*ATOMS, "{a,b}", "{a,{b,c}a}"])
         paths = sorted({random_path(rng) for _ in range(40)})
         expected = set(wcglob.globfilter(paths, glob, flags=flags))
-        assert set(PathIndex(paths).matching(Globs([glob], COPILOT))) == expected, glob
+        assert set(PathIndex(paths).matching(Globs([glob], COPILOT._replace(floating=False)))) == expected, glob
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -87,7 +87,8 @@ def test_claude_does_not_match(globs):
 @pytest.mark.parametrize(
     ("dialect", "glob", "path", "expected"),
     [
-        (COPILOT, "*.py", "src/a.py", False),
+        (COPILOT, "*.py", "src/a.py", True),
+        (COPILOT, "/*.py", "src/a.py", False),
         (COPILOT, "src", "src/a.py", False),
         (CLINE, "*.md", "docs/a.md", False),
         (CLINE, "./docs/**", "docs/.a.md", True),

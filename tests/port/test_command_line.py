@@ -30,7 +30,7 @@ def test_check_wins_over_write(shop):
         ("--all skill deploy", "either --all"),
         ("rule deploy", "KIND is one of"),
         ("skill deplyo", "did you mean `deploy`"),
-        ("mcp stock --to cursor", "invalid choice"),
+        ("mcp stock --to cline", "invalid choice"),
         ("mcp stock --from codex --to codex", "the same tool"),
     ],
 )

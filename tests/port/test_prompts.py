@@ -87,7 +87,7 @@ def test_a_stub_gives_way_to_what_it_points_to(shop, ported):
 
 def test_placeholders(shop, ported):
     shop.commit({".claude/commands/git/why.md": "# Why\nSee !`git log` and @Makefile, ask @team: $ARGUMENTS, $1\n"})
-    assert "`$1` stays plain text" in ported("command git:why").out
+    assert "`$1` is left as written" in ported("command git:why").out
     prompt = tomli.loads(shop.read(".gemini/commands/git/why.toml").decode())["prompt"]
     assert prompt == "# Why\nSee !{git log} and @{Makefile}, ask @team: {{args}}, $1\n"
     assert fields(shop, ".agents/skills/git-why/SKILL.md") == {"name": "git-why", "description": "Why"}

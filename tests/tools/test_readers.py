@@ -86,7 +86,7 @@ def test_commands_have_namespaces_and_the_line_of_their_text(repo):
 
 def test_a_dropped_file_makes_only_its_kinds_unreadable(repo):
     with repo.stage({CODEX_HOOKS: "{", CODEX_CONFIG: ""}).project() as project:
-        assert [loaded.is_readable(project, BY_NAME["codex"], kind) for kind in ("hook", "mcp")] == [False, True]
+        assert [not loaded.unread_files(project, BY_NAME["codex"], kind) for kind in ("hook", "mcp")] == [False, True]
 
 
 def test_editing_one_skill_parses_nothing_else(repo):

@@ -30,9 +30,12 @@ def _either(names: Iterable[str]) -> str:
 
 
 def _places(tool: Tool) -> Iterator[str]:
-    yield from (*own_names(tool), *tool.instructions.rule_folders, *tool.markers, *tool.sources(*KINDS))
+    yield from (*own_names(tool), *tool.instructions.rule_folders, *tool.sources(*KINDS))
+    yield from (
+        place.partition("/*")[0] for place in (*tool.markers, *tool.signs, *(one.pattern for one in tool.misplaced))
+    )
     yield from (f"{folder}/{kind}" for folder, kinds in tool.folders.items() for kind in kinds)
-    yield from filter(None, (tool.plugins.manifest, *tool.hooks.unread_files))
+    yield from filter(None, (tool.plugins.manifest,))
 
 
 def _alternatives() -> Iterator[str]:
@@ -46,6 +49,7 @@ def _alternatives() -> Iterator[str]:
     yield f"{_either(own)}\n    (/(?!skills/[^/]+/).+)?"
     for folder in _COMMON_FOLDERS:
         inner = [place[len(folder) + 1 :] for place in places if place.startswith(f"{folder}/")]
+        inner = [name for name in inner if name.partition("/")[0] not in {*inner} - {name}]
         yield f"{_literal(folder)}/{_either(inner)}((?<!skills)/.+|/[^/]+)?"
     in_a_tier = _either((tiers.SHARED, *tiers.TOOL_TITLES))
     yield rf"{in_a_tier}/({_either(PASSED_FOLDERS)}.+ | skills/[^/]+ | settings\.json)"

@@ -156,11 +156,11 @@ class _Judge:
             result = result._replace(level=finding.level_if_new)
         if self._only_new and not regression:
             return None if self._parents.had(entry, original) else result
-        is_merge = len(project.change.parents) > 1
-        if regression or (is_in_scope and not is_merge) or not self._parents.had(entry, original):
-            return result
         # A merge may be told of what a parent already had, but is not stopped for it.
-        would_stop = result.level == FAIL or project.options.strict
+        would_stop, parents = result.level == FAIL or project.options.strict, len(project.change.parents)
+        is_spared = parents > 1 or (parents and finding.spares_old and would_stop and not project.scope.is_everything)
+        if regression or (is_in_scope and not is_spared) or not self._parents.had(entry, original):
+            return result
         return result._replace(finding=finding._replace(fix=None)) if is_in_scope and not would_stop else None
 
     def _is_regression(self, finding: Finding) -> bool:

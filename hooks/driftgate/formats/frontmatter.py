@@ -24,6 +24,7 @@ class Dialect(NamedTuple):
     closer: re.Pattern[str] = _PADDED_FENCE
     bom: bool = True
     load_crlf: Callable[[str], YamlTable] | None = None
+    openers: tuple[str, ...] = ("---",)
 
 
 FORGIVING = Dialect(yaml_dialects.forgiving, _ANY_DASHES, load_crlf=yaml_dialects.forgiving_crlf)
@@ -62,7 +63,7 @@ def split(text: str, dialect: Dialect = STRICT) -> Split:
     """Cut `text` at its fences, without reading the YAML. Where the tool sees no frontmatter, all of it is body."""
     content = text.removeprefix(BOM)
     opener = content[: content.find("\n") + 1]
-    if (opener.strip() if dialect.closer is INDENTED_FENCE else opener.rstrip()) != "---":
+    if (opener.strip() if dialect.closer is INDENTED_FENCE else opener.rstrip()) not in dialect.openers:
         return Split(None, content, 1, _misplaced(content))
     if text.startswith(BOM) and not dialect.bom:
         return Split(None, content, 1, ParseError("a byte order mark (BOM) comes before the opening `---`", 1))

@@ -23,6 +23,8 @@ class GlobDialect(NamedTuple):
     ignore_case: bool = False
     gitignore: bool = False  # a trailing `/**` is dropped, and a leading `./` matches nothing
     extended: bool = False  # `@(a|b)`, `{1..3}`, and `[id]` also as literal text
+    floating: bool = False  # any glob that does not start with `/` may start in any folder
+    takes_back: bool = True  # a `!` glob removes matches of the others
 
 
 ANY_COMMON = GlobDialect(any_depth=True, folders=True, extended=True)
@@ -120,6 +122,8 @@ def _read(glob: str, dialect: GlobDialect) -> Iterator[_Pattern]:
             plain = plain.removesuffix("/**")
         elif plain.startswith("./"):
             plain = plain[1:]
+        elif dialect.floating and not plain.startswith(("/", "**/")):
+            plain = f"**/{plain}"
         yield _Pattern(plain, any_depth=dialect.any_depth, negated=negated)
 
 

@@ -71,6 +71,9 @@ def tidy(body: str) -> str:
 
 
 def _field(key: str, value: Any) -> str:
+    if isinstance(value, dict):
+        inner = "".join(_field(_scalar(name), one) for name, one in value.items())
+        return f"{key}:\n" + "".join(f"  {line}" for line in LINE.findall(inner)) if value else f"{key}: {{}}\n"
     if isinstance(value, list):
         return f"{key}:\n" + "".join(f"  - {_scalar(item)}\n" for item in value) if value else f"{key}: []\n"
     return f"{key}: {_scalar(value)}\n"

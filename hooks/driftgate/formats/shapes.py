@@ -18,6 +18,8 @@ class Fault(NamedTuple):
     keys: Keys = ()
     """The way to the cause from the thing that is dropped."""
     is_sure: bool = True
+    missing: str = ""
+    """The file whose absence is the cause."""
 
     def under(self, *keys: str | int) -> Fault:
         return self._replace(keys=(*keys, *self.keys))
@@ -40,6 +42,8 @@ COUNT = Shape("a whole number", lambda value: type(value) is int and value >= 0)
 LIST = Shape("a list", lambda value: isinstance(value, list))
 TABLE = Shape("a table of keys and values", lambda value: isinstance(value, dict))
 TEXTS = Shape("a list of strings", lambda value: LIST.holds(value) and all(map(TEXT.holds, value)))
+WHOLE = Shape("a whole number above 0", lambda value: POSITIVE.holds(value) and value % 1 == 0)
+TEXT_OR_TEXTS = Shape("a string or a list of strings", lambda value: TEXT.holds(value) or TEXTS.holds(value))
 TEXT_TABLE = Shape("a table of strings", lambda value: TABLE.holds(value) and all(map(TEXT.holds, value.values())))
 
 

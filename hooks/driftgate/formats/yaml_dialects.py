@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import accumulate
 
 from driftgate.base.errors import ParseError
 from driftgate.base.pattern import lazy_regex
 from driftgate.formats import yaml_simple
+from driftgate.formats.document import Document, Node
+from driftgate.formats.text import BOM
 from driftgate.formats.yaml_values import YamlTable, resolve
 
 _PAIR = lazy_regex(r"([a-zA-Z_-]+):[ \t]+(\S.*)")
@@ -17,6 +20,7 @@ _CONTROL = lazy_regex(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
 # On a blank line, or after the indent of a block scalar's first line: libyaml alone objects.
 _HARMLESS_TAB = lazy_regex(r"(?m)^ *\t[ \t]*$|([|>][-+]? *\n +)\t[ \t]*")
 _OWN_TAG = lazy_regex(r"(?m)^[\w-]+: +![^!\s]")
+_DATE_FOR_TEXT = lazy_regex(r"(?m)^(?:name|description|model): +\d{4}-\d\d-\d\d *$")
 _LONGEST_BLOCK = 100_000
 
 
@@ -43,6 +47,11 @@ def reject(block: str, pattern: re.Pattern[str], reason: str) -> None:
         raise ParseError(reason, block.count("\n", 0, found.start()) + 1)
 
 
+def reject_dates(block: str) -> None:
+    """For js-yaml, which makes a date of what looks like one."""
+    reject(block, _DATE_FOR_TEXT, "an unquoted date stands where text belongs")
+
+
 def quoted(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
@@ -60,6 +69,21 @@ def strict(block: str) -> YamlTable:
     for _, line in mapping.duplicates:
         raise ParseError("a key is set twice", line)
     return mapping
+
+
+def document(text: str) -> Document:
+    """A whole file. Only the keys at its top have places."""
+    table = load_yaml(text.removeprefix(BOM).replace("\r\n", "\n").removesuffix("\n") + "\n")
+
+    def locate(text: str) -> Node:
+        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        top = Node(0, 0, len(text))
+        for key, line in table.lines.items():
+            start = starts[min(line, len(starts) - 1) - 1]
+            top.children[key] = Node(start, start, start)
+        return top
+
+    return Document(text, table.fields, locate)
 
 
 def forgiving(block: str, *, keeps_headers: bool = False) -> YamlTable:

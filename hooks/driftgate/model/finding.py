@@ -50,6 +50,8 @@ class Finding(NamedTuple):
     regression_remedy: str | None = None
     """Only where a regression calls for other advice."""
 
+    spares_old: bool = False
+    """Earlier releases did not look for it, so no setting makes it stop a commit whose parent had it too."""
     level_if_new: Level | None = None
     """For one that the baseline does not list."""
 

@@ -1,7 +1,7 @@
 """What a tool loads from a root, in the same terms for every tool.
 
 An item is one tool's view, so a skill that two tools see is two items with the same `path`. Its `tool` is placed at
-the root that it was read from.
+the root that it was read from. It `is_borrowed` if it lies in a place that is not that tool's own.
 """
 
 from __future__ import annotations
@@ -38,6 +38,10 @@ class Skill(NamedTuple):
     is_loaded: bool
     problems: tuple[Problem, ...] = ()
 
+    @property
+    def is_borrowed(self) -> bool:
+        return self.tool.borrows(self.home)
+
 
 class Agent(NamedTuple):
     tool: Tool
@@ -62,6 +66,11 @@ class Agent(NamedTuple):
     is_meant_read_only: bool = False
     """By a setting other than those two."""
     is_remote: bool = False
+    other_name: str = ""
+    """For a tool that needs no `name`, that of its file. Other tools may know it by either."""
+    is_compared: bool = True
+    """False for what is no subagent elsewhere: a mode of the main agent, or the text of a command."""
+    is_borrowed: bool = False
 
 
 class Command(NamedTuple):
@@ -76,6 +85,7 @@ class Command(NamedTuple):
     fields: Mapping[str, Any]
     is_loaded: bool
     problems: tuple[Problem, ...] = ()
+    is_borrowed: bool = False
 
 
 class Hook(NamedTuple):
@@ -110,6 +120,7 @@ class Hook(NamedTuple):
     words: tuple[str, ...] | None = None
     """The program and its arguments, where no shell reads `command`."""
     environment: Mapping[str, str] = {}
+    is_borrowed: bool = False
 
 
 class Server(NamedTuple):
@@ -132,6 +143,14 @@ class Server(NamedTuple):
     is_loaded: bool
     problems: tuple[Problem, ...] = ()
     runs: tuple[Run, ...] = ()
+    keys: tuple[str | int, ...] = ()
+    """The way to the entry in its file."""
+    is_borrowed: bool = False
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        """All that can hold a variable."""
+        return (self.command, self.url, *self.arguments, *self.environment.values(), *self.headers.values())
 
 
 class Source(NamedTuple):
@@ -153,3 +172,8 @@ Item = Prompt | Hook | Server
 
 def having_effect(item: Item, *effects: Effect) -> list[Problem]:
     return [problem for problem in item.problems if problem.effect in effects]
+
+
+def origin(item: Item) -> tuple[str | int, ...]:
+    """The same for each tool's view of one file, or of one entry in a file."""
+    return (item.path, *item.keys) if isinstance(item, Hook | Server) else (item.path,)

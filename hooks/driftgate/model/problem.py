@@ -7,11 +7,13 @@ from typing import Literal
 from driftgate.base.record import NamedTuple
 from driftgate.formats.shapes import Fault
 from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.tool import Tool
 
 Effect = Literal[
     "dropped",
     "may be dropped",
     "all dropped",  # along with the others of its kind
+    "fatal",  # the tool does not start
     "duplicate",  # only one of that name is kept
     "loaded without",  # `part` says what
     "key ignored",
@@ -40,10 +42,19 @@ class Problem(NamedTuple):
     elsewhere: str = ""
     """The file that the cause is in, if not the item's own."""
     related: tuple[Span, ...] = ()
+    surface: str = ""
+    """The one that it is about, if not the tool's usual one."""
 
     @classmethod
     def of(cls, fault: Fault, line: int | None, effect: Effect = "dropped") -> Problem:
-        return cls(fault.reason, fault.remedy, line, None, fault.is_sure, effect, " ".join(map(str, fault.keys)))
+        problem = cls(fault.reason, fault.remedy, line, None, fault.is_sure, effect, " ".join(map(str, fault.keys)))
+        return problem._replace(related=(Span(fault.missing),)) if fault.missing else problem
+
+    def doubted(self) -> Problem:
+        return self._replace(is_sure=False)
+
+    def speaker(self, tool: Tool) -> str:
+        return self.surface or tool.speaker
 
     def finding(self, path: str, message: str, subject: str, name: str | None = None) -> Finding:
         """A doubt makes it a WARN."""

@@ -19,6 +19,9 @@ KINDS: tuple[Kind, ...] = ("skill", "agent", "hook", "command", "mcp")
 SHARED_FILE, SHARED_FOLDER, SHARED_SKILLS = "AGENTS.md", ".agents", ".agents/skills"
 """These belong to no one tool."""
 LONGEST_SKILL_NAME = 64
+ARGUMENTS_IN_WORDS, SHELL_IN_WORDS = "<arguments>", "the output of "
+"""What stands for these in a prompt for a tool that fills in nothing."""
+ARGUMENTS_LEGEND = f"`{ARGUMENTS_IN_WORDS}` stands for what the user wrote after this {{}}'s name."
 
 
 class Evidence(NamedTuple):
@@ -28,18 +31,27 @@ class Evidence(NamedTuple):
 
 
 class FileForm(NamedTuple):
-    """A settings, hooks or MCP file. A path that ends in `/*.json` stands for each such file in its folder."""
+    """A settings, hooks or MCP file. A path that ends in `/*.json` stands for each such file below its folder."""
 
     path: str
     kinds: tuple[Kind, ...]
     holds: str
     """What is lost with it."""
     leniency: tuple[str, ...] = ()
-    """Which of `comments`, `bom`, `trailing commas`, `empty`, `stray bytes` and `utf-16` it may have or be."""
+    """Which of `comments`, `bom`, `trailing commas`, `empty` or only `no bytes`, `stray bytes` and `utf-16` it allows.
+
+    With `templates`, it fills in `{env:NAME}` and the like before it parses the file.
+    """
     is_validated: bool = False
     """A wrong shape costs the whole file; the `settings` codec says which."""
     ignored_keys: tuple[tuple[str, str], ...] = ()
-    """Keys under which people put servers in vain, each with where those belong."""
+    """Keys under which people put things in vain, each with the remedy."""
+    doubts: tuple[str, ...] = ()
+    """Further leniency that another surface has, or that nobody has ruled out. Such a fault is a WARN."""
+    surface: str = ""
+    """The one that reads it, if not the tool's usual one."""
+    is_fatal: bool = False
+    """The tool does not start with a fault in it."""
 
 
 class Misplaced(NamedTuple):
@@ -63,7 +75,17 @@ class InstructionFacts(NamedTuple):
     not_rules: tuple[str, ...] = ()
     settings: str = ""
     """The file that can name further instruction files."""
+    borrowed_rules: tuple[str, ...] = ()
+    """Other tools' rule folders that it reads too."""
+    rules_are_shared: bool = False
+    """Others keep files in its rule folders too, so those are its own only where the project uses it."""
     import_hops: int = 0
+    owns_imports: bool = True
+    """False where it merely follows the imports that were written for another tool. Those count only for its load."""
+    listing_files: tuple[str, ...] = ()
+    """The settings that can list files to load at the start."""
+    file_cap: int = 0
+    """The most bytes that it reads of one file."""
     override: str = ""
     """The file that it reads in place of an AGENTS.md."""
     cap_key: str = ""
@@ -92,6 +114,9 @@ class SkillFacts(NamedTuple):
     required: tuple[str, ...] = ()
     follows_file_links: bool = True
     enters_dot_folders: bool = False
+    enters_borrowed_dot_folders: bool = False
+    hides_undescribed: bool = False
+    """It lists a skill without a description, and keeps it from the model."""
     reserved_folders: tuple[str, ...] = ()
     is_picky: bool = False
     """It drops a skill for an empty description, a name past `LONGEST_SKILL_NAME` or a value of the wrong type."""
@@ -108,6 +133,8 @@ class AgentFacts(NamedTuple):
     settings: Mapping[str, str] = {}
     """Its key for `turns` and for `effort`."""
     limits_actions: bool = True
+    action_separator: str = ""
+    """Between the names of a server and of its action, where a subagent has another than a matcher."""
     needs_body: bool = False
     preloads_skills: bool = False
     declared_ending: str = ""
@@ -133,6 +160,8 @@ class Event(NamedTuple):
     most_seconds: int | None = None
     limit: str = ""
     """How it falls short of its concept."""
+    implies: tuple[str, ...] = ()
+    """The only actions on which it fires, by Claude Code's names."""
 
 
 class HookFacts(NamedTuple):
@@ -140,11 +169,14 @@ class HookFacts(NamedTuple):
     handlers: tuple[str, ...] = ("command",)
     options: tuple[str, ...] = ()
     """Keys of a handler that mean the same in each tool that has them."""
+    timeout_keys: tuple[str, ...] = ("timeout",)
     timeout_per_second: int = 1
     root_variables: tuple[str, ...] = ()
     """The variables that hold the root while a hook runs."""
-    borrowed_variables: tuple[str, ...] = ()
-    """Another tool's, which cannot be shown to be unset."""
+    starts_beside_file: bool = False
+    """A hook starts in the folder of its file, and not at the root."""
+    sets_mode: bool = False
+    """Its usual surface makes a script executable if a command starts with that script's plain path."""
     own_variables: tuple[str, ...] = ()
     """The others that it sets."""
     variable_prefix: str = ""
@@ -158,8 +190,9 @@ class HookFacts(NamedTuple):
     scripts: str = ""
     """The folder in which people keep them."""
     registers_guards_in: str = ""
-    unread_files: tuple[str, ...] = ()
-    """These can register hooks too, and no codec reads them."""
+
+    def timeout_key(self, handler: Mapping[str, Any]) -> str:
+        return next((key for key in self.timeout_keys if key in handler), "")
 
 
 class ServerFacts(NamedTuple):
@@ -170,6 +203,12 @@ class ServerFacts(NamedTuple):
     """Between the names of a server and of its action."""
     keeps_hyphens: bool = True
     """In those names."""
+    is_matchable: bool = True
+    """A hook's matcher can select the actions of one server."""
+
+    @property
+    def action_form(self) -> str:
+        return self.action_prefix + f"SERVER{self.action_separator}" * self.is_matchable + "TOOL"
 
 
 class PluginFacts(NamedTuple):
@@ -204,14 +243,30 @@ class Tool(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
     is_measured: bool = False
     """Its facts come from running it, so a FAIL may rest on them."""
+    is_hearsay: bool = False
+    """Even where its files lie is known at second hand, so nothing about them is a FAIL."""
+    surface: str = ""
+    """Of the several programs that go by its title, the one that was run."""
     is_compared: bool = False
+    is_original: bool = False
+    """The first release compared it. What is in users' baselines is keyed and judged by these tools alone."""
+    is_always_judged: bool = False
+    """Its own files are checked for loading even where `platforms` leaves it out."""
     markers: tuple[str, ...] = ()
-    """Any of these shows that the project uses the tool."""
+    """Any of these shows that the project uses the tool. `folder/*.json` is any such file below the folder."""
     doubtful_markers: tuple[str, ...] = ()
-    """Another tool reads these too; the `settings` codec tells whose they are."""
+    """Others use these too; `is_in_use` of the `settings` codec tells whose they are."""
+    signs: tuple[str, ...] = ()
+    """These have its files checked, and do not put it in play."""
     homes: Mapping[Kind, str] = {}
+    other_homes: Mapping[Kind, tuple[str, ...]] = {}
+    """Folders of its own that it reads, and where nothing new goes."""
+    borrowed: Mapping[Kind, tuple[str, ...]] = {}
+    """The files and folders of others that it reads too. What it gets there is neither missing nor a copy."""
     files: tuple[FileForm, ...] = ()
     misplaced: tuple[Misplaced, ...] = ()
+    relocating_files: tuple[str, ...] = ()
+    """Settings that can make it look in further folders by naming them."""
     actions: Mapping[str, tuple[str, ...]] = {}
     """Each with Claude Code's names for the same work."""
     retired_actions: Mapping[str, str] = {}
@@ -245,7 +300,10 @@ class Tool(NamedTuple):
         return self._replace(
             root=root,
             markers=tuple(map(moved, self.markers)),
+            signs=tuple(map(moved, self.signs)),
             homes={kind: moved(home) for kind, home in self.homes.items()},
+            other_homes={kind: tuple(map(moved, homes)) for kind, homes in self.other_homes.items()},
+            borrowed={kind: tuple(map(moved, places)) for kind, places in self.borrowed.items()},
             files=tuple(form._replace(path=moved(form.path)) for form in self.files),
             misplaced=tuple(Misplaced(moved(pattern), moved(home), keys) for pattern, home, keys in self.misplaced),
             skills=self.skills._replace(homes=tuple(map(moved, self.skills.homes))),
@@ -260,10 +318,20 @@ class Tool(NamedTuple):
         return next(iter(self.skills.homes), None) if kind == "skill" else self.homes.get(kind)
 
     def sources(self, *kinds: Kind) -> tuple[str, ...]:
-        """The files and folders that hold these kinds."""
+        """The files and folders that hold these kinds, its own first."""
         files = (form.path.removesuffix("/*.json") for form in self.files if not set(kinds).isdisjoint(form.kinds))
         skills = self.skills.homes if "skill" in kinds else ()
-        return tuple(dict.fromkeys(filter(None, (*skills, *map(self.homes.get, kinds), *files))))
+        homes = (self.homes.get(kind) for kind in kinds)
+        more = (place for table in (self.other_homes, self.borrowed) for kind in kinds for place in table.get(kind, ()))
+        return tuple(dict.fromkeys(filter(None, (*skills, *homes, *files, *more))))
+
+    def borrows(self, place: str) -> bool:
+        return any(place in places for places in self.borrowed.values())
+
+    @property
+    def speaker(self) -> str:
+        """Who drops or ignores something, unless a problem names another."""
+        return self.surface or self.title
 
     @property
     def reads_shared_skills(self) -> bool:

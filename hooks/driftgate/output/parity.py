@@ -16,7 +16,7 @@ from driftgate.output.terminal import Palette, inert
 from driftgate.output.text import location
 from driftgate.tools import BY_NAME
 
-_STANDINGS = {CONFIGURED: "configured", SKILLS_ONLY: "skills only, from .agents/skills", NOT_CONFIGURED: NOT_CONFIGURED}
+_STANDINGS = {CONFIGURED: "configured", SKILLS_ONLY: "skills only, from .agents/skills"}
 _CELLS = {
     rows.OK: ("PASS", "yes"),
     rows.MISSING: ("WARN", "missing"),
@@ -26,13 +26,16 @@ _CELLS = {
     rows.NOT_APPLICABLE: ("dim", "-"),
     rows.OFF: ("dim", "off"),
 }
-_CELL_WIDTH, _WIDEST_NAME, _ACTIONS_OF_ONE_RULE = 14, 48, 10
+_TITLE_WIDTH, _WIDEST_NAME, _ACTIONS_OF_ONE_RULE = 14, 48, 10
 
 
 def as_text(matrix: Matrix, palette: Palette, *, verbose: bool) -> Iterator[str]:
     yield palette.paint("bold", "Platforms")
     for tool, standing in matrix.platforms.items():
-        yield f"  {tool.title:{_CELL_WIDTH}}{_STANDINGS[standing]}"
+        if standing != NOT_CONFIGURED:
+            yield f"  {tool.title:{_TITLE_WIDTH}}{_STANDINGS[standing]}"
+    if absent := [tool.title for tool, standing in matrix.platforms.items() if standing == NOT_CONFIGURED]:
+        yield palette.paint("dim", f"  {NOT_CONFIGURED}: {', '.join(absent)}")
     for _, lines in groupby(matrix.lines, lambda line: line.row.kind):
         yield ""
         yield from _table(list(lines), palette)
@@ -48,20 +51,26 @@ def _table(lines: Sequence[Line], palette: Palette) -> Iterator[str]:
     heading = f"{noun[0].upper()}{noun[1:]}s"
     tools = sorted({tool for line in lines for tool in line.row.cells}, key=lambda tool: list(BY_NAME).index(tool.name))
     width = min(max(len(heading), *(len(inert(line.row.name)) for line in lines)), _WIDEST_NAME)
-    titles = "".join(tool.title.ljust(_CELL_WIDTH) for tool in tools)
+    widths = {
+        tool: 2 + max(len(tool.title), *(len(_cell(line.row.cells.get(tool))[1]) for line in lines)) for tool in tools
+    }
+    titles = "".join(tool.title.ljust(widths[tool]) for tool in tools)
     yield palette.paint("bold", f"{heading:{width + 4}}{titles}".rstrip())
     for row, labels in lines:
-        cells = "".join(_cell(row.cells.get(tool), palette) for tool in tools)
+        words = ((*_cell(row.cells.get(tool)), widths[tool]) for tool in tools)
+        cells = "".join(palette.paint(style, word.ljust(room)) for style, word, room in words)
         yield f"  {inert(row.name):{width}}  {cells}{', '.join(labels) or palette.paint('PASS', 'OK')}"
     counts = Counter(_tally(line) for line in lines)
     parts = ", ".join(f"{count} {what}" for what, count in sorted(counts.items(), key=lambda one: one[0] != "OK"))
     yield palette.paint("dim", f"  {counted(len(lines), noun)}: {parts}")
 
 
-def _cell(cell: rows.Cell | None, palette: Palette) -> str:
-    state, reason = cell or (rows.NOT_APPLICABLE, "")
-    style, word = ("PASS", f"as {reason}") if state == rows.COVERED else _CELLS[state]
-    return palette.paint(style, word.ljust(_CELL_WIDTH))
+def _cell(cell: rows.Cell | None) -> tuple[str, str]:
+    """Its style and its words."""
+    state, reason, lent = cell or rows.Cell(rows.NOT_APPLICABLE)
+    if state == rows.OK and lent:
+        return "PASS", "shared"
+    return ("PASS", f"as {reason}") if state == rows.COVERED else _CELLS[state]
 
 
 def _tally(line: Line) -> str:
@@ -109,7 +118,12 @@ def _row(line: Line) -> dict[str, Any]:
     row = line.row
     paths = {item.tool: item.path for item in reversed(row.items)}
     cells = {
-        tool.name: {"state": cell.state, "path": paths.get(tool), "reason": cell.reason or None}
+        tool.name: {
+            "state": cell.state,
+            "path": cell.lent or paths.get(tool),
+            "reason": cell.reason or None,
+            "shared": bool(cell.lent),
+        }
         for tool, cell in row.cells.items()
     }
     status = line.labels[0] if line.labels else "OK"

@@ -15,6 +15,8 @@ _PACKAGES = (
     "gemini",
     "cursor",
     "copilot",
+    "opencode",
+    "antigravity",
     "cline",
     "windsurf",
 )
@@ -23,6 +25,7 @@ _ROOT_NAMES = ("PROJECT_DIR", "PROJECT_ROOT", "CWD")
 TOOLS: tuple[Tool, ...] = tuple(import_module(f"{__name__}.{name}").TOOL for name in _PACKAGES)
 BY_NAME = {tool.name: tool for tool in TOOLS}
 COMPARED = tuple(tool for tool in TOOLS if tool.is_compared)
+ORIGINAL = tuple(tool for tool in TOOLS if tool.is_original)
 TOOL_FOLDERS = {SHARED_FOLDER: ("skills",), **{name: kinds for tool in TOOLS for name, kinds in tool.folders.items()}}
 """Each tool's folder, with those in it that hold skills, subagents and commands."""
 

@@ -15,6 +15,8 @@ from driftgate.tools import TOOLS
 if TYPE_CHECKING:
     from driftgate.tools.reading.files import ConfigFile
 
+_CODECS = {"agent": "agents", "command": "commands", "hook": "hooks", "mcp": "servers"}
+
 
 @cache
 def tools_at(root: Root) -> tuple[Tool, ...]:
@@ -24,9 +26,25 @@ def tools_at(root: Root) -> tuple[Tool, ...]:
 @per_project
 def markers(project: Project, tool: Tool) -> list[str]:
     """The files and folders in its root that are this tool's own."""
+    return _present(project, tool.markers)
+
+
+def has_files(project: Project, tool: Tool) -> bool:
+    """Whether the root has anything of the tool's own that can be checked."""
+    if tool.doubtful_markers and not tool.is_compared:
+        return is_configured(project, tool)
+    return bool(markers(project, tool) or _present(project, tool.signs))
+
+
+def _present(project: Project, places: tuple[str, ...]) -> list[str]:
+    def is_there(place: str) -> bool:
+        folder, is_pattern, ending = place.partition("/*")
+        if is_pattern:
+            return any(path.endswith(ending) and not project.is_excluded(path) for path in snapshot.walk(folder))
+        return snapshot.exists(place) or snapshot.is_link(place)
+
     snapshot = project.snapshot
-    present = (path for path in tool.markers if snapshot.exists(path) or snapshot.is_link(path))
-    return [path for path in present if not project.is_excluded(path)]
+    return [place for place in places if is_there(place) and not project.is_excluded(place)]
 
 
 @per_project
@@ -36,7 +54,7 @@ def is_configured(project: Project, tool: Tool) -> bool:
         return tool.name in project.config.platforms
     found = markers(project, tool)
     if found and all(tool.root.inner(path) in tool.doubtful_markers for path in found):
-        return not tool.codec("settings").is_for_another_tool(project, tool)
+        return bool(tool.codec("settings").is_in_use(project, tool))
     return bool(found)
 
 
@@ -49,15 +67,26 @@ def in_play(project: Project, root: Root, kind: Kind | None = None) -> tuple[Too
 
 
 def config_files(project: Project, tool: Tool, kind: Kind | None = None) -> tuple[ConfigFile, ...]:
-    """The tool's settings, hooks and MCP files that exist; with `kind`, those that can hold it."""
+    """The tool's own settings, hooks and MCP files that exist; with `kind`, those that can hold it."""
+    return _files(project, tool, kind, is_borrowed=False)
+
+
+def borrowed_files(project: Project, tool: Tool, kind: Kind | None = None) -> tuple[ConfigFile, ...]:
+    """Those of other tools, as this one reads them."""
+    return _files(project, tool, kind, is_borrowed=True) if is_configured(project, tool) else ()
+
+
+def _files(project: Project, tool: Tool, kind: Kind | None, *, is_borrowed: bool) -> tuple[ConfigFile, ...]:
     from driftgate.tools.reading import files
 
-    return tuple(files.read(project, tool, path, form) for path, form in files.find(project, tool, kind))
+    found = (place for place in files.find(project, tool, kind) if tool.borrows(place[1].path) == is_borrowed)
+    return tuple(files.read(project, tool, *place) for place in found)
 
 
-def is_readable(project: Project, tool: Tool, kind: Kind) -> bool:
-    """False when a file that holds this kind is dropped whole or refused, so that nothing can be said of it."""
-    return kind in ("skill", "command") or all(file.is_loaded for file in config_files(project, tool, kind))
+def unread_files(project: Project, tool: Tool, kind: Kind) -> list[ConfigFile]:
+    """The files for this kind that are dropped whole or refused, so that nothing can be said of what they hold."""
+    is_held = any(kind in form.kinds for form in tool.files)
+    return [file for file in config_files(project, tool, kind) if not file.is_loaded] if is_held else []
 
 
 def _skill_files(project: Project, home: str) -> dict[str, str]:
@@ -70,8 +99,9 @@ def _skill_files(project: Project, home: str) -> dict[str, str]:
 
 @per_project
 def skill_folders(project: Project, tool: Tool) -> dict[str, str]:
-    """Where the tool's skills are, dropped ones included, each with its home."""
-    return {folder: home for home in tool.skills.homes for folder in _skill_files(project, home)}
+    """Where the tool's skills are, each with its home. Dropped ones count, and for a tool in play borrowed ones."""
+    homes = (home for home in tool.sources("skill") if not tool.borrows(home) or is_configured(project, tool))
+    return {folder: home for home in homes for folder in _skill_files(project, home)}
 
 
 @per_project
@@ -88,25 +118,46 @@ def skills(project: Project, tool: Tool) -> tuple[Skill, ...]:
 
 
 def agents(project: Project, tool: Tool) -> tuple[Agent, ...]:
-    return _read(project, tool, "agent", "agents")
+    return own(project, tool, "agent")
 
 
 def commands(project: Project, tool: Tool) -> tuple[Command, ...]:
-    return _read(project, tool, "command", "commands")
+    return own(project, tool, "command")
 
 
 def hooks(project: Project, tool: Tool) -> tuple[Hook, ...]:
-    return _read(project, tool, "hook", "hooks")
+    return own(project, tool, "hook")
 
 
 def servers(project: Project, tool: Tool) -> tuple[Server, ...]:
-    return _read(project, tool, "mcp", "servers")
+    return own(project, tool, "mcp")
 
 
 @per_project
-def _read(project: Project, tool: Tool, kind: Kind, codec: str) -> tuple[Any, ...]:
-    is_there = any(map(project.snapshot.exists, tool.sources(kind)))
-    return tuple(tool.codec(codec).read(project, tool)) if is_there else ()
+def own(project: Project, tool: Tool, kind: Kind) -> tuple[Any, ...]:
+    """The items in the tool's own places, of any kind but skills."""
+    is_there = any(project.snapshot.exists(place) for place in tool.sources(kind) if not tool.borrows(place))
+    return tuple(item for item in _read(project, tool, kind) if not item.is_borrowed) if is_there else ()
+
+
+@per_project
+def borrowed(project: Project, tool: Tool, kind: Kind) -> tuple[Any, ...]:
+    """What a tool in play reads in the places of others, as it sees that."""
+    is_there = any(map(project.snapshot.exists, tool.borrowed.get(kind, ()))) and is_configured(project, tool)
+    return tuple(item for item in _read(project, tool, kind) if item.is_borrowed) if is_there else ()
+
+
+@per_project
+def _read(project: Project, tool: Tool, kind: Kind) -> tuple[Any, ...]:
+    return tuple(tool.codec(_CODECS[kind]).read(project, tool))
+
+
+@cache
+def lenders(tool: Tool, kind: Kind) -> tuple[Tool, ...]:
+    """The tools whose own places for this kind it reads too."""
+    places = tool.borrowed.get(kind, ())
+    others = tools_at(tool.root)
+    return tuple(one for one in others if any(at in places and not one.borrows(at) for at in one.sources(kind)))
 
 
 def is_in_a_plugin(project: Project, tool: Tool, *names: str) -> bool:

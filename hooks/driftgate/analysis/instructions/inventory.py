@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from driftgate.analysis.instructions.imports import Reached, is_prose_file, with_imports
-from driftgate.analysis.instructions.sources import IMPORTERS, SETTINGS_FILES, own_names, sources
+from driftgate.analysis.instructions.sources import IMPORTERS, SETTINGS_FILES, listings, own_names, sources
 from driftgate.base.record import NamedTuple
 from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
@@ -40,6 +40,10 @@ def context_files(project: Project) -> tuple[ContextFile, ...]:
         for path, file in reached_by(project, tool).items():
             if path not in files and is_prose_file(path) and not project.is_excluded(path):
                 files[path] = ContextFile(path, (), (folder_of[file.via[-1]],), file.via)
+    for _, listed in listings(project):
+        for path in map(project.snapshot.real, listed.files):
+            if path not in files and is_prose_file(path) and not project.is_excluded(path):
+                files[path] = ContextFile(path, (), ("",), (listed.settings,))
     return tuple(files[path] for path in sorted(files))
 
 
@@ -57,5 +61,6 @@ def touches_context(project: Project) -> bool:
     return (
         scope.has(*SETTINGS_FILES, *(source.name for source in sources(project)))
         or bool(scope.paths.ending_in(SHARED_FILE, *(name for tool in IMPORTERS for name in own_names(tool))))
+        or scope.has(*(path for _, listed in listings(project) for path in (listed.settings, *listed.files)))
         or scope.has(*(path for tool in IMPORTERS for path in reached_by(project, tool)))
     )

@@ -54,15 +54,21 @@ def _load(project: Project, tool: Tool) -> Load:
 
 
 def _start_files(project: Project, tool: Tool) -> list[Reached]:
-    rules = [rule for rule in rule_files(project) if rule.tool == tool and not rule.folder]
-    names = instructions(project, tool).files_in("")
+    reader, borrowed = instructions(project, tool), tuple(f"{name}/" for name in tool.instructions.borrowed_rules)
+    ours = (rule for rule in rule_files(project) if rule.tool == tool or rule.name.startswith(borrowed))
+    rules, names = [rule._replace(tool=tool) for rule in ours if not rule.folder], reader.files_in("")
     if tool in IMPORTERS:
         # What a scoped rule imports loads at start anyway.
         reached = with_imports(project, tool, (*names, *(rule.name for rule in rules)))
         waiting = {rule.path for rule in rules if not is_always(project, rule)}
         return [file for file in reached.values() if file.path not in waiting]
     always = (rule.name for rule in rules if is_always(project, rule))
-    return [Reached(name, project.snapshot.real(name), ()) for name in (*names, *always)]
+    real, expanded = project.snapshot.real, tuple(filter(reader.expands, names))
+    return [
+        *(Reached(name, real(name), ()) for name in (*names, *always)),
+        *(with_imports(project, tool, expanded).values() if tool.instructions.import_hops else ()),
+        *(Reached(name, real(name), (one.settings,)) for one in reader.listed() for name in one.files),
+    ]
 
 
 def is_always(project: Project, rule: Source) -> bool:

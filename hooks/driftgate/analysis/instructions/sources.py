@@ -9,9 +9,9 @@ from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.roots import holders
 from driftgate.tools import TOOL_FOLDERS, TOOLS, loaded
-from driftgate.tools.reading.instructions import instructions
+from driftgate.tools.reading.instructions import Listed, instructions
 
-IMPORTERS = tuple(tool for tool in TOOLS if tool.instructions.import_hops)
+IMPORTERS = tuple(tool for tool in TOOLS if tool.instructions.import_hops and tool.instructions.owns_imports)
 BRIDGES = tuple(filter(None, (tool.instructions.bridge for tool in TOOLS)))
 IMPORTING_BRIDGES = tuple(tool.instructions.bridge for tool in IMPORTERS)
 SETTINGS_FILES = tuple(filter(None, (tool.instructions.settings for tool in TOOLS)))
@@ -63,10 +63,19 @@ def rule_files(project: Project) -> tuple[Source, ...]:
         for tool in TOOLS
         for place, endings in tool.instructions.rule_folders.items()
         for folder in holders(project, place)
+        if not tool.instructions.rules_are_shared or loaded.is_configured(project, tool)
         for name in project.snapshot.walk(join(folder, place))
         if name.endswith(endings) and not project.is_excluded(name)
         if not name.removeprefix(join(folder, "")).startswith(tool.instructions.not_rules)
+        if instructions(project, tool).is_rule(name[len(join(folder, place)) + 1 :])
     )
+
+
+@per_project
+def listings(project: Project) -> tuple[tuple[Tool, Listed], ...]:
+    """What the tools' settings list as further instructions."""
+    tools = (tool for tool in loaded.in_play(project, TOP) if tool.instructions.listing_files)
+    return tuple((tool, listed) for tool in tools for listed in instructions(project, tool).listed())
 
 
 @per_project
@@ -79,4 +88,5 @@ def tool_homes(project: Project) -> tuple[str, ...]:
 def tools_in_use(project: Project) -> tuple[Tool, ...]:
     """Those in play, and those with a context file of their own. AGENTS.md is nobody's own."""
     used = {*loaded.in_play(project, TOP), *(source.tool for source in sources(project))}
+    used |= {tool for tool in TOOLS if not tool.is_compared and loaded.is_configured(project, tool)}
     return tuple(tool for tool in TOOLS if tool in used)

@@ -23,12 +23,17 @@ def missing_preloads(project: Project, agent: Agent) -> Iterator[Problem]:
     tool = agent.tool
     if agent.is_loaded and tool.agents.preloads_skills:
         yield from filter(None, (_unpreloaded(project, tool, name) for name in dict.fromkeys(agent.skills)))
-    elif agent.is_loaded and (twin := _preloading_agents(project, tool.root).get(agent.name)):
+    elif (
+        agent.is_loaded
+        and loaded.is_configured(project, tool)
+        and (twin := _preloading_agents(project, tool.root).get(agent.name))
+    ):
         for name in dict.fromkeys(twin.skills):
             skill = _find(project, twin.tool, name)
             if skill and _lacks(project, tool, name) and _lacks(project, tool, skill.name):
                 reason = f"does not see the skill {quote(name)}, which this agent preloads in {twin.tool.title}"
-                yield Problem(reason, _port(skill.name, tool), part=name, related=(Span(twin.path), Span(skill.path)))
+                related = (Span(twin.path), Span(skill.path))
+                yield Problem(reason, _port(skill.name, tool), is_sure=tool.is_original, part=name, related=related)
 
 
 @per_project
@@ -62,7 +67,7 @@ def _unpreloaded(project: Project, tool: Tool, name: str) -> Problem | None:
 
 def _find(project: Project, tool: Tool, name: str) -> Skill | Command | None:
     """By its folder, which needs one file read, else by its `name`. A dropped skill has its own finding."""
-    for home in tool.skills.homes:
+    for home in tool.sources("skill"):
         if f"{home}/{name}" in loaded.skill_folders(project, tool):
             return loaded.skill_at(project, tool, f"{home}/{name}")
     return _by_name(project, tool).get(name)
@@ -78,7 +83,7 @@ def _lacks(project: Project, tool: Tool, name: str) -> bool:
     """Provably: not where its place is ignored by git or leads out of sight, or a plugin in the project has it."""
     return (
         _find(project, tool, name) is None
-        and all(project.snapshot.is_missing(f"{home}/{name}/SKILL.md") for home in tool.skills.homes)
+        and all(project.snapshot.is_missing(f"{home}/{name}/SKILL.md") for home in tool.sources("skill"))
         and not loaded.is_in_a_plugin(project, tool, f"skills/{name.rpartition(':')[2]}/SKILL.md")
     )
 

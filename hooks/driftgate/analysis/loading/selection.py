@@ -19,8 +19,8 @@ def judged(project: Project) -> tuple[Tool, ...]:
     """The tools whose own files are checked: those that the settings name, or else all that have any."""
     named = project.config.platforms
     tools = (tool for root in project.roots for tool in loaded.tools_at(root))
-    wanted = (tool for tool in tools if named is None or tool.name in named or not tool.is_compared)
-    return tuple(tool for tool in wanted if loaded.markers(project, tool))
+    wanted = (one for one in tools if named is None or one.name in named or not one.is_compared or one.is_always_judged)
+    return tuple(tool for tool in wanted if loaded.has_files(project, tool))
 
 
 def having(project: Project, kind: Kind) -> list[Tool]:
@@ -55,14 +55,12 @@ def _touched_links(project: Project, folder: str) -> list[str]:
 
 
 def touched_commands(project: Project, tool: Tool) -> tuple[Command, ...]:
-    return (
-        loaded.commands(project, tool) if tool.home("command") and is_touched(project, *tool.sources("command")) else ()
-    )
+    return loaded.commands(project, tool) if is_touched(project, *tool.sources("command")) else ()
 
 
 def touched_skills(project: Project, tool: Tool) -> list[str]:
     """The tool's skill folders that are in scope."""
-    if not is_touched(project, *tool.skills.homes):
+    if not is_touched(project, *tool.sources("skill")):
         return []
     is_in_scope = skill_scope(project, tool)
     return [folder for folder, home in loaded.skill_folders(project, tool).items() if is_in_scope(folder[len(home) :])]
@@ -71,7 +69,7 @@ def touched_skills(project: Project, tool: Tool) -> list[str]:
 @per_project
 def skill_scope(project: Project, tool: Tool) -> Callable[[str], bool]:
     """Tells by its path from its home, such as `/release`, whether a skill, present or deleted, is in scope."""
-    homes = tool.skills.homes
+    homes = tool.sources("skill")
     if project.scope.has(*homes, *map(parent, homes)):
         return lambda key: True
     reached: set[str] = set()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.loading.relocation import may_be_read
 from driftgate.analysis.loading.selection import is_touched
 from driftgate.base.paths import file_name, parent
 from driftgate.base.pattern import lazy_regex
@@ -29,7 +30,11 @@ _CONFIG_ENDINGS = (".json", ".toml", ".mdc", *(f"/{name}" for name in _MAIN_FILE
 def strays(project: Project, tool: Tool, place: Misplaced) -> Iterator[str]:
     """Those in scope."""
     for path in _matching(project, place.pattern):
-        if _is_meant_for_the_tool(project, tool, place, path) and not _is_referred_to(project, tool, path):
+        if (
+            not _is_in_place(project, tool, place, path)
+            and _is_meant_for_the_tool(project, tool, place, path)
+            and not _is_referred_to(project, tool, path)
+        ):
             yield path
 
 
@@ -42,6 +47,13 @@ def _matching(project: Project, pattern: str) -> Iterator[str]:
         suffix = rest.rpartition("*")[2]
         paths = [path for path in found if path.endswith(suffix) and path.count("/") >= pattern.count("/")]
     return filter(project.scope.has, paths)
+
+
+def _is_in_place(project: Project, tool: Tool, place: Misplaced, path: str) -> bool:
+    """A pattern for one ending may take in a longer one, as `.md` does `.instructions.md`."""
+    folder, _, ending = place.home.partition("/*")
+    has_its_ending = ending.count(".") > 1 and path.startswith(f"{folder}/") and path.endswith(ending)
+    return has_its_ending or may_be_read(project, tool, path)
 
 
 def _is_meant_for_the_tool(project: Project, tool: Tool, place: Misplaced, path: str) -> bool:

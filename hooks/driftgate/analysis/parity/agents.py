@@ -9,12 +9,15 @@ from driftgate.analysis.parity import prompts
 from driftgate.analysis.parity.meaning import slug
 from driftgate.analysis.parity.needs import unmet_need
 from driftgate.analysis.parity.row import (
+    COVERED,
     IN_A_PLUGIN,
     Cell,
     Difference,
     Row,
     build,
     grouped,
+    joined,
+    offered,
     pairwise,
     place_of,
     vacancy,
@@ -27,9 +30,17 @@ from driftgate.tools import loaded
 
 
 def rows(project: Project, root: Root) -> Iterator[Row]:
-    agents = (agent for tool in loaded.in_play(project, root, "agent") for agent in loaded.agents(project, tool))
-    compare = pairwise(partial(_difference, project))
-    for group in grouped(agents, lambda agent: slug(agent.name)):
+    agents = [agent for agent in offered(project, root, "agent") if agent.is_compared]
+    compare, declared = (
+        pairwise(partial(_difference, project)),
+        {slug(one.name) for one in agents if not one.other_name},
+    )
+
+    def key(agent: Agent) -> str:
+        """Where `name` is only a title, the file's name is what matches the other tools'."""
+        return slug(agent.other_name if slug(agent.name) not in declared and agent.other_name else agent.name)
+
+    for group in joined(grouped(agents, key), lambda agent: slug(agent.name)):
         yield build(project, "agent", group.items[0].name, group, partial(_absence, project), compare)
 
 
@@ -37,6 +48,10 @@ def _absence(project: Project, tool: Tool, agents: Sequence[Agent]) -> Cell:
     name = slug(agents[0].name)
     if loaded.is_in_a_plugin(project, tool, f"agents/{name}.md"):
         return IN_A_PLUGIN
+    if any(
+        name in (slug(one.name), slug(one.other_name)) for one in loaded.agents(project, tool) if not one.is_compared
+    ):
+        return Cell(COVERED, "a mode")
     home = tool.home("agent")
     return vacancy(project, f"{home}/{name}", unmet_need(agents[0], tool) if home else "subagents")
 
@@ -45,9 +60,16 @@ def _difference(project: Project, one: Agent, other: Agent) -> Difference | None
     text = prompts.description_difference(one, other) or prompts.body_difference(project, one, other, "instructions")
     if text and not prompts.is_pointer_between(project, one, other):
         return text
+    for power, freer in differing_powers(one, other):
+        return Difference(f"its tools: it may {power} only in {freer.tool.title}", place_of(one), place_of(other))
+    return None
+
+
+def differing_powers(one: Agent, other: Agent) -> Iterator[tuple[str, Agent]]:
+    """Each with the copy that has it."""
+    if {one.may_run, other.may_run} == {True, None} and not (one if one.may_run else other).may_write:
+        return  # a tool with one switch for both cannot take away the files and leave the commands
     powers = (("write files", one.may_write, other.may_write), ("run commands", one.may_run, other.may_run))
     for power, ours, theirs in powers:
         if None not in (ours, theirs) and ours != theirs:
-            freer = (one if ours else other).tool.title
-            return Difference(f"its tools: it may {power} only in {freer}", place_of(one), place_of(other))
-    return None
+            yield power, one if ours else other

@@ -12,7 +12,7 @@ from driftgate.formats.launchers import LAUNCHERS, SHELLS, is_inline_flag
 from driftgate.formats.shell import simple_commands
 from driftgate.model.items import Hook
 from driftgate.project import Project
-from driftgate.tools import ANY_ROOT_VARIABLE, COMPARED
+from driftgate.tools import ANY_ROOT_VARIABLE, BY_NAME, COMPARED
 
 _PROJECT_ROOT = lazy_regex(
     rf"\$\{{?(?:{ANY_ROOT_VARIABLE})(?::-[^{{}}]{{0,80}})?\}}?|\$\(git rev-parse --show-toplevel[^()]{{0,80}}\)"
@@ -109,7 +109,7 @@ def _arguments(words: list[str], events: set[str]) -> tuple[str, ...]:
     for word in words:
         meaning = " ".join(neutral(_PROJECT_ROOT.sub(".", word).replace("./", "").replace('"', "")).split())
         value = meaning.rpartition("=")[2]
-        if value != "TOOL" and _squeezed(value.lstrip("-")) not in events:
+        if value not in ("TOOL", *BY_NAME) and _squeezed(value.lstrip("-")) not in events:
             kept.append(meaning)
         elif word[0] != "-" and kept and _CALLER_OPTION.fullmatch(kept[-1]):
             kept.pop()

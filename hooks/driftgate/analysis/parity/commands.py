@@ -17,6 +17,7 @@ from driftgate.analysis.parity.row import (
     Row,
     build,
     grouped,
+    offered,
     pairwise,
     vacancy,
 )
@@ -29,8 +30,7 @@ from driftgate.tools import loaded
 
 
 def rows(project: Project, root: Root) -> Iterator[Row]:
-    tools = loaded.in_play(project, root, "command")
-    commands = (command for tool in tools for command in loaded.commands(project, tool))
+    commands = offered(project, root, "command")
     compare = pairwise(partial(_difference, project))
     for group in grouped(commands, lambda command: slug(command.name)):
         yield build(project, "command", group.items[0].name, group, partial(_absence, project), compare)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from driftgate.analysis import parity
 from driftgate.analysis.parity.meaning import slug
 from driftgate.analysis.parity.row import COVERED, OK, Row, place_of
-from driftgate.analysis.parity.selection import about, port_command
+from driftgate.analysis.parity.selection import about, is_recent, port_command
 from driftgate.base.paths import file_name
 from driftgate.model.finding import Finding, Span
 from driftgate.model.items import Skill
@@ -25,9 +25,11 @@ def rules_for_gap(row: Row, tool: Tool) -> list[str]:
     return rules
 
 
-def lacking(row: Row, tools: Sequence[Tool]) -> Finding:
+def lacking(project: Project, row: Row, tools: Sequence[Tool]) -> Finding:
     """One finding for the resource, naming every tool that lacks it."""
-    having = row.tools(OK)
+    having = row.owners
+    # The first release knew of fewer tools, and its baselines must go on hiding their gaps.
+    keyed = [tool for tool in tools if tool.is_original] or tools
     homes = [Span(tool.home(row.kind) or tool.skills.homes[0]) for tool in tools]
     verbs = ("lacks" if len(tools) == 1 else "lack"), ("has" if len(having) == 1 else "have")
     message = f"{titles(tools)} {verbs[0]} {row.title}, which {titles(having)} {verbs[1]}"
@@ -38,7 +40,8 @@ def lacking(row: Row, tools: Sequence[Tool]) -> Finding:
     label = f"MISSING_FROM_{tools[0].name.upper()}" if len(tools) == 1 else f"{having[0].name.upper()}_ONLY"
     return finding._replace(
         label=label,
-        subject=" ".join(tool.name for tool in tools),
+        spares_old=is_recent(project, having, tools),
+        subject=" ".join(tool.name for tool in keyed),
         covers=(*finding.covers, *_skill_places(row, tools)),
         was_sound=lambda old: _had(old, row, tools),
         # Whoever deletes or renames a resource seldom wants it back.
@@ -50,7 +53,7 @@ def _skill_places(row: Row, tools: Sequence[Tool]) -> Iterator[str]:
     """Where a skill would fill the gap, so that deleting one there brings the finding into scope."""
     if row.kind in ("skill", "command"):
         names = {slug(row.name), *(file_name(item.folder) for item in row.items if isinstance(item, Skill))}
-        yield from (f"{home}/{name}" for tool in tools for home in tool.skills.homes for name in names)
+        yield from (f"{home}/{name}" for tool in tools for home in tool.sources("skill") for name in names)
 
 
 def _had(old: Project, row: Row, tools: Sequence[Tool]) -> bool:

@@ -8,18 +8,29 @@ from functools import partial
 from itertools import combinations
 
 from driftgate.analysis.parity.behaviour import behaviour
-from driftgate.analysis.parity.row import Cell, Difference, Pair, Row, build, grouped, joined, place_of, vacancy
+from driftgate.analysis.parity.row import (
+    NOT_APPLICABLE,
+    Cell,
+    Difference,
+    Pair,
+    Row,
+    build,
+    grouped,
+    joined,
+    offered,
+    place_of,
+    vacancy,
+)
 from driftgate.base.secrets import redact
 from driftgate.base.wording import listed, quote
 from driftgate.model.items import OUR_HOOK, Hook
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools import loaded
 
 
 def rows(project: Project, root: Root) -> Iterator[Row]:
-    hooks = [hook for tool in loaded.in_play(project, root, "hook") for hook in loaded.hooks(project, tool)]
+    hooks = list(offered(project, root, "hook"))
 
     def family(hook: Hook) -> str:
         return f"{hook.concept or hook.event} {behaviour(project, hook).program}"
@@ -39,6 +50,8 @@ def rows(project: Project, root: Root) -> Iterator[Row]:
 
 
 def _absence(project: Project, tool: Tool, hooks: Sequence[Hook]) -> Cell:
+    if not tool.hooks.events:
+        return Cell(NOT_APPLICABLE)
     needs = [unmet_need(hook, tool) for hook in hooks]
     return vacancy(project, tool.home("hook") or "", needs[0] if all(needs) else None)
 
@@ -61,7 +74,7 @@ def _can_match(tool: Tool, hook: Hook, name: str) -> bool:
     if event is None or not event.subject:
         return False
     if event.subject == "action":
-        return name.startswith("mcp_") or tool.action_for(name) is not None
+        return tool.servers.is_matchable if name.startswith("mcp_") else tool.action_for(name) is not None
     return not event.values or name in event.values
 
 

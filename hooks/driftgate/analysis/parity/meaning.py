@@ -13,32 +13,44 @@ from driftgate.base.record import NamedTuple
 from driftgate.base.secrets import redact
 from driftgate.base.wording import quote
 from driftgate.formats.text import BOM
-from driftgate.model.tool import SHARED_FILE
-from driftgate.tools import COMPARED
+from driftgate.model.tool import ARGUMENTS_IN_WORDS, ARGUMENTS_LEGEND, KINDS, SHARED_FILE, SHARED_FOLDER, SHELL_IN_WORDS
+from driftgate.tools import BY_NAME, COMPARED, ORIGINAL
 
 
 def _any_of(names: Iterable[str | None]) -> str:
     return "|".join(dict.fromkeys(map(re.escape, filter(None, names))))
 
 
-_ARGUMENTS = _any_of(tool.commands.arguments for tool in COMPARED)
+_ARGUMENTS = _any_of((ARGUMENTS_IN_WORDS, *(tool.commands.arguments for tool in COMPARED)))
 _MAIN_FILES = _any_of((SHARED_FILE, *(tool.instructions.bridge for tool in COMPARED)))
 _ALIASES = [alias for tool in COMPARED for alias in tool.aliases]
+_FOLDERS = _any_of((SHARED_FOLDER, *(name for tool in COMPARED if not tool.aliases for name in tool.folders)))
+# A folder such as `.github` is a tool's own only where one of these follows.
+_PLACES = _any_of(
+    place
+    for tool in COMPARED
+    for place in tool.sources(*KINDS)
+    if "/" in place and place[1:].split("/")[0] not in BY_NAME
+)
 _FILES = [form.path for tool in COMPARED for form in tool.files if ".local." not in form.path]
 # Each pattern with what stands for it. They apply in this order, and none crosses a word.
 _SWAPS = (
     (lazy_regex(rf"(?:{_ARGUMENTS})(?:\b|(?<!\w))"), "ARGUMENTS"),
-    (lazy_regex(rf"(?i)\b(?:{_MAIN_FILES})\b"), "TOOL.md"),
+    (lazy_regex(rf"(?i)(?<!\w)(?:{_MAIN_FILES})\b"), "TOOL.md"),
     (lazy_regex(rf"(?i)(?:{'|'.join(_ALIASES).replace(' ', '[-_]')})(?![a-z])"), "TOOL"),
-    (lazy_regex(r"\.agents\b"), ".TOOL"),
+    (lazy_regex(rf"\b(?:{_any_of(tool.title for tool in COMPARED if not tool.aliases)})\b"), "TOOL"),
+    (lazy_regex(rf"(?:{_FOLDERS})\b|(?={_PLACES})\.\w+"), ".TOOL"),
     (lazy_regex(rf"(?:{_any_of(path for path in _FILES if '/' not in path)})\b"), ".TOOL/SETTINGS"),
     (lazy_regex(rf"(?<=\.TOOL/)(?:{_any_of(map(file_name, _FILES))})"), "SETTINGS"),
     (lazy_regex(r"(?<![\w$])\$(?=[a-z][a-z0-9-]*(?![\w=]))"), "/"),  # some tools call a skill as $name
     (lazy_regex(r"@\{([^{}\s]{1,300})\}"), r"@\1"),
 )
-_TWO_WORDS = (alias.split() for alias in _ALIASES if " " in alias)
-_PRODUCT_SUFFIX = lazy_regex("(?i)" + "|".join(rf"(?<={first})\s{{1,9}}{last}\b" for first, last in _TWO_WORDS))
-_SHELL_OUTPUT = lazy_regex(r"!`([^`\n]{1,1000})`")
+_SECOND_WORDS = (
+    rf"(?<={first})\s{{1,9}}{last}\b" if first in _ALIASES else rf"\b{first}\s{{1,9}}(?={last})"
+    for first, last in (alias.split() for alias in _ALIASES if " " in alias)
+)
+_PRODUCT_SUFFIX = lazy_regex("(?i)" + "|".join(_SECOND_WORDS))
+_SHELL_OUTPUT = lazy_regex(rf"(?:!|{SHELL_IN_WORDS})`([^`\n]{{1,1000}})`")
 _NAMESPACED = lazy_regex(r"(?<![\w/])/[a-z][\w-]{0,60}(?::[a-z][\w-]{0,60}){1,9}")  # `/git:ci` is the skill `git-ci`
 _MCP_TOOL = lazy_regex(r"\bmcp_[\w-]+")
 # What a generator puts at the top of its copy: a comment, or a heading or quote that says so.
@@ -74,7 +86,7 @@ def neutral(text: str) -> str:
 
         text = normalize("NFC", text)
     text = _PRODUCT_SUFFIX.sub(lambda suffix: "\n" * suffix[0].count("\n"), text)
-    text = _SHELL_OUTPUT.sub(r"!{\1}", text)
+    text = _SHELL_OUTPUT.sub(r"!{\1}", text.replace(ARGUMENTS_LEGEND.format("command"), ""))
     for pattern, replacement in _SWAPS:
         text = pattern.sub(replacement, text)
     text = _NAMESPACED.sub(lambda name: name[0].replace(":", "-"), text)
@@ -86,7 +98,9 @@ def neutral(text: str) -> str:
 def _action_meanings() -> dict[str, tuple[str, ...]]:
     """Claude Code's names for each action that has another."""
     retired = {name: (new,) for tool in COMPARED for name, new in tool.retired_actions.items() if new}
-    tables = (*(tool.actions for tool in COMPARED), retired)
+    # Where actions are called `view` or `create`, prose has those words too.
+    unlike_words = ({name: means for name, means in tool.actions.items() if "_" in name} for tool in COMPARED)
+    tables = (*unlike_words, *(tool.actions for tool in ORIGINAL), retired)
     return {name: meanings for table in tables for name, meanings in table.items() if meanings and name not in meanings}
 
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from driftgate.analysis.loading.preloads import missing_preloads
+from driftgate.analysis.loading.relocation import may_be_read
 from driftgate.analysis.loading.scripts import missing_scripts, unexecutable_scripts
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import quote
 from driftgate.model.finding import Span
-from driftgate.model.items import Agent, Hook, Item, Server, Skill, having_effect
+from driftgate.model.items import Agent, Hook, Item, Server, Skill, having_effect, origin
 from driftgate.model.root import Root
 from driftgate.model.tool import Kind, Tool
-from driftgate.project import Project
+from driftgate.project import Project, per_project
 from driftgate.tools import loaded
 
 One = TypeVar("One", bound=Item)
@@ -41,6 +42,13 @@ class Cell(NamedTuple):
     state: str
     reason: str = ""
     """What the tool lacks ("the event SubagentStop"), or what covers the resource ("a skill")."""
+    lent: str = ""
+    """The file in another tool's place that it gets, or drops."""
+
+    @property
+    def is_vacant(self) -> bool:
+        """Whether a copy of the tool's own would help."""
+        return self.state == MISSING or (self.state == NOT_LOADED and bool(self.lent))
 
 
 IN_A_PLUGIN = Cell(COVERED, "a plugin")
@@ -81,6 +89,11 @@ class Row(NamedTuple):
         return [tool for tool, cell in self.cells.items() if cell.state == state]
 
     @property
+    def owners(self) -> list[Tool]:
+        """Those that have a copy of their own; failing that, those that read one."""
+        return [tool for tool in self.tools(OK) if not self.cells[tool].lent] or self.tools(OK)
+
+    @property
     def title(self) -> str:
         return f"the {NOUNS[self.kind]} {quote(self.name)}"
 
@@ -99,6 +112,15 @@ class Group(Generic[One]):
     @property
     def tools(self) -> set[Tool]:
         return {item.tool for item in self.items}
+
+
+def offered(project: Project, root: Root, kind: Kind) -> Iterator[Any]:
+    """The items to compare, of any kind but skills. What a tool reads from another in play is that other's copy."""
+    tools = loaded.in_play(project, root, kind)
+    for tool in tools:
+        yield from loaded.own(project, tool, kind)
+        if {*tools}.isdisjoint(loaded.lenders(tool, kind)):
+            yield from loaded.borrowed(project, tool, kind)
 
 
 def copy_id(item: Item) -> str:
@@ -149,18 +171,51 @@ def build(
     states = [(item, _state(project, item)) for item in group.items]
     root = group.items[0].tool.root
     tools = loaded.in_play(project, root, kind)
-    states.sort(key=lambda entry: tools.index(entry[0].tool))
+    states.sort(key=lambda entry: (entry[0].is_borrowed, tools.index(entry[0].tool)))
     sound = [item for item, state in states if state == OK]
     cells = {}
     for tool in tools:
-        own = [state for item, state in states if item.tool == tool]
+        own = [state for item, state in states if item.tool == tool and not item.is_borrowed]
         if own:
             cells[tool] = Cell(OK if OK in own else own[0])
-        elif not loaded.is_readable(project, tool, kind):
+        elif cell := _borrowing(project, tool, kind, states):
+            instead = absence(tool, sound) if sound and cell.state != OK else cell
+            cells[tool] = instead if instead.state in (COVERED, UNSUPPORTED) else cell
+        elif loaded.unread_files(project, tool, kind):
             cells[tool] = Cell(NOT_LOADED)
+        elif any(may_be_read(project, tool, item.path) for item in sound):
+            cells[tool] = Cell(COVERED, "a setting")
         elif sound:
             cells[tool] = absence(tool, sound)
-    return Row(root, kind, name, frozenset(group.keys), tuple(sound), cells, tuple(compare(sound)))
+            if cells[tool].state == MISSING and (file := _dropped_file(project, tool, kind, sound)):
+                cells[tool] = Cell(NOT_LOADED, lent=file)
+    # A baseline has the first pair that differs.
+    pairs = sorted(compare(sound), key=lambda pair: not (pair.one.tool.is_original and pair.other.tool.is_original))
+    return Row(root, kind, name, frozenset(group.keys), tuple(sound), cells, tuple(pairs))
+
+
+def _borrowing(project: Project, tool: Tool, kind: Kind, states: Sequence[tuple[Item, str]]) -> Cell | None:
+    """How a tool fares with the copies in other tools' places."""
+    if kind not in tool.borrowed:
+        return None
+    cells = [Cell(state, lent=item.path) for item, state in states if item.tool == tool]
+    for item, state in () if kind == "skill" or cells else states:
+        if view := _views(project, tool, kind).get(origin(item)):
+            cells.append(Cell(_state(project, view) if state == OK else state, lent=view.path))
+    return next((cell for cell in cells if cell.state == OK), cells[0]) if cells else None
+
+
+@per_project
+def _views(project: Project, tool: Tool, kind: Kind) -> dict[tuple[str | int, ...], Item]:
+    return {origin(item): item for item in loaded.borrowed(project, tool, kind)}
+
+
+def _dropped_file(project: Project, tool: Tool, kind: Kind, items: Sequence[Item]) -> str | None:
+    """Another tool's file with a copy, which this one would read but for a fault."""
+    files = loaded.borrowed_files(project, tool, kind) if kind in tool.borrowed else ()
+    return next(
+        (file.path for file in files if not file.is_loaded and any(one.path == file.path for one in items)), None
+    )
 
 
 def pairwise(difference: Callable[[One, One], Difference | None]) -> Callable[[Sequence[One]], Iterator[Pair]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from driftgate.analysis.loading.selection import is_touched
 from driftgate.analysis.parity import rows
 from driftgate.analysis.parity.row import Row, place_of
@@ -10,7 +12,7 @@ from driftgate.base.wording import shell_word
 from driftgate.model.finding import Finding, Span
 from driftgate.model.items import Skill
 from driftgate.model.root import Root
-from driftgate.model.tool import Kind
+from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project
 from driftgate.tools import loaded
 
@@ -40,6 +42,11 @@ def about(row: Row, place: Span, message: str, remedy: str, *others: Span) -> Fi
     return Finding(
         place.path, message, remedy, place.line, related=tuple(related.values()), covers=folders, name=row.name
     )
+
+
+def is_recent(project: Project, *sides: Iterable[Tool]) -> bool:
+    """Whether a difference between these came to light only when further tools were compared, unasked."""
+    return project.config.platforms is None and not all(any(tool.is_original for tool in side) for side in sides)
 
 
 def port_command(row: Row, *flags: str) -> str:

@@ -7,7 +7,18 @@ from functools import partial
 from itertools import zip_longest
 
 from driftgate.analysis.parity.meaning import base_name, neutral, slug
-from driftgate.analysis.parity.row import Cell, Difference, Row, build, grouped, joined, pairwise, place_of, vacancy
+from driftgate.analysis.parity.row import (
+    Cell,
+    Difference,
+    Row,
+    build,
+    grouped,
+    joined,
+    offered,
+    pairwise,
+    place_of,
+    vacancy,
+)
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.secrets import is_secret_name
 from driftgate.base.wording import listed, quote
@@ -16,7 +27,6 @@ from driftgate.model.items import Server
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools import loaded
 
 _EITHER = "http-or-sse"
 _PATH = lazy_regex(r"(?:\.\.?|~|\$\{\w*(?:DIR|ROOT|HOME|PWD|CWD|Folder)(?::-[^{}]*)?\})(?:[/\\]|$)|/|[A-Za-z]:[/\\]")
@@ -30,7 +40,7 @@ _SIGN_IN_KEYS = ("oauth", "oauth_resource", "scopes", "authProviderType", "heade
 
 
 def rows(project: Project, root: Root) -> Iterator[Row]:
-    servers = (server for tool in loaded.in_play(project, root, "mcp") for server in loaded.servers(project, tool))
+    servers = offered(project, root, "mcp")
     for group in joined(grouped(servers, lambda server: slug(server.name)), _target):
         yield build(project, "mcp", group.items[0].name, group, partial(_absence, project), pairwise(_difference))
 

@@ -13,6 +13,7 @@ from driftgate.analysis.parity.row import (
     COVERED,
     GENERATED,
     IN_A_PLUGIN,
+    NOT_APPLICABLE,
     NOT_LOADED,
     Cell,
     Difference,
@@ -80,6 +81,8 @@ def _absence(project: Project, tool: Tool, skills: Sequence[Skill]) -> Cell:
     name, snapshot = folder_name(skills[0]), project.snapshot
     if loaded.is_in_a_plugin(project, tool, f"skills/{name}/SKILL.md"):
         return IN_A_PLUGIN
+    if not (loaded.is_configured(project, tool) or any(skill.tool.is_original for skill in skills)):
+        return Cell(NOT_APPLICABLE)  # the tools that have it read `.agents/skills` too, which so shows no further one
     home, *others = tool.skills.homes
     # A link that dangles, or that has become a file, has a finding of its own.
     links = (home, f"{home}/{name}")
@@ -88,6 +91,7 @@ def _absence(project: Project, tool: Tool, skills: Sequence[Skill]) -> Cell:
     # Of a tool's two folders, the one that the project uses may be the second.
     is_homeless = loaded.is_configured(project, tool) and not snapshot.exists(home)
     homes = [home, *(other for other in others if is_homeless or snapshot.is_link(other))]
+    homes += tool.borrowed.get("skill", ())
     needs = [unmet_need(skill, tool) for skill in skills]
     cells = [vacancy(project, f"{one}/{name}/SKILL.md", needs[0] if all(needs) else None) for one in homes]
     return next((cell for cell in cells if cell.state == GENERATED), cells[0])
@@ -101,7 +105,9 @@ def _is_stub_for_an_agent(project: Project, tool: Tool, skill: Skill) -> bool:
 
 @per_project
 def _command_names(project: Project, tool: Tool) -> frozenset[str]:
-    return frozenset(slug(command.name) for command in loaded.commands(project, tool))
+    return frozenset(
+        slug(one.name) for one in (*loaded.commands(project, tool), *loaded.borrowed(project, tool, "command"))
+    )
 
 
 def _difference(project: Project, one: Skill, other: Skill) -> Difference | None:

@@ -39,7 +39,9 @@ def _matchers(source: Source, scope: RuleScope | None) -> Iterator[tuple[str, Gl
     negations = [(index, glob) for index, glob in enumerate(written) if glob.startswith("!")]
     for index, glob in enumerate(written):
         if not glob.startswith("!"):
-            later = [negation for position, negation in negations if position > index]
+            later = [
+                negation for position, negation in negations if position > index and form_of(source).globs.takes_back
+            ]
             yield glob, Globs([glob, *later], form_of(source).globs)
     if written and len(negations) == len(written) and form_of(source).globs.gitignore:
         yield written[0], Globs(written, form_of(source).globs)

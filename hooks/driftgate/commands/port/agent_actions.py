@@ -14,7 +14,7 @@ from driftgate.tools.writing.agents import agent_writer
 
 def translate(project: Project, agent: Agent, target: Tool) -> Noted[list[str] | None]:
     """Gives the target's names, or None for every action."""
-    denied = agent.denied
+    denied, writer = agent.denied, agent_writer(target)
     if agent.is_meant_read_only:
         yield "WIDER: it is meant to be read-only, and that setting does not carry over"
     if agent.actions is None and not denied:
@@ -23,23 +23,34 @@ def translate(project: Project, agent: Agent, target: Tool) -> Noted[list[str] |
         limit = (
             f"is limited to {names(agent.actions)}" if agent.actions else f"may not use {names(denied) or 'any tool'}"
         )
-        yield f"WIDER: it {limit}, but {target.title} cannot restrict a subagent and gives it every tool"
+        is_read_only = any(writer.actions_field(None, agent, None).values())
+        fate = (
+            "can only make a subagent read-only"
+            if is_read_only
+            else "cannot restrict a subagent and gives it every tool"
+        )
+        yield f"WIDER: it {limit}, but {target.title} {fate}"
         return None
-    writer = agent_writer(target)
-    everything = (meaning for meanings in target.actions.values() for meaning in meanings)
-    asked = [name for name in agent.actions or (everything if agent.actions is None else ()) if name not in denied]
-    found = {name: _own_name(project, name.partition("(")[0], agent.tool, target) for name in asked}
-    if scoped := [name for name in (*found, *denied) if "(" in name and found.get(name, name)]:
+    if agent.actions is None:
+        barred = {meaning for name in denied for meaning in agent.tool.actions.get(name, (name,))}
+        asked = [meaning for meanings in target.actions.values() for meaning in meanings if meaning not in barred]
+        found = {meaning: [target.action_for(meaning) or ""] for meaning in asked}
+    else:
+        asked = [name for name in agent.actions if name not in denied]
+        found = {name: _own_names(project, name.partition("(")[0], agent.tool, target) for name in asked}
+    if scoped := [name for name in (*found, *denied) if "(" in name and found.get(name) != []]:
         yield f"WIDER: {target.title} has no limits such as {names(scoped)}, so it gets the whole tool"
-    if lost := [name for name, theirs in found.items() if theirs is None]:
+    if lost := [name for name, theirs in found.items() if not theirs]:
         yield f"it runs without {names(lost)}, which {target.title} lacks"
-    tools = list(dict.fromkeys(filter(None, found.values())))
-    denies_servers = any(name.startswith(agent.tool.servers.action_prefix) for name in denied)
-    if denies_servers and (agent.actions is None or any(name.endswith("_*") for name in tools)):
+    tools = list(dict.fromkeys(name for theirs in found.values() for name in theirs))
+    denies_servers = any(_is_a_servers(name, agent.tool) for name in denied)
+    if denies_servers and (agent.actions is None or any(name.endswith("*") for name in tools)):
         yield "single MCP tools cannot be denied, so it gets only those that it lists by name"
-        tools = [name for name in tools if not name.endswith("_*")]
+        tools = [name for name in tools if not name.endswith("*")]
     elif agent.actions is None:
-        tools += filter(None, [writer.server_action("*", "*")])
+        tools += filter(None, [every_server := writer.server_action("*", "*")])
+        if not (every_server or writer.denying_key):
+            yield f"{target.title} takes only a list of the tools that it may use, so it gets no MCP server's"
     if not tools and (asked or not writer.takes_no_actions):
         raise Unwritable(f"{target.title} has none of the tools that it is limited to")
     return tools
@@ -51,12 +62,21 @@ def beyond(agent: Agent, source: Tool) -> list[str]:
     return [name for name in agent.actions or () if name in own and not any(map(theirs.action_for, own[name]))]
 
 
-def _own_name(project: Project, name: str, source: Tool, target: Tool) -> str | None:
-    prefix, separator = source.servers.action_prefix, source.servers.action_separator
-    if not name.startswith(prefix):
-        return target.action_for(next(iter(source.actions.get(name, ())), source.similar_actions.get(name, name)))
-    rest = name.removeprefix(prefix)
-    # A server's own name may hold the separator.
-    known = (server.name for server in loaded.servers(project, source) if rest.startswith(server.name + separator))
-    server = max(known, key=len, default=rest.partition(separator)[0])
-    return agent_writer(target).server_action(server, rest[len(server + separator) :] or "*")
+def _is_a_servers(name: str, tool: Tool) -> bool:
+    return name.startswith(tool.servers.action_prefix) and name not in tool.actions
+
+
+def _own_names(project: Project, name: str, source: Tool, target: Tool) -> list[str]:
+    if not _is_a_servers(name, source):
+        meanings = source.actions.get(name) or (source.similar_actions.get(name, name),)
+        return list(filter(None, map(target.action_for, meanings)))
+    prefix, separator = source.servers.action_prefix, source.agents.action_separator or source.servers.action_separator
+    rest, servers = (
+        name.removeprefix(prefix),
+        (*loaded.servers(project, source), *loaded.borrowed(project, source, "mcp")),
+    )
+    # A server's own name may hold the separator. Without a prefix, only that name shows that it is a server's.
+    known = (server.name for server in servers if rest.startswith(server.name + separator))
+    server = max(known, key=len, default=prefix and rest.partition(separator)[0])
+    own = server and agent_writer(target).server_action(server, rest[len(server + separator) :] or "*")
+    return [own] if own else []

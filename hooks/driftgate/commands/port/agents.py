@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from driftgate.analysis.parity import prompts
+from driftgate.analysis.parity.agents import differing_powers
 from driftgate.analysis.parity.meaning import divergence, slug
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import parent
@@ -32,7 +33,7 @@ def add(project: Project, draft: Draft, sources: Sequence[Agent], target: Tool) 
         raise Unwritable("its name must be made of a-z, 0-9, `-` and `_` there; rename it")
     if name != source.name:
         yield f"it is named {quote(name)} there"
-    fields: dict[str, Any] = {"name": name, "description": source.description}
+    fields: dict[str, Any] = {"name": name, "description": source.description, **dict(writer.new_fields)}
     fields |= yield from _actions(project, source, target)
     fields |= yield from _settings(source, target)
     text = writer.form.render({key: value for key, value in fields.items() if value is not None}, source.body)
@@ -49,11 +50,10 @@ def replace(project: Project, draft: Draft, sources: Sequence[Agent], copies: Se
     if has_own_text and divergence(source.description, copy.description):
         fields["description"] = source.description
     body = source.body if has_own_text and divergence(source.body, copy.body) else None
-    powers = (source.may_write, source.may_run), (copy.may_write, copy.may_run)
-    if None not in (*powers[0], *powers[1]) and powers[0] != powers[1]:
-        fields |= yield from _actions(project, source, copy.tool, agent_actions.beyond(copy, source.tool))
+    if freer := [agent for _, agent in differing_powers(source, copy)]:
         fields |= {writer.denying_key: None} if writer.denying_key in copy.fields else {}
-        if any(new and not old for new, old in zip(*powers, strict=True)):
+        fields |= yield from _actions(project, source, copy.tool, copy)
+        if source in freer:
             yield "WIDER: like its source, it may now write files or run commands"
     pages.revise(draft, writer.form, copy, fields, body)
     yield from pages.lost_links(project, body or "", parent(source.path), parent(copy.path), moves_along=False)
@@ -68,14 +68,15 @@ def _check(source: Agent, target: Tool) -> None:
     refuse_secrets(f"{source.description}\n{source.body}", source.path)
 
 
-def _actions(project: Project, source: Agent, target: Tool, kept: Sequence[str] = ()) -> Noted[dict[str, Any]]:
+def _actions(project: Project, source: Agent, target: Tool, copy: Agent | None = None) -> Noted[dict[str, Any]]:
     actions = yield from agent_actions.translate(project, source, target)
-    return agent_writer(target).actions_field(actions and list(dict.fromkeys((*actions, *kept))))
+    kept = agent_actions.beyond(copy, source.tool) if copy else ()
+    return agent_writer(target).actions_field(actions and list(dict.fromkeys((*actions, *kept))), source, copy)
 
 
 def _settings(source: Agent, target: Tool) -> Noted[dict[str, Any]]:
     own = agent_writer(source.tool)
-    translated = (*_TRANSLATED, own.denying_key, getattr(own.form, "body_key", ""))
+    translated = (*_TRANSLATED, *own.own_keys, own.denying_key, getattr(own.form, "body_key", ""))
     rest = {key: value for key, value in source.fields.items() if key not in translated}
     if rest.get("model") == "inherit":
         del rest["model"]

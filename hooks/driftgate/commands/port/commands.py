@@ -21,22 +21,25 @@ from driftgate.tools.writing import lost_keys
 from driftgate.tools.writing.commands import command_writer
 
 _LONGEST_DESCRIPTION = 200
-_CARRIED = ("name", "description", "prompt", skills.ON_REQUEST_KEY)
+_CARRIED = ("name", "description", "prompt", "template", skills.ON_REQUEST_KEY)
 
 
 def add(project: Project, draft: Draft, sources: Sequence[Command], target: Tool) -> Iterator[str]:
     source = sources[0]
     _check(source)
     prompt = tidy((yield from placeholders.translate(project, source, target)))
-    fields = {"description": source.description} if source.description else {}
+    fields: dict[str, object] = {"description": source.description} if source.description else {}
     if home := target.home("command"):
-        form = command_writer(target).form
-        path, text = f"{home}/{_file_name(source)}{form.ending}", form.render(fields, prompt)
+        writer = command_writer(target)
+        name = _file_name(source) if writer.has_namespaces else _file_name(source).replace("/", "-")
+        path, text = f"{home}/{name}{writer.form.ending}", writer.form.render(fields, prompt)
     else:
         folder = f"{_skills_home(project, target)}/{slug(source.name)}"
         if source.fields.get(skills.ON_REQUEST_KEY) is True and target.skills.settings_file:
             draft.create(f"{folder}/{target.skills.settings_file}", skills.only_on_request(target))
         fields = {"name": slug(source.name), "description": source.description or _first_line(prompt)}
+        if source.fields.get(skills.ON_REQUEST_KEY) is True and not target.skills.settings_file:
+            fields[skills.ON_REQUEST_KEY] = True
         path, text = f"{folder}/SKILL.md", page(fields, prompt)
     draft.create(path, File(text.encode()))
     yield from lost_keys(key for key in source.fields if key not in _CARRIED)
@@ -46,6 +49,7 @@ def add(project: Project, draft: Draft, sources: Sequence[Command], target: Tool
 def replace(project: Project, draft: Draft, sources: Sequence[Command], copies: Sequence[Command]) -> Iterator[str]:
     source, copy = sources[0], copies[0]
     _check(source)
+    command_writer(copy.tool).check_copy(copy)
     prompt = yield from placeholders.translate(project, source, copy.tool)
     pages.revise(draft, command_writer(copy.tool).form, copy, {}, prompt)
 
@@ -54,7 +58,12 @@ def stand_in(project: Project, command: Command, target: Tool) -> Skill | None:
     """The target's skill that does this command's job, if it is a text of its own and hides no command."""
     hiding = {skill.path for tool in _hiding_commands(target) for skill in loaded.skills(project, tool)}
     for skill in () if target.home("command") else loaded.skills(project, target):
-        is_own = skill.is_loaded and skill.path not in hiding and command.path not in prompts.targets(project, skill)
+        is_own = (
+            skill.is_loaded
+            and not skill.is_borrowed
+            and skill.path not in hiding
+            and command.path not in prompts.targets(project, skill)
+        )
         if is_own and command_name(skill.name) == slug(command.name):
             return skill
     return None

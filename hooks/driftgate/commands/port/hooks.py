@@ -16,12 +16,13 @@ from driftgate.commands.port.draft import Draft
 from driftgate.commands.port.settings import editing
 from driftgate.formats.editor import Editor
 from driftgate.model.items import Hook
-from driftgate.model.tool import Tool
+from driftgate.model.tool import Event, Tool
 from driftgate.project import Project
+from driftgate.tools.reading.hooks import FLAT
 from driftgate.tools.writing import Noted, lost_keys
 from driftgate.tools.writing.hooks import hook_writer
 
-_TRANSLATED = ("type", "command", "args", "timeout", "env", "shell", "server", "tool", "name", "description")
+_TRANSLATED = ("type", "command", "args", "matcher", "env", "shell", "server", "tool", "name", "description")
 _LIKELY_SECONDS = (1, 5000)
 _FILE_ACTIONS = frozenset({"Edit", "Write"})
 
@@ -30,25 +31,31 @@ class _Handler(NamedTuple):
     matcher: str | None
     fields: dict[str, Any]
 
-    @property
-    def group(self) -> dict[str, Any]:
-        return {**({"matcher": self.matcher} if self.matcher else {}), "hooks": [self.fields]}
+    def entry(self, *, is_flat: bool) -> dict[str, Any]:
+        """What stands under the event."""
+        fields = {key: value for key, value in self.fields.items() if key != "matcher"}
+        return {**({"matcher": self.matcher} if self.matcher else {}), **(fields if is_flat else {"hooks": [fields]})}
 
 
 def add(project: Project, draft: Draft, sources: Sequence[Hook], target: Tool) -> Iterator[str]:
     handlers = yield from _handlers(project, sources, target)
-    event = target.event_for(sources[0].concept) or ""
-    with editing(draft, hook_writer(target).home(project)) as editor:
+    writer = hook_writer(target)
+    event, home = writer.event(sources[0].concept or ""), writer.home(project)
+    with editing(draft, home, seed=dict(writer.new_file)) as editor:
         for handler in handlers:
             # An approval is recorded by position.
-            editor.append(("hooks", event), handler.group, must_be_last=_needs_approval(target))
+            editor.append(("hooks", event), handler.entry(is_flat=writer.is_flat), must_be_last=_needs_approval(target))
     yield from _differences(sources, target)
+    if writer.matcher_limit and any(handler.matcher for handler in handlers):
+        yield writer.matcher_limit
 
 
 def replace(project: Project, draft: Draft, sources: Sequence[Hook], copies: Sequence[Hook]) -> Iterator[str]:
     first, target = copies[0], copies[0].tool
-    if any(copy.path != first.path or len(copy.keys) != 5 for copy in copies):
+    if any(copy.path != first.path or len(copy.keys) not in (FLAT, 5) for copy in copies):
         raise Unwritable("its handlers there are not all in one list of groups; merge them first")
+    if any(copy.event != first.event or target.hooks.events.get(copy.event, Event("")).implies for copy in copies):
+        raise Unwritable(f"there it is on `{copies[-1].event}`, which selects its tools by itself; change it by hand")
     sources = yield from _portable(sources, target)
     action = yield from _new_action(project, sources[0], first)
     wanted: list[str | None] = []
@@ -59,7 +66,7 @@ def replace(project: Project, draft: Draft, sources: Sequence[Hook], copies: Seq
         # From the end, so that a removal moves none of those still to come.
         for copy, handler in reversed(list(zip_longest(copies, handlers))):
             own = {key: value for key, value in (copy or first).fields.items() if not (action and key == "args")}
-            _exchange(editor, first.event, copy, handler and handler._replace(fields=own | action))
+            _exchange(editor, first, copy, handler and handler._replace(fields=own | action))
     if _needs_approval(target):
         yield f"each user has to approve it again in {target.title}"
 
@@ -77,10 +84,16 @@ def _new_action(project: Project, source: Hook, copy: Hook) -> Noted[dict[str, A
         if not pages.is_same_text(*(project.snapshot.read(path) or b"" for path in (source.script, copy.script))):
             raise Unwritable(f"{copy.script} differs from {source.script}, and may need its own arguments")
         action["command"] = action["command"].replace(*map(copy.tool.root.inner, (source.script, copy.script)))
-    return action
+    return {hook_writer(copy.tool).command_key(copy) if key == "command" else key: one for key, one in action.items()}
 
 
-def _exchange(editor: Editor, event: str, copy: Hook | None, handler: _Handler | None) -> None:
+def _exchange(editor: Editor, first: Hook, copy: Hook | None, handler: _Handler | None) -> None:
+    if copy and len(copy.keys) == FLAT:
+        if handler:
+            editor.assign(copy.keys, handler.entry(is_flat=True))
+        else:
+            editor.remove(copy.keys)
+        return
     if copy:
         group = editor.get(copy.keys[:3])
         is_alone = len(group["hooks"]) == 1
@@ -93,7 +106,7 @@ def _exchange(editor: Editor, event: str, copy: Hook | None, handler: _Handler |
             return
         editor.remove(copy.keys[:3] if is_alone else copy.keys)
     if handler:
-        editor.append(("hooks", event), handler.group, must_be_last=True)
+        editor.append(("hooks", first.event), handler.entry(is_flat=len(first.keys) == FLAT), must_be_last=True)
 
 
 def _portable(sources: Sequence[Hook], target: Tool) -> Noted[list[Hook]]:
@@ -115,6 +128,7 @@ def _handlers(project: Project, sources: Sequence[Hook], target: Tool) -> Noted[
 
 
 def _action(project: Project, hook: Hook, target: Tool) -> Noted[dict[str, Any]]:
+    hook_writer(hook.tool).check(hook)
     if hook.handler == "command":
         return {"command": (yield from hook_commands.translate(project, hook, target))}
     return {key: hook.fields[key] for key in ("server", "tool")}
@@ -126,7 +140,8 @@ def _fields(project: Project, hook: Hook, target: Tool) -> Noted[dict[str, Any]]
         fields["timeout"] = seconds * target.hooks.timeout_per_second
     shared = (key for key in hook.tool.hooks.options if key in target.hooks.options)
     fields |= {key: hook.fields[key] for key in shared if hook.fields.get(key) is not None}
-    yield from lost_keys(key for key, value in hook.fields.items() if value and key not in (*fields, *_TRANSLATED))
+    carried = (*fields, *_TRANSLATED, *hook.tool.hooks.timeout_keys, *hook_writer(hook.tool).own_keys)
+    yield from lost_keys(key for key, value in hook.fields.items() if value and key not in carried)
     return fields
 
 

@@ -49,7 +49,8 @@ def _mcp_name(project: Project, hook: Hook, name: str, target: Tool) -> str:
     """`name` has `_` for every `-`, and most tools need the hyphens back."""
     if not target.servers.keeps_hyphens:
         return name
-    spellings = " ".join((*(server.name for server in loaded.servers(project, hook.tool)), hook.matcher or ""))
+    servers = (*loaded.servers(project, hook.tool), *loaded.borrowed(project, hook.tool, "mcp"))
+    spellings = " ".join((*(server.name for server in servers), hook.matcher or ""))
     parts = []
     for part in name.split("__")[1:]:
         written = re.search(re.escape(part).replace("_", "[-_]"), spellings)

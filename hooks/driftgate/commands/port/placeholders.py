@@ -6,12 +6,10 @@ import re
 
 from driftgate.base.wording import quote
 from driftgate.model.items import Command
-from driftgate.model.tool import Tool
+from driftgate.model.tool import ARGUMENTS_IN_WORDS, ARGUMENTS_LEGEND, Tool
 from driftgate.project import Project
 from driftgate.tools.writing import Noted
 from driftgate.tools.writing.commands import command_writer
-
-_IN_WORDS = "<arguments>"
 
 
 def translate(project: Project, command: Command, target: Tool) -> Noted[str]:
@@ -21,11 +19,15 @@ def translate(project: Project, command: Command, target: Tool) -> Noted[str]:
     if theirs.arguments and theirs.arguments != ours.arguments and theirs.arguments in prompt:
         yield f"the text {quote(theirs.arguments)} is replaced by the arguments there"
     if not ours.arguments:
-        return prompt
-    filled, count = re.subn(rf"{re.escape(ours.arguments)}(?:\b|(?<!\w))", theirs.arguments or _IN_WORDS, prompt)
+        bare = prompt.replace(ARGUMENTS_LEGEND.format("command"), "")  # as an earlier port wrote it
+        return bare.replace(ARGUMENTS_IN_WORDS, theirs.arguments) if theirs.arguments and bare != prompt else prompt
+    filled, count = re.subn(
+        rf"{re.escape(ours.arguments)}(?:\b|(?<!\w))", theirs.arguments or ARGUMENTS_IN_WORDS, prompt
+    )
     if count and not theirs.arguments:
-        yield f"{target.title} fills in no arguments, so the skill says in words where they go"
-        return f"{filled.rstrip()}\n\n`{_IN_WORDS}` stands for what the user wrote after this skill's name.\n"
+        noun = "command" if target.home("command") else "skill"
+        yield f"{target.title} fills in no arguments, so the {noun} says in words where they go"
+        return f"{filled.rstrip()}\n\n{ARGUMENTS_LEGEND.format(noun)}\n"
     is_in_shell = any(kind == "shell" and ours.arguments in text for kind, text in pieces)
     if is_in_shell and ours.quotes_arguments != theirs.quotes_arguments:
         quoting, other = (command.tool, target) if ours.quotes_arguments else (target, command.tool)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from driftgate.analysis import parity
 from driftgate.analysis.parity.gaps import lacking, rules_for_gap
-from driftgate.analysis.parity.row import COVERED, GENERATED, MISSING, NOT_LOADED, OFF, OK, UNSUPPORTED, Row, copy_id
+from driftgate.analysis.parity.row import COVERED, GENERATED, NOT_LOADED, OFF, OK, UNSUPPORTED, Row, copy_id
 from driftgate.base.errors import Refused, Unwritable, UsageError
 from driftgate.commands.port import LeftAlone, agents, commands, hooks, servers, skills
 from driftgate.commands.port.draft import Draft, preview
@@ -75,10 +75,16 @@ class _Planner:
             yield from ((view, row) for row in (rows if name is None else named(rows, each, name)))
 
     def _additions(self, view: Project, row: Row) -> Iterator[Step]:
-        for tool in row.tools(MISSING):
+        written: list[str] = []
+        for tool in (tool for tool, cell in row.cells.items() if cell.is_vacant):
             is_wanted = tool in (self._request.targets or row.cells) and Step(row, tool).key not in self._steps
-            if is_wanted and (candidates := sources(view, row, self._request.source)):
-                yield self._addition(view, row, tool, candidates)
+            # It may get what was just written for another tool, which the next round shows.
+            places = tuple(view.snapshot.real(place) for place in tool.borrowed.get(row.kind, ()))
+            is_waiting = any(path.startswith(places) for path in written)
+            if is_wanted and not is_waiting and (candidates := sources(view, row, self._request.source)):
+                step = self._addition(view, row, tool, candidates)
+                written += step.files
+                yield step._replace(notes=(*step.notes, *_doubles(row, step.files)))
 
     def _row_steps(self, view: Project, row: Row) -> Iterator[Step]:
         request = self._request
@@ -97,7 +103,9 @@ class _Planner:
             step = Step(row, tool)
             if cell.state == UNSUPPORTED:
                 yield step.refused(f"{tool.title} lacks {cell.reason}")._replace(is_unsupported=True)
-            elif cell.state in _OBSTACLES and is_named:
+            elif cell.state == OK and cell.lent and is_named and request.targets and row.kind != "skill":
+                yield step.skipped(f"it has it already, as it reads {cell.lent}")
+            elif cell.state in _OBSTACLES and is_named and not cell.is_vacant:
                 yield step.refused(_OBSTACLES[cell.state])._replace(is_unsupported=True)
             elif cell.state == COVERED and is_named:
                 yield self._covered(view, row, tool, candidates[0][0])
@@ -150,6 +158,8 @@ class _Planner:
             original = pointee(view, row, copy[0])
             if frozenset((ours, theirs)) not in drifted:
                 yield step.skipped("it has it already")
+            elif copy[0].is_borrowed and row.kind != "skill":
+                yield step.refused(f"it reads {copy[0].path}, whose own tool is not in play; name that with --to")
             elif original and copy_id(original[0]) != ours:
                 yield step.skipped(f"its copy only points to {original[0].path}")
             else:
@@ -179,9 +189,16 @@ class _Planner:
         return done
 
 
+def _doubles(row: Row, files: Sequence[str]) -> Iterator[str]:
+    """A tool runs a hook of its own beside the one that it reads from another's file."""
+    for tool in row.owners if row.kind == "hook" else ():
+        if shared := next((path for path in files if tool.borrows(path)), None):
+            yield f"{tool.title} reads {shared} too, and so runs it twice; its own entry can go"
+
+
 def _is_allowed(view: Project, row: Row, tool: Tool) -> bool:
     """Whether an `[[allow]]` entry or a comment would hide the finding that this tool lacks the resource."""
-    hits = (Result(rule, "parity-check", WARN, lacking(row, [tool])) for rule in rules_for_gap(row, tool))
+    hits = (Result(rule, "parity-check", WARN, lacking(view, row, [tool])) for rule in rules_for_gap(row, tool))
     return any(map(_suppressions(view).hide, hits))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from driftgate.analysis.parity import prompts
 from driftgate.analysis.parity.meaning import slug
-from driftgate.analysis.parity.row import NOUNS, Row, copy_id
+from driftgate.analysis.parity.row import NOUNS, OK, Row, copy_id
 from driftgate.base.errors import Refused, UsageError
 from driftgate.base.paths import file_name
 from driftgate.base.record import NamedTuple
@@ -67,7 +67,8 @@ def sources(project: Project, row: Row, tool: Tool | None) -> list[list[Item]]:
     # Last come the copies of a subagent that cannot say which actions it may use.
     candidates = sorted(copies(row), key=lambda copy: row.kind == "agent" and not copy[0].tool.agents.limits_actions)
     if tool:
-        seen = {copy_id(item) for item in row.items if item.tool == tool}
+        lent = row.cells[tool].lent if tool in row.tools(OK) else ""
+        seen = {copy_id(item) for item in row.items if item.tool == tool or item.path == lent}
         candidates = [copy for copy in candidates if copy_id(copy[0]) in seen]
         if len(candidates) > 1:
             candidates = [min(candidates, key=lambda copy: _rank(project, copy[0]))]

@@ -18,8 +18,8 @@ from driftgate.formats import shapes
 from driftgate.model.items import Server
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools import ANY_ROOT_VARIABLE
-from driftgate.tools.reading.servers import EDITOR_VARIABLE
+from driftgate.tools import ANY_ROOT_VARIABLE, loaded
+from driftgate.tools.reading.servers import EDITOR_VARIABLE, respelled
 from driftgate.tools.writing import Noted, lost_keys
 from driftgate.tools.writing.servers import VARIABLE, server_writer
 
@@ -31,12 +31,18 @@ def add(project: Project, draft: Draft, sources: Sequence[Server], target: Tool)
     name = source.name if writer.names.fullmatch(source.name) else slug(source.name)
     if name != source.name:
         yield f"it is named {quote(name)} there"
-    fields = yield from _entry((yield from _portable(source, target)), target)
+    home = writer.home(project, target)
+    fields = yield from _entry((yield from _portable(source, target)), target, home)
     fields |= yield from _settings(source, target)
-    with editing(draft, target.homes["mcp"]) as editor:
-        if editor.get((writer.table, name)) is not None:
+    with editing(draft, home) as editor:
+        # Where the servers stand elsewhere in the file, a new table beside them could hide them.
+        known = (*loaded.servers(project, target), *loaded.borrowed(project, target, "mcp"))
+        table = next((one.keys[:-1] for one in known if one.path == project.snapshot.real(home)), (writer.table,))
+        if editor.get((*table, name)) is not None:
             raise Unwritable(f"{editor.path} has another server of that name")
-        editor.assign((writer.table, name), fields)
+        editor.assign((*table, name), fields)
+    if target.borrows(home):
+        yield f"it goes into {home}, as {target.speaker} reads no other file beside that one"
 
 
 def replace(project: Project, draft: Draft, sources: Sequence[Server], copies: Sequence[Server]) -> Iterator[str]:
@@ -49,20 +55,26 @@ def replace(project: Project, draft: Draft, sources: Sequence[Server], copies: S
     bare = source._replace(environment=added, headers={} if stays_remote else source.headers)
     server = yield from _portable(bare, copy.tool)
     environment = {name: {**copy.environment, **server.environment}[name] for name in source.environment}
-    fields = yield from _entry(server._replace(environment=environment), copy.tool, copy if stays_remote else None)
-    for name, value in shapes.text_table(copy.fields.get("env")).items():
-        if name in fields.get("env", ()):
-            fields["env"][name] = value
+    server = server._replace(environment=environment)
+    fields = yield from _entry(server, copy.tool, copy.path, copy if stays_remote else None)
+    for name, value in shapes.text_table(copy.fields.get(writer.environment_key)).items():
+        if name in fields.get(writer.environment_key, ()):
+            fields[writer.environment_key][name] = value
     if source.transport == copy.transport == "stdio":
         replaced = writer.local_keys
     else:
         replaced = writer.address_keys if stays_remote else writer.keys
-    keys = (writer.table, copy.name)
-    with editing(draft, copy.tool.homes["mcp"], [keys]) as editor:
-        editor.assign(keys, {key: value for key, value in copy.fields.items() if key not in replaced} | fields)
+    place = next(file.place for file in loaded.config_files(project, copy.tool, "mcp") if file.path == copy.path)
+    with editing(draft, place, [copy.keys]) as editor:
+        editor.assign(copy.keys, {key: value for key, value in copy.fields.items() if key not in replaced} | fields)
 
 
-def _entry(server: Server, target: Tool, copy: Server | None = None) -> Noted[dict[str, Any]]:
+def _entry(server: Server, target: Tool, path: str, copy: Server | None = None) -> Noted[dict[str, Any]]:
+    if form := server_writer(target).variable_form(path):
+        for name, default in (found for value in server.values for found in VARIABLE.findall(value)):
+            if default not in ("", ":-"):
+                yield f"{quote(name)} has no default there"
+        server = respelled(server, lambda text: VARIABLE.sub(lambda variable: form.format(variable[1]), text))
     fields = yield from server_writer(target).entry(server, copy)
     return {key: value for key, value in fields.items() if value}
 
@@ -94,7 +106,7 @@ def _portable(source: Server, target: Tool) -> Noted[Server]:
 
 def _value(text: str) -> str:
     if variable := EDITOR_VARIABLE.search(text):
-        raise Unwritable(f"none of the three tools fills in {quote(variable[0])}; write `${{NAME}}` or a relative path")
+        raise Unwritable(f"{quote(variable[0])} cannot be translated; use an environment variable or a relative path")
     return _ROOT.sub(".", text)
 
 
@@ -122,11 +134,13 @@ def _settings(source: Server, target: Tool) -> Noted[dict[str, Any]]:
         if not theirs.folder_key or "$" in folder:
             raise Unwritable(f"{target.title} cannot start it in its `cwd`; start it from a script")
         settings[theirs.folder_key] = folder
-    if shapes.POSITIVE.holds(rest.get(ours.timeout_key)) and rest[ours.timeout_key] < 1e12:
+    if theirs.timeout_key and shapes.POSITIVE.holds(rest.get(ours.timeout_key)) and rest[ours.timeout_key] < 1e12:
         timeout = rest.pop(ours.timeout_key) * theirs.timeout_per_second / ours.timeout_per_second
         settings[theirs.timeout_key] = int(timeout) if timeout % 1 == 0 else timeout
     for key, their_key in zip(ours.filter_keys, theirs.filter_keys, strict=True):
-        if shapes.TEXTS.holds(rest.get(key)) and their_key:
+        if rest.get(key) == ["*"]:
+            del rest[key]
+        elif shapes.TEXTS.holds(rest.get(key)) and their_key:
             settings[their_key] = rest.pop(key)
         elif key in rest:
             del rest[key]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from driftgate.commands.port.draft import Draft
@@ -14,8 +14,13 @@ from driftgate.formats.toml_editor import TomlEditor
 
 
 @contextmanager
-def editing(draft: Draft, path: str, replacing: Iterable[Keys] = ()) -> Iterator[Editor]:
-    """`replacing` names the values that will be overwritten; git must hold those, whatever else is new in the file."""
+def editing(
+    draft: Draft, path: str, replacing: Iterable[Keys] = (), seed: Mapping[str, object] = {}
+) -> Iterator[Editor]:
+    """`replacing` names the values that will be overwritten; git must hold those, whatever else is new in the file.
+
+    `seed` has the keys that the file must have.
+    """
     text = decode(draft.read(path) or b"")
     if path.endswith(".toml"):
         editor: Editor = TomlEditor(path, text)
@@ -24,5 +29,8 @@ def editing(draft: Draft, path: str, replacing: Iterable[Keys] = ()) -> Iterator
     for keys in replacing:
         for part in editor.written(keys):
             draft.require_held(path, part)
+    for key, value in seed.items():
+        if editor.get((key,)) is None:
+            editor.assign((key,), value)
     yield editor
     draft.write(path, editor.text.encode())

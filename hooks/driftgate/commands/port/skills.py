@@ -13,7 +13,7 @@ from driftgate.base.errors import Unwritable
 from driftgate.base.paths import parent
 from driftgate.commands.port import pages, refuse_secrets
 from driftgate.commands.port.draft import Draft
-from driftgate.formats import frontmatter, shapes
+from driftgate.formats import frontmatter
 from driftgate.formats.editor import line_end
 from driftgate.formats.page_editor import MarkdownForm, page
 from driftgate.formats.text import BOM, decode
@@ -24,10 +24,11 @@ from driftgate.project import Project, per_project
 from driftgate.repo.changeset import File
 from driftgate.repo.snapshot import FILE, LINK
 from driftgate.tools import TOOLS, loaded
-from driftgate.tools.reading.skills import FILE_NAME, skill_files
+from driftgate.tools.reading.skills import FILE_NAME, objection, skill_files
 from driftgate.tools.writing import lost_keys
 
 ON_REQUEST_KEY = "disable-model-invocation"
+_SWITCHES = (ON_REQUEST_KEY, "user-invocable")
 _SETTINGS_FILES = {tool.skills.settings_file for tool in TOOLS}
 _SHARED_KEYS = ("name", "description", "license", "metadata", "compatibility", "version")
 
@@ -40,7 +41,10 @@ def add(project: Project, draft: Draft, sources: Sequence[Skill], target: Tool) 
     readers = [tool for tool in loaded.tools_at(target.root) if tool.is_compared and place in tool.skills.homes]
     folder = f"{place}/{folder_name(source)}"
     text = _text(project, source.path)
-    loadable = _loadable(source, text, readers)
+    borrowers = [tool for tool in loaded.in_play(project, target.root) if tool.borrows(place)]
+    loadable = _loadable(source, text, [*readers, *borrowers]) or _loadable(source, text, readers)
+    if loadable is None:
+        raise Unwritable(_why_not(source, target))
     is_linked = (
         loadable == text
         and _links_skills(project, target.root)
@@ -109,27 +113,36 @@ def _text(project: Project, path: str) -> str:
     return decode(project.snapshot.read(path) or b"")
 
 
-def _loadable(source: Skill, text: str, readers: Sequence[Tool]) -> str:
+def _why_not(source: Skill, target: Tool) -> str:
+    if not source.description:
+        return f"{source.path} has no `description` that can be read, and would be dropped; add one"
+    text = page({"name": source.name, "description": source.description}, source.body)
+    problem = objection(target, frontmatter.parse(text, form(target).dialect), folder_name(source))
+    return f"{target.title} would skip it" + (f": {problem.reason}" if problem else "")
+
+
+def _loadable(source: Skill, text: str, readers: Sequence[Tool]) -> str | None:
     """SKILL.md with the least change by which each of these tools gets its name and description."""
     if not source.description and any(tool.skills.required for tool in readers):
-        raise Unwritable(f"{source.path} has no `description` that can be read, and would be dropped; add one")
+        return None
     bare, essentials = text.removeprefix(BOM), {"name": source.name, "description": source.description}
     opener, _, rest = bare.partition("\n")
     name_line = page({"name": source.name}, "").split("\n")[1] + line_end(text)
     for candidate in (text, bare, f"{opener}\n{name_line}{rest}"):
-        if all(_reads_alike(source, candidate, tool) for tool in readers):
+        if all(_reads_alike(source, candidate, tool, source.body) for tool in readers):
             return candidate
-    return page(essentials, source.body)
+    switches = {key: value for key, value in source.fields.items() if key in _SWITCHES and isinstance(value, bool)}
+    anew = page(essentials | switches, source.body)
+    return anew if all(_reads_alike(source, anew, tool, None) for tool in readers) else None
 
 
-def _reads_alike(source: Skill, text: str, tool: Tool) -> bool:
-    page, rules = frontmatter.parse(text, form(tool).dialect), tool.skills
+def _reads_alike(source: Skill, text: str, tool: Tool, body: str | None) -> bool:
+    page = frontmatter.parse(text, form(tool).dialect)
     return (
         page.problem is None
-        and all(key in page.fields for key in rules.required)
+        and objection(tool, page, folder_name(source)) is None
         and (page.text("description") or "").split() == source.description.split()
-        and page.body == source.body
-        and not (rules.is_picky and not shapes.TABLE.holds(page.fields.get("metadata") or {}))
+        and body in (None, page.body)
     )
 
 

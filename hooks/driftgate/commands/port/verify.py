@@ -10,6 +10,7 @@ from functools import cached_property
 from driftgate import engine
 from driftgate.analysis import parity
 from driftgate.analysis.parity.row import COVERED, OFF, OK, Row, copy_id
+from driftgate.base.wording import names
 from driftgate.commands.port.draft import preview
 from driftgate.commands.port.request import Request
 from driftgate.commands.port.step import Key, Step, plan_of
@@ -18,6 +19,7 @@ from driftgate.model.items import Hook, Item
 from driftgate.model.tool import KINDS
 from driftgate.project import Project
 from driftgate.rules import entries
+from driftgate.tools import loaded
 
 _Identity = tuple[str, str, str]
 
@@ -33,7 +35,19 @@ class Verifier:
         writing = [step for step in steps if step.files]
         if not writing:
             return {}
-        return dict(self._new_failures(writing)) or dict(self._disagreements(writing))
+        return dict(self._new_failures(writing)) or dict(self._disagreements(writing)) or dict(self._losses(writing))
+
+    def _losses(self, steps: Sequence[Step]) -> Iterator[tuple[Key, str]]:
+        """A new file for one tool can take the place of another tool's own."""
+        after = self._project.seeing(plan_of(self._project, steps).snapshot)
+        for tool in loaded.in_play(self._project, self._root):
+            if culprits := [step for step in steps if step.row.kind == "mcp" and any(map(tool.borrows, step.files))]:
+                had, has = (
+                    {one.name for one in loaded.servers(at, tool) if one.is_loaded} for at in (self._project, after)
+                )
+                if lost := sorted(had - has):
+                    reason = f"{tool.speaker} would read only {culprits[0].files[0]}, and lose {names(lost)}"
+                    yield from ((step.key, f"{reason}; move all its servers there") for step in culprits)
 
     def _failures(self, steps: Sequence[Step], rule: str | None = None) -> list[Result]:
         """With the named tools in play throughout: taking one up shows old faults, which are not the port's."""

@@ -29,7 +29,12 @@ _ACTIONS = words("""
     ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write
 """)
 _SETTINGS = FileForm(
-    "", ("hook",), "every hook, permission and setting", _SETTINGS_LENIENCY, True, (("mcpServers", f"`{MCP_FILE}`"),)
+    "",
+    ("hook",),
+    "every hook, permission and setting",
+    _SETTINGS_LENIENCY,
+    True,
+    (("mcpServers", f"Move the servers to `{MCP_FILE}`."),),
 )
 
 _EVENTS = {
@@ -60,6 +65,7 @@ TOOL = Tool(
     ),
     is_measured=True,
     is_compared=True,
+    is_original=True,
     instructions=InstructionFacts(
         bridge="CLAUDE.md",
         other_names=(".claude/CLAUDE.md", ".claude/AGENTS.md", "CLAUDE.local.md"),

@@ -12,15 +12,7 @@ from driftgate.tools.reading import markdown
 
 
 def read(project: Project, tool: Tool) -> Iterator[Command]:
-    folder = tool.homes["command"]
-    for path in project.snapshot.walk(folder):
-        if path.endswith(".md") and not path.lower().endswith("/readme.md"):
-            name = path[len(folder) + 1 : -len(".md")].removesuffix("/SKILL").replace("/", ":")
-            yield _command(project, tool, path, name)
-
-
-def _command(project: Project, tool: Tool, path: str, name: str) -> Command:
-    page, real = markdown.page(project, path, frontmatter.FORGIVING), project.snapshot.real(path)
-    description, is_loaded = (page.text("description") or "").strip(), page is not markdown.UNREAD
-    problems = (markdown.lost_frontmatter(page.problem),) if page.problem else ()
-    return Command(tool, name, real, description, page.body, page.body_line, page.fields, is_loaded, problems)
+    for home, path, page in markdown.pages(project, tool, "command", frontmatter.FORGIVING):
+        if not path.lower().endswith("/readme.md"):
+            command = markdown.command(project, tool, home, path, page)
+            yield command._replace(name=command.name.removesuffix(":SKILL"))

@@ -60,7 +60,7 @@ class Reader(Instructions):
         return without_comments(markdown) if name.endswith(".md") else markdown.text
 
     def mentions(self, content: str) -> Iterable[Mention]:
-        return _mentions(content)
+        return mentions(content)
 
     def imports_at(self, regions: Regions, offset: int) -> bool:
         return regions.is_prose(offset) or regions.is_code_in_list(offset)
@@ -87,7 +87,7 @@ def _is_blank(project: Project, name: str) -> bool:
     return not (markdown and without_comments(markdown).strip())
 
 
-def _mentions(content: str) -> Iterator[Mention]:
+def mentions(content: str) -> Iterator[Mention]:
     """Wherever they stand; only those in prose count."""
     for match in _IMPORT.finditer(content):
         word, start = match[1], match.start()

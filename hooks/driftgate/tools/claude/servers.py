@@ -13,7 +13,7 @@ from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.tools.claude import MCP_FILE, SETTINGS, settings
 from driftgate.tools.reading import files, servers
-from driftgate.tools.reading.servers import Entry
+from driftgate.tools.reading.servers import EXPANDED, Entry
 
 _TRANSPORTS = {"stdio": "stdio", "http": "http", "streamable-http": "http", "sse": "sse", "ws": "ws"}
 _LOCAL = {"command": TEXT, "args": TEXTS, "env": TEXT_TABLE, "timeout": NUMBER}
@@ -22,7 +22,6 @@ _RESERVED = ("workspace", "computer-use")
 _SAID_TO_BE_RESERVED = ("claude-in-chrome", "Claude Preview", "Claude Browser")
 _BARE_VARIABLE = lazy_regex(r"(?<![\w$])\$[A-Z][A-Z0-9_]*\b")
 _UNSET_ROOT = lazy_regex(r"\$\{CLAUDE_PROJECT_DIR\}")
-_EXPANDED = ("command", "args", "env", "url", "headers")
 
 
 def read(project: Project, tool: Tool) -> Iterator[Server]:
@@ -32,19 +31,13 @@ def read(project: Project, tool: Tool) -> Iterator[Server]:
         for name in shapes.texts(files.at(project, tool, path).settings.get("disabledMcpjsonServers"))
     }
     file = files.at(project, tool, MCP_FILE)
-    for entry in servers.entries(file, "mcpServers") if "mcpServers" in file.settings else _flat_entries(file):
+    for entry in servers.entries(file, "mcpServers") if "mcpServers" in file.settings else servers.flat_entries(file):
         server = entry.server(_TRANSPORTS.get(shapes.text(entry.fields.get("type")), "stdio"))
         if fault := _fault(entry):
             is_doubtful = settings.is_for_another_tool(project, tool) or entry.name in _SAID_TO_BE_RESERVED
             yield entry.skipped(server, fault, is_sure=not is_doubtful)
         else:
             yield entry.ignoring(server._replace(is_enabled=entry.name not in disabled), _ignored(entry))
-
-
-def _flat_entries(file: files.ConfigFile) -> Iterator[Entry]:
-    """A plugin's servers."""
-    tables = ((name, shapes.table(value)) for name, value in file.settings.items())
-    return (Entry(file, (name,), fields) for name, fields in tables if fields.keys() & {"command", "url"})
 
 
 def _fault(entry: Entry) -> Fault | None:
@@ -66,11 +59,10 @@ def _fault(entry: Entry) -> Fault | None:
 
 
 def _ignored(entry: Entry) -> Iterator[Fault]:
-    for keys, variable in entry.variables(servers.EDITOR_VARIABLE, *_EXPANDED):
-        yield Fault(f"does not expand {quote(variable)}", "Write `${NAME}`, or a path from the project's root.", keys)
-    for keys, variable in entry.variables(_BARE_VARIABLE, *_EXPANDED):
+    yield from entry.editor_variables()
+    for keys, variable in entry.variables(_BARE_VARIABLE, *EXPANDED):
         yield Fault(f"does not expand {quote(variable)}", f"Write {quote(f'${{{variable[1:]}}}')}.", keys)
-    for keys, variable in entry.variables(_UNSET_ROOT, *_EXPANDED):
+    for keys, variable in entry.variables(_UNSET_ROOT, *EXPANDED):
         yield Fault(f"has no value for `{variable}`", "Write `${CLAUDE_PROJECT_DIR:-.}`.", keys)
     remedy = f"List it in `disabledMcpjsonServers` in {SETTINGS[0]}."
     yield from entry.idle_switches(remedy, {"disabled": True, "enabled": False})

@@ -11,7 +11,7 @@ from driftgate.model.root import Root
 from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
-from driftgate.tools import codex
+from driftgate.tools import codex, loaded
 from driftgate.tools.claude import GUARD_EVENTS, TOOL
 from driftgate.tools.reading import files
 
@@ -69,12 +69,23 @@ def _is_a_plugins(project: Project, root: Root) -> bool:
     return any(project.snapshot.is_file(root.place(tool.plugins.manifest)) for tool in (TOOL, codex.TOOL))
 
 
+def is_in_use(project: Project, tool: Tool) -> bool:
+    """For a project that has only `.mcp.json`: not if it is there for another tool that reads it."""
+    readers = (other for other in loaded.tools_at(tool.root) if other.borrows(tool.homes["mcp"]))
+    if not _has_other_signs(project, tool) and any(loaded.is_configured(project, other) for other in readers):
+        return False
+    return not is_for_another_tool(project, tool)
+
+
+def _has_other_signs(project: Project, tool: Tool) -> bool:
+    is_named = tool.name in (project.config.platforms or ())
+    return is_named or any(map(project.snapshot.exists, map(tool.root.place, _OTHER_SIGNS)))
+
+
 @per_project
 def is_for_another_tool(project: Project, tool: Tool) -> bool:
     """Whether `.mcp.json` has a form that only Copilot reads, in a project with no other sign of Claude Code."""
-    if tool.name in (project.config.platforms or ()) or any(
-        map(project.snapshot.exists, map(tool.root.place, _OTHER_SIGNS))
-    ):
+    if _has_other_signs(project, tool):
         return False
     try:
         settings = shapes.table(files.parse(glance(project, tool.homes["mcp"]), tool.files[-1]).value)

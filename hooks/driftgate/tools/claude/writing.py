@@ -9,7 +9,7 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
 from driftgate.formats import frontmatter
 from driftgate.formats.page_editor import MarkdownForm
-from driftgate.model.items import Command
+from driftgate.model.items import Agent, Command
 from driftgate.project import Project
 from driftgate.tools.writing import Noted
 from driftgate.tools.writing.agents import AgentWriter
@@ -17,7 +17,6 @@ from driftgate.tools.writing.commands import CommandWriter, Piece, joined
 from driftgate.tools.writing.hooks import HookWriter
 from driftgate.tools.writing.servers import ServerWriter
 
-_SHELL = lazy_regex(r"(?<!\S)!`([^`]{1,5000})`")
 _INSERTION = lazy_regex(r"(?<!\S)!`([^`]{1,5000})`|(?<!\S)@([\w./-]*\w)")
 _OWN_SYNTAX = lazy_regex(r"\$(?:ARGUMENTS\[\d+\]|\d(?![\d.,]\d|\w))|\$\{CLAUDE_\w+\}|(?m:^```!)")
 
@@ -28,7 +27,10 @@ class Agents(AgentWriter):
     takes_no_actions = False
     denying_key = "disallowedTools"
 
-    def actions_field(self, actions: list[str] | None) -> dict[str, Any]:
+    def actions_field(self, actions: list[str] | None, source: Agent, copy: Agent | None) -> dict[str, Any]:
+        if actions and source.actions is None:  # a list of all but a few would shut out every MCP server
+            denied = [meaning for name in source.denied for meaning in source.tool.actions.get(name, ())]
+            return {"tools": None, self.denying_key: ", ".join(denied + ["NotebookEdit"] * ("Edit" in denied)) or None}
         return {"tools": ", ".join(actions) if actions else actions}
 
     def server_action(self, server: str, action: str) -> str | None:
@@ -37,6 +39,9 @@ class Agents(AgentWriter):
 
 class Commands(CommandWriter):
     form = MarkdownForm(frontmatter.FORGIVING)
+    runs = lazy_regex(r"(?<!\S)!`[^`]{1,5000}`|```!")
+    """What the tool would take for a shell command."""
+    when_run = "runs an inlined command only after white space, and only with permission"
 
     def pieces(self, project: Project, command: Command) -> Noted[list[Piece]]:
         body, pieces, end = command.body, [], 0
@@ -46,17 +51,19 @@ class Commands(CommandWriter):
                 pieces += [Piece("text", body[end : match.start()]), inserted]
                 end = match.end()
         if own := _OWN_SYNTAX.search(body):
-            yield f"{quote(own[0])} stays plain text: only Claude Code fills it in"
+            yield f"{quote(own[0])} is left as written: only {self.tool.title} fills it in that way"
         return [*pieces, Piece("text", body[end:])]
 
     def prompt(self, pieces: list[Piece]) -> Noted[str]:
         for kind, text in pieces:
-            if kind == "text" and (_SHELL.search(text) or "```!" in text):
-                raise Unwritable("Claude Code would run the code after `!` in its text as a shell command")
+            if kind == "text" and self.runs.search(text):
+                raise Unwritable(f"{self.tool.title} would run the code after `!` in its text as a shell command")
             if kind == "shell" and ("`" in text or "\n" in text):
-                raise Unwritable("Claude Code cannot inline a shell command that holds a backtick or a line break")
+                raise Unwritable(
+                    f"{self.tool.title} cannot inline a shell command that holds a backtick or a line break"
+                )
         if any(kind == "shell" for kind, _ in pieces):
-            yield "Claude Code runs an inlined command only after white space, and only with permission"
+            yield f"{self.tool.title} {self.when_run}"
         return joined(pieces, shell="!`{}`", file="@{}")
 
 

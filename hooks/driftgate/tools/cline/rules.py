@@ -18,7 +18,7 @@ def _fault(scope: RuleScope) -> Problem | None:
 FORM = RuleForm(
     "paths",
     frontmatter.STRICT,
-    GlobDialect(any_depth=False, folders=False, extended=True),
+    GlobDialect(any_depth=False, folders=False, extended=True, takes_back=False),
     lambda fields, globs: not isinstance(fields.get("paths"), list),
     _fault,
     split=lambda glob: filter(None, [glob.strip()]),

@@ -68,6 +68,7 @@ TOOL = Tool(
     ),
     is_measured=True,
     is_compared=True,
+    is_original=True,
     instructions=InstructionFacts(
         other_names=("AGENTS.override.md",),
         settings=CONFIG,
@@ -86,7 +87,7 @@ TOOL = Tool(
             ("hook", "mcp", "agent"),
             "every MCP server, hook and setting",
             is_validated=True,
-            ignored_keys=(("mcpServers", "`[mcp_servers.NAME]` tables"),),
+            ignored_keys=(("mcpServers", "Move the servers to `[mcp_servers.NAME]` tables."),),
         ),
     ),
     misplaced=(

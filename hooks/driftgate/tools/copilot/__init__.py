@@ -1,41 +1,145 @@
-"""GitHub Copilot. It was not run, so its files get the benefit of every doubt."""
+"""GitHub Copilot. Its CLI was run; VS Code and the cloud agent read many of the same files, and are laxer."""
 
 from driftgate.base.wording import words
-from driftgate.model.tool import Evidence, FileForm, HookFacts, InstructionFacts, SkillFacts, Tool, same_events
+from driftgate.model.tool import (
+    SHARED_SKILLS,
+    AgentFacts,
+    Event,
+    Evidence,
+    FileForm,
+    HookFacts,
+    InstructionFacts,
+    Misplaced,
+    ServerFacts,
+    SkillFacts,
+    Tool,
+    same_events,
+)
+from driftgate.tools import claude
 
-_BRIDGE = ".github/copilot-instructions.md"
-_LENIENCY = ("comments", "bom", "empty", "stray bytes", "utf-16")
+BRIDGE = ".github/copilot-instructions.md"
+SETTINGS = (".github/copilot/settings.json", ".github/copilot/settings.local.json")
+HOOK_FILES, MCP_FILE, EDITOR_MCP_FILE = ".github/hooks/*.json", ".github/mcp.json", ".vscode/mcp.json"
+VS_CODE = "Copilot in VS Code"
+_SETUP = ".github/workflows/copilot-setup-steps.yml"
+_RULES = ".github/instructions/*.instructions.md"
+_LAX = ("comments", "bom", "trailing commas", "empty", "utf-16")
+_SERVERS = FileForm("", ("mcp",), "every MCP server", ("empty", "stray bytes"), is_validated=True, doubts=_LAX)
+_EVENTS = {
+    "preToolUse": Event("PreToolUse", "action"),
+    "postToolUse": Event("PostToolUse", "action"),
+    "postToolUseFailure": Event("PostToolUseFailure"),
+    "permissionRequest": Event("PermissionRequest", "action"),
+    "userPromptSubmitted": Event("UserPromptSubmit"),
+    "agentStop": Event("Stop"),
+    "sessionStart": Event("SessionStart"),
+    "sessionEnd": Event("SessionEnd"),
+    "preCompact": Event("PreCompact", "value", ("manual", "auto")),
+    "subagentStart": Event("SubagentStart", "value"),
+    "subagentStop": Event("SubagentStop"),
+    "notification": Event("Notification", "value"),
+    "errorOccurred": Event("ErrorOccurred"),
+    "preMcpToolCall": Event("PreMcpToolCall"),
+    **same_events("userPromptTransformed"),
+}
+_ACTIONS = {
+    "bash": ("Bash",),
+    "powershell": ("PowerShell",),
+    "view": ("Read",),
+    "create": ("Write",),
+    "edit": ("Edit",),
+    "apply_patch": ("Edit",),
+    "grep": ("Grep",),
+    "rg": ("Grep",),
+    "glob": ("Glob",),
+    "task": ("Agent",),
+    "skill": ("Skill",),
+    "web_fetch": ("WebFetch",),
+    "web_search": ("WebSearch",),
+    "ask_user": ("AskUserQuestion",),
+    **dict.fromkeys(words("read_bash stop_bash list_bash read_agent list_agents write_agent sql"), ()),
+}
 
 TOOL = Tool(
     name="copilot",
     title="Copilot",
-    aliases=("github copilot", "copilot"),
-    evidence=(Evidence("locations, events", "undated", "the vendor's documentation"),),
+    surface="Copilot CLI",
+    aliases=("github copilot", "copilot cli", "copilot"),
+    evidence=(
+        Evidence("locations, file syntax, keys, events, matchers, variables", "CLI 1.0.102", "ran the program offline"),
+        Evidence("VS Code's files, globs and leniency; the cloud agent", "undated", "the vendor's documentation"),
+    ),
+    is_measured=True,
+    is_compared=True,
+    is_always_judged=True,
     instructions=InstructionFacts(
-        bridge=_BRIDGE,
-        start_names=(_BRIDGE, "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"),
+        bridge=BRIDGE,
         rule_folders={".github/instructions": (".instructions.md",)},
+        borrowed_rules=(".claude/rules",),
+        import_hops=8,
+        owns_imports=False,
         drops_copies=True,
         bridge_only_readers="Copilot's chat on github.com, code review, Visual Studio, JetBrains, Eclipse and Xcode",
     ),
     folders={".github": ("skills", "agents", "prompts")},
-    dropin_places=((_BRIDGE, *(f".github/{name}" for name in words("instructions prompts agents skills"))),),
-    markers=(".github/hooks", ".github/skills", ".github/mcp.json", ".vscode/mcp.json"),
-    homes={"hook": ".github/hooks", "mcp": ".github/mcp.json"},
-    files=(
-        FileForm(".github/hooks/*.json", ("hook",), "every hook", _LENIENCY),
-        FileForm(".github/mcp.json", ("mcp",), "every MCP server", _LENIENCY),
-        FileForm(".vscode/mcp.json", ("mcp",), "every MCP server", (*_LENIENCY, "trailing commas")),
+    dropin_places=((BRIDGE, *(f".github/{name}" for name in words("instructions prompts agents skills"))),),
+    markers=(
+        *(".github/skills", ".github/agents/*.md", ".github/prompts/*.prompt.md"),
+        *(HOOK_FILES, *SETTINGS, MCP_FILE, EDITOR_MCP_FILE),
     ),
-    skills=SkillFacts((".github/skills",), required=("description",), enters_dot_folders=True),
+    signs=(_SETUP, ".github/instructions", ".github/copilot-instructions", ".github/copilot", ".github/hooks.json"),
+    homes={"agent": ".github/agents", "hook": ".github/hooks", "mcp": MCP_FILE},
+    other_homes={"command": (".github/prompts",)},
+    borrowed={
+        "skill": (SHARED_SKILLS, ".claude/skills"),
+        "agent": (".claude/agents",),
+        "command": (".claude/commands",),
+        "hook": claude.SETTINGS,
+        "mcp": (claude.MCP_FILE,),
+    },
+    files=(
+        FileForm(HOOK_FILES, ("hook",), "every hook", ("empty", "stray bytes"), is_validated=True, doubts=_LAX),
+        *(
+            FileForm(path, ("hook",), "every hook", ("empty", "stray bytes"), is_validated=True, doubts=_LAX)
+            for path in (*SETTINGS, *claude.SETTINGS)
+        ),
+        _SERVERS._replace(path=MCP_FILE, ignored_keys=(("servers", "Move the servers to `mcpServers`."),)),
+        _SERVERS._replace(
+            path=EDITOR_MCP_FILE,
+            leniency=(*_LAX, "stray bytes"),
+            is_validated=False,
+            ignored_keys=(("mcpServers", "Move the servers to `servers`."),),
+            surface=VS_CODE,
+        ),
+        _SERVERS._replace(path=claude.MCP_FILE),
+        FileForm(_SETUP, (), "every setup step", ("stray bytes", "utf-16"), True, surface="Copilot's cloud agent"),
+    ),
+    misplaced=(
+        Misplaced(".github/hooks.json", ".github/hooks/hooks.json"),
+        Misplaced(".github/instructions/*.md", _RULES, ("applyTo",)),
+        Misplaced(".github/instructions/copilot-instructions.md", BRIDGE),
+        Misplaced(".github/copilot/copilot-instructions.md", BRIDGE),
+        *(Misplaced(f".github/{name}/*.md", _RULES, ("applyTo",)) for name in ("copilot-instructions", "copilot")),
+        Misplaced(".github/copilot/mcp.json", MCP_FILE),
+    ),
+    relocating_files=(".vscode/settings.json",),
+    actions=_ACTIONS,
+    skills=SkillFacts((".github/skills",)),
+    agents=AgentFacts(
+        words(
+            "name description tools model target user-invocable disable-model-invocation mcp-servers skills metadata"
+        ),
+        action_separator="/",
+    ),
     hooks=HookFacts(
-        events=same_events("""
-            sessionStart sessionEnd userPromptSubmitted userPromptTransformed preToolUse postToolUse postToolUseFailure
-            permissionRequest agentStop subagentStart subagentStop preCompact notification errorOccurred
-        """),
-        borrowed_variables=("CLAUDE_PROJECT_DIR",),  # it also runs Claude Code's hooks
+        events=_EVENTS,
+        timeout_keys=("timeoutSec", "timeout"),
+        root_variables=("COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
+        sets_mode=True,
+        variable_prefix="COPILOT_",
+        has_own_payload=True,
         scripts=".github/hooks",
         registers_guards_in=".github/hooks/hooks.json",
-        unread_files=(".github/copilot/settings.json",),
     ),
+    servers=ServerFacts(action_prefix="", action_separator="-"),
 )

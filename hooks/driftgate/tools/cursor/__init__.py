@@ -1,23 +1,58 @@
 """Cursor. It was not run, so its files get the benefit of every doubt."""
 
+from driftgate.base.wording import words
 from driftgate.model.tool import (
+    SHARED_SKILLS,
+    AgentFacts,
+    Event,
     Evidence,
     FileForm,
     HookFacts,
     InstructionFacts,
     Misplaced,
     PluginFacts,
+    ServerFacts,
     SkillFacts,
     Tool,
     same_events,
 )
+from driftgate.tools import claude
 
-_LENIENCY = ("comments", "bom", "empty", "stray bytes", "utf-16")
+HOOKS_FILE, _MCP_FILE = ".cursor/hooks.json", ".cursor/mcp.json"
+_FORM = FileForm("", ("hook",), "every hook", ("comments", "bom", "empty", "stray bytes", "utf-16"))
+_FORM = _FORM._replace(doubts=("trailing commas",))
+_EVENTS = {
+    "preToolUse": Event("PreToolUse", "action"),
+    "postToolUse": Event("PostToolUse", "action"),
+    "postToolUseFailure": Event("PostToolUseFailure", "action"),
+    "beforeSubmitPrompt": Event("UserPromptSubmit"),
+    "stop": Event("Stop"),
+    "sessionStart": Event("SessionStart"),
+    "sessionEnd": Event("SessionEnd"),
+    "preCompact": Event("PreCompact"),
+    "subagentStart": Event("SubagentStart", "value"),
+    "subagentStop": Event("SubagentStop", "value"),
+    "beforeShellExecution": Event("PreToolUse", implies=("Bash",)),
+    "afterShellExecution": Event("PostToolUse", implies=("Bash",)),
+    "beforeReadFile": Event("PreToolUse", implies=("Read",)),
+    "afterFileEdit": Event("PostToolUse", implies=("Edit", "Write")),
+    **same_events("""
+        beforeMCPExecution afterMCPExecution afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit
+        workspaceOpen
+    """),
+}
 
 TOOL = Tool(
     name="cursor",
     title="Cursor",
-    evidence=(Evidence("locations, events, variables", "undated", "the vendor's documentation"),),
+    evidence=(
+        Evidence("rules, events, tool names, servers and their variables", "undated", "the vendor's documentation"),
+        Evidence("which of Claude Code's skills and hooks it reads", "undated", "the vendor's documentation"),
+        Evidence("skills' keys, subagents, commands", "undated", "second hand: others quoting the documentation"),
+        Evidence("`version` in the hooks file, handlers' keys, units, variables", "2026.09.10", "second hand: reports"),
+    ),
+    is_compared=True,
+    is_always_judged=True,
     instructions=InstructionFacts(
         bridge=".cursorrules",
         start_names=("AGENTS.md", "CLAUDE.md", ".cursorrules"),
@@ -27,25 +62,45 @@ TOOL = Tool(
     ),
     folders={".cursor": ("skills", "agents", "commands")},
     dropin_places=((".cursorrules", ".cursor"),),
-    markers=(".cursor",),
-    homes={"hook": ".cursor/hooks.json", "mcp": ".cursor/mcp.json"},
+    markers=(HOOKS_FILE, _MCP_FILE, ".cursor/skills", ".cursor/agents", ".cursor/commands"),
+    signs=(".cursor",),
+    homes={"agent": ".cursor/agents", "command": ".cursor/commands", "hook": HOOKS_FILE, "mcp": _MCP_FILE},
+    borrowed={
+        "skill": (SHARED_SKILLS, ".claude/skills", ".codex/skills"),
+        "agent": (".claude/agents",),
+        "hook": claude.SETTINGS,
+    },
     files=(
-        FileForm(".cursor/hooks.json", ("hook",), "every hook", _LENIENCY),
-        FileForm(".cursor/mcp.json", ("mcp",), "every MCP server", _LENIENCY),
+        *(_FORM._replace(path=path) for path in (HOOKS_FILE, *claude.SETTINGS)),
+        _FORM._replace(
+            path=_MCP_FILE,
+            kinds=("mcp",),
+            holds="every MCP server",
+            ignored_keys=(("servers", "Move the servers to `mcpServers`."),),
+        ),
     ),
-    misplaced=(Misplaced(".cursor/rules/*.md", ".cursor/rules/*.mdc", ("alwaysApply", "globs", "description")),),
+    misplaced=(
+        Misplaced(".cursor/rules/*.md", ".cursor/rules/*.mdc", ("alwaysApply", "globs", "description")),
+        Misplaced(".cursor/hooks/hooks.json", HOOKS_FILE),
+    ),
+    actions={
+        "Shell": ("Bash",),
+        "Write": ("Edit", "Write"),
+        "Read": ("Read",),
+        "Grep": ("Grep",),
+        "Task": ("Agent",),
+        "Delete": (),
+    },
     skills=SkillFacts((".cursor/skills",), required=("description",), enters_dot_folders=True),
+    agents=AgentFacts(words("name description model readonly is_background"), limits_actions=False),
     hooks=HookFacts(
-        events=same_events("""
-            sessionStart sessionEnd preToolUse postToolUse postToolUseFailure subagentStart subagentStop
-            beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit
-            beforeSubmitPrompt preCompact stop afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit
-            workspaceOpen
-        """),
+        events=_EVENTS,
         root_variables=("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
         variable_prefix="CURSOR_",
+        has_own_payload=True,
         scripts=".cursor/hooks",
-        registers_guards_in=".cursor/hooks.json",
+        registers_guards_in=HOOKS_FILE,
     ),
+    servers=ServerFacts(takes_secrets_through="`${env:NAME}`", action_prefix="MCP:", is_matchable=False),
     plugins=PluginFacts(".cursor-plugin/plugin.json"),
 )

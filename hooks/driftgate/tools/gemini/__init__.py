@@ -71,6 +71,7 @@ TOOL = Tool(
     ),
     is_measured=True,
     is_compared=True,
+    is_original=True,
     instructions=InstructionFacts("GEMINI.md", settings=SETTINGS, import_hops=5, memory_folders=(".gemini",)),
     folders={".gemini": ("skills", "agents", "commands")},
     dropin_places=((".gemini",), ("GEMINI.md", ".gemini")),
@@ -82,7 +83,7 @@ TOOL = Tool(
             ("hook", "mcp"),
             "every hook, MCP server and setting",
             ("comments", "stray bytes"),
-            ignored_keys=(("mcp_servers", "`mcpServers`"),),
+            ignored_keys=(("mcp_servers", "Move the servers to `mcpServers`."),),
         ),
     ),
     misplaced=(

@@ -9,20 +9,19 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import listed, named
 from driftgate.formats import frontmatter, shapes
 from driftgate.formats.frontmatter import Frontmatter
-from driftgate.formats.shapes import NUMBER, POSITIVE, TABLE, TEXT, TEXT_TABLE, TEXTS, Shape
-from driftgate.formats.yaml_dialects import reject, strict
+from driftgate.formats.shapes import NUMBER, TABLE, TEXT, TEXT_TABLE, TEXTS, WHOLE, Shape
+from driftgate.formats.yaml_dialects import reject_dates, strict
 from driftgate.formats.yaml_values import YamlTable
 from driftgate.model.items import Agent
 from driftgate.model.problem import Problem
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools import COMPARED
+from driftgate.tools import ORIGINAL
 from driftgate.tools.gemini import TOOL
 from driftgate.tools.reading import agents, markdown
 
 _SLUG = lazy_regex(r"[a-z0-9_-]+")
 _MCP_TOOL = lazy_regex(r"mcp_[A-Za-z0-9.:-]+_(?:\*|_*[A-Za-z0-9.:-][A-Za-z0-9_.:-]*)")
-_WHOLE = Shape("a whole number above 0", lambda value: POSITIVE.holds(value) and value % 1 == 0)
 _COMMON = {
     "name": Shape("made of a-z, 0-9, `-` and `_`", lambda value: TEXT.holds(value) and bool(_SLUG.fullmatch(value))),
     "description": TEXT,
@@ -37,8 +36,8 @@ _LOCAL = {
     ),
     "model": TEXT,
     "temperature": NUMBER,
-    "max_turns": _WHOLE,
-    "timeout_mins": _WHOLE,
+    "max_turns": WHOLE,
+    "timeout_mins": WHOLE,
 }
 _REMOTE = {**_COMMON, "kind": shapes.one_of("remote"), "agent_card_url": TEXT, "agent_card_json": TEXT, "auth": TABLE}
 _SERVER = {
@@ -49,16 +48,13 @@ _SERVER = {
 }
 
 
-_DATE_FOR_TEXT = lazy_regex(r"(?m)^(?:name|description|model): +\d{4}-\d\d-\d\d *$")
-
-
 def _load(block: str) -> YamlTable:
     """Strict YAML. A file may also hold a list of remote agents, which is read as its first."""
     lines = block.split("\n")
     starts = [index for index, line in enumerate(lines) if line.startswith("- ")]
     if starts and "agent_card_" in block and all(line[:1] in ("", " ", "#", "-") for line in lines):
         block = "\n".join(" " + line[1:] if line.startswith("- ") else line for line in lines[: [*starts, None][1]])
-    reject(block, _DATE_FOR_TEXT, "an unquoted date stands where text belongs")
+    reject_dates(block)
     return strict(block)
 
 
@@ -132,7 +128,7 @@ def _invalid_tools(project: Project, tools: Sequence[str], line: int | None) -> 
     ]
     if not invalid:
         return
-    taken = {name for tool in COMPARED for name in (*tool.actions, *tool.retired_actions)}
+    taken = {name for tool in ORIGINAL for name in (*tool.actions, *tool.retired_actions)}
     is_sure = any(name in taken or name.startswith("mcp_") or not name.isidentifier() for name in invalid)
     meant = [f"`{own}` for `{name}`" for name in invalid if (own := TOOL.action_for(name))]
     remedy = f"Write {listed(meant)}." if meant else "List only Gemini CLI's own tool names, or `mcp_SERVER_TOOL`."

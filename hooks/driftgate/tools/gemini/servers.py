@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.base.pattern import lazy_regex
-from driftgate.base.wording import quote, words
+from driftgate.base.wording import words
 from driftgate.formats import shapes
 from driftgate.formats.shapes import LIST, TEXT, TEXT_TABLE, Fault
 from driftgate.model.items import Server
@@ -23,7 +23,6 @@ BLOCKED_VARIABLES = words("""
     CORECLR_PROFILER_PATH CORECLR_ENABLE_PROFILING
 """)
 """Gemini CLI removes these from a server's `env`."""
-_BARE_VARIABLE = lazy_regex(r"\$([A-Za-z_]\w*)")
 _HOOKS_VARIABLE = lazy_regex(r"\$(?:(?:CLAUDE|GEMINI)_PROJECT_DIR\b|\{(?:CLAUDE|GEMINI)_PROJECT_DIR\})")
 _STRINGS = TEXT_TABLE._replace(holds=lambda value: not isinstance(value, dict) or TEXT_TABLE.holds(value))
 _LOCAL = {"command": TEXT, "env": _STRINGS, "args": LIST._replace(holds=lambda value: not TEXT.holds(value))}
@@ -43,17 +42,9 @@ def read(project: Project, tool: Tool) -> Iterator[Server]:
 
 def _server(entry: Entry) -> Server:
     server = entry.server(_transport(entry), folder=shapes.text(entry.fields.get("cwd")), bare=True)
-    return server._replace(
-        command=_braced(server.command),
-        arguments=tuple(map(_braced, server.arguments)),
-        url=_braced(shapes.text(entry.fields.get("httpUrl")) or server.url),
-        environment={name: _braced(value) for name, value in server.environment.items()},
-        headers={name: _braced(value) for name, value in server.headers.items()},
+    return servers.respelled(
+        server._replace(url=shapes.text(entry.fields.get("httpUrl")) or server.url), servers.braced
     )
-
-
-def _braced(text: str) -> str:
-    return _BARE_VARIABLE.sub(r"${\1}", text) if "$" in text else text
 
 
 def _transport(entry: Entry) -> str:
@@ -73,8 +64,7 @@ def _fault(entry: Entry, server: Server) -> Fault | None:
 
 
 def _ignored(entry: Entry, server: Server) -> Iterator[Fault]:
-    for keys, variable in entry.variables(servers.EDITOR_VARIABLE, *_EXPANDED):
-        yield Fault(f"does not expand {quote(variable)}", "Write `${NAME}`, or a path from the project's root.", keys)
+    yield from entry.editor_variables("cwd", "httpUrl")
     for keys, variable in entry.variables(_HOOKS_VARIABLE, *_EXPANDED):
         yield Fault(
             f"has no value for `{variable}`, which is set for hooks alone",

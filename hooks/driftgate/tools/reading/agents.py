@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from driftgate.base.wording import listed, named, names, quote
-from driftgate.formats.frontmatter import Frontmatter
+from driftgate.formats.frontmatter import Dialect, Frontmatter
 from driftgate.model.finding import Span
 from driftgate.model.items import Agent
 from driftgate.model.problem import Problem
 from driftgate.model.tool import Tool
-from driftgate.tools import COMPARED
+from driftgate.project import Project
+from driftgate.tools import ORIGINAL
 from driftgate.tools.reading import markdown
 
 INVALID_TOOL, MEMORY_SCHEMA_MISMATCH, IGNORED_FRONTMATTER = (
@@ -44,7 +45,7 @@ def missing_keys(missing: Sequence[str]) -> Iterator[Problem]:
 
 def unknown_keys(tool: Tool, keys: Sequence[str], line: Callable[[str], int | None]) -> Iterator[Problem]:
     """For a tool that allows no key but its own."""
-    others = {key for other in COMPARED if other.name != tool.name for key in other.agents.keys}
+    others = {key for other in ORIGINAL if other.name != tool.name for key in other.agents.keys}
     foreign = [key for key in keys if key in others or key in _SKILL_KEYS]
     if culprits := foreign or keys:
         label = MEMORY_SCHEMA_MISMATCH if "memory" in keys else IGNORED_FRONTMATTER
@@ -60,6 +61,32 @@ def judged(agent: Agent, objections: Iterable[Problem]) -> Agent:
 
 def noting(agent: Agent, *problems: Problem) -> Agent:
     return agent._replace(problems=(*agent.problems, *problems))
+
+
+def in_markdown(
+    project: Project, tool: Tool, dialect: Dialect, *, is_note: Callable[[str, Frontmatter], bool] | None = None
+) -> Iterator[tuple[Agent, Frontmatter]]:
+    """For a tool that needs no `name`: each subagent of its folders, with every action and as yet unjudged.
+
+    One of its own hides a borrowed one of the same name.
+    """
+    taken: set[str] = set()
+    for home, path, page in markdown.pages(project, tool, "agent", dialect):
+        if is_note(path, page) if is_note else not is_agent(path, page):
+            continue
+        file_id = path[len(home) + 1 :].removesuffix(".md").removesuffix(".agent")
+        name, real = (page.text("name") or "").strip() or file_id, project.snapshot.real(path)
+        description = (page.text("description") or "").strip()
+        agent = Agent(tool, name, real, description, page.body, page.body_line, None, True, True, (), page.fields, True)
+        known_as = {file_id.lower(), name.lower()}
+        if not tool.borrows(home):
+            taken |= known_as
+        elif not taken.isdisjoint(known_as):
+            continue
+        yield (
+            agent._replace(is_loaded=page is not markdown.UNREAD, other_name=file_id, is_borrowed=tool.borrows(home)),
+            page,
+        )
 
 
 def without_duplicates(agents: Iterable[Agent]) -> Iterator[Agent]:

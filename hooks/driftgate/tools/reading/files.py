@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from driftgate.base.errors import ParseError, Refused
-from driftgate.base.paths import join
+from driftgate.base.paths import extension, join
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats.document import Document
 from driftgate.formats.shapes import Fault
@@ -13,6 +14,7 @@ from driftgate.formats.text import NotUtf8, decode
 from driftgate.model.problem import Problem
 from driftgate.model.tool import FileForm, Kind, Tool
 from driftgate.project import Project, per_project, read_log
+from driftgate.project.documents import glance
 
 
 class ConfigFile(NamedTuple):
@@ -33,7 +35,13 @@ class ConfigFile(NamedTuple):
         return self.document.value if self.document and self.is_loaded else {}
 
     def dropped(self, problem: Problem) -> ConfigFile:
-        return self._replace(problems=(problem,))
+        """What a tool drops in another's file is that other's right to hold."""
+        is_sure = problem.is_sure and not self.tool.is_hearsay and not self.is_borrowed
+        return self._replace(problems=(problem._replace(is_sure=is_sure, surface=self.form.surface),))
+
+    @property
+    def is_borrowed(self) -> bool:
+        return self.tool.borrows(self.form.path)
 
     def line(self, *keys: str | int) -> int | None:
         """The line of these keys, or of as many of them as exist."""
@@ -47,8 +55,7 @@ def find(project: Project, tool: Tool, kind: Kind | None = None) -> list[tuple[s
     for form in tool.files:
         if kind is None or kind in form.kinds:
             folder, is_pattern, suffix = form.path.partition("/*")
-            names = snapshot.children(folder) if is_pattern else ()
-            paths = [f"{folder}/{name}" for name in names if name.endswith(suffix)] if is_pattern else [form.path]
+            paths = [path for path in snapshot.walk(folder) if path.endswith(suffix)] if is_pattern else [form.path]
             found += [(path, form) for path in paths if snapshot.is_file(path) or snapshot.resolve(path).kind == "loop"]
     return found
 
@@ -66,6 +73,8 @@ def read(project: Project, tool: Tool, place: str, form: FileForm) -> ConfigFile
     file = ConfigFile(tool, place, project.snapshot.real(place), form, None, is_loaded=False)
     if project.snapshot.resolve(place).kind == "loop":
         return file.dropped(Problem("it is a symlink that leads back to itself", "Point it at a real file."))
+    if _is_data(project, place, form):
+        return file._replace(is_loaded=True)
     if fault := _wrong_encoding(project, place, form):
         read_log(project).diagnosed.add(file.path)
         return file.dropped(Problem.of(fault, None))
@@ -74,17 +83,39 @@ def read(project: Project, tool: Tool, place: str, form: FileForm) -> ConfigFile
             if (text := project.text(place)) is not None:
                 file = file._replace(document=parse(text, form))
     except ParseError as error:
-        remedy = f"Make it valid {'TOML' if place.endswith('.toml') else 'JSON'} there."
-        return file.dropped(Problem(error.reason, _REMEDIES.get(error.reason, remedy), error.line, column=error.column))
+        return _unparsed(file, project.text(place) or "", error)
     if file.document is None:
         return file
     if not isinstance(file.document.value, dict):
         if "*" in form.path:  # data that lies beside the tool's files
-            return file
+            return file._replace(document=None, is_loaded=True)
         return file.dropped(Problem("it is not a JSON object", "Put its settings in `{ }`.", 1))
     if form.is_validated and (fault := tool.codec("settings").fault(project, file, file.document)):
         return file.dropped(Problem.of(fault, file.line(*fault.keys)))
     return file._replace(is_loaded=True)
+
+
+def _is_data(project: Project, place: str, form: FileForm) -> bool:
+    """Whether a file in a subfolder of those that the tool reads belongs to a script there."""
+    is_nested = place.count("/") > form.path.count("/")
+    return is_nested and not any(f'"{kind}s"' in glance(project, place) for kind in form.kinds)
+
+
+def _unparsed(file: ConfigFile, text: str, error: ParseError) -> ConfigFile:
+    form = file.form
+    if "templates" in form.leniency and _parses(_TEMPLATE.sub("0", text), form):
+        return file  # only the environment can tell
+    remedy = _REMEDIES.get(error.reason, f"Make it valid {_LANGUAGES.get(extension(form.path), 'JSON')} there.")
+    is_doubtful = form.doubts and _parses(text, form._replace(leniency=(*form.leniency, *form.doubts)))
+    return file.dropped(Problem(error.reason, remedy, error.line, is_sure=not is_doubtful, column=error.column))
+
+
+def _parses(text: str, form: FileForm) -> bool:
+    try:
+        parse(text, form)
+    except (ParseError, Refused):
+        return False
+    return True
 
 
 def _wrong_encoding(project: Project, place: str, form: FileForm) -> Fault | None:
@@ -94,13 +125,15 @@ def _wrong_encoding(project: Project, place: str, form: FileForm) -> Fault | Non
         decode(content := project.snapshot.read(place) or b"")
     except NotUtf8 as error:
         is_wide = b"\0" in content or content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        if ("utf-16" if is_wide else "stray bytes") not in form.leniency:
-            return Fault(f"it {error.reason}", error.remedy)
+        if (oddity := "utf-16" if is_wide else "stray bytes") not in form.leniency:
+            return Fault(f"it {error.reason}", error.remedy, is_sure=oddity not in form.doubts)
     except Refused:
         pass
     return None
 
 
+_TEMPLATE = lazy_regex(r"\{(?:env|file):[^{}]+\}")
+_LANGUAGES = {"toml": "TOML", "yml": "YAML"}
 _REMEDIES = {
     "it has a trailing comma": "Remove the comma.",
     "it has a comment": "Remove the comment.",
@@ -115,10 +148,14 @@ def parse(text: str, form: FileForm) -> Document:
         from driftgate.formats import toml
 
         return toml.parse(text)
+    if form.path.endswith(".yml"):
+        from driftgate.formats import yaml_dialects
+
+        return yaml_dialects.document(text)
     from driftgate.formats import jsonc
 
     allows = form.leniency.__contains__
-    if allows("empty") and not text.strip(" \t\r\n\ufeff"):
+    if (allows("empty") and not text.strip(" \t\r\n\ufeff")) or (allows("no bytes") and not text):
         text = "{}"
     return jsonc.parse(text, comments=allows("comments"), bom=allows("bom"), trailing_commas=allows("trailing commas"))
 

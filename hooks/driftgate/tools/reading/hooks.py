@@ -1,4 +1,4 @@
-"""Hooks in the shape that Claude Code, Codex and Gemini CLI share: event, groups, handlers."""
+"""Hooks in the shape that most tools share: event, groups, handlers."""
 
 from __future__ import annotations
 
@@ -13,14 +13,16 @@ from driftgate.formats.launchers import LAUNCHERS, program_name
 from driftgate.formats.shapes import Fault
 from driftgate.formats.shell import Run
 from driftgate.model.finding import Span
-from driftgate.model.items import Hook
+from driftgate.model.items import Hook, having_effect
 from driftgate.model.problem import Problem
 from driftgate.model.tool import Event, Tool
 from driftgate.project import Project, per_project
-from driftgate.tools import ROOT_VARIABLES, TOOLS, loaded
+from driftgate.tools import ROOT_VARIABLES, TOOLS
 from driftgate.tools.reading import matchers
 from driftgate.tools.reading.files import ConfigFile
 
+FLAT = 3
+"""How many keys lead to a handler that stands straight under its event."""
 NO_HANDLERS = Fault(
     "a handler is not inside a group's `hooks` list", 'Wrap it: `{"hooks": [{"type": "command", "command": "..."}]}`.'
 )
@@ -46,24 +48,36 @@ class Dialect(NamedTuple):
     null_matcher: bool = True
     lone_group: bool = False
     """An event's value may be one group instead of a list."""
+    is_flat: bool = False
+    """A handler may stand straight under its event, with a matcher of its own."""
+    spellings: Mapping[str, str] = {}
+    """Further names of its events."""
+    command_keys: tuple[str, ...] = ("command",)
+    """The first that a handler has is what runs."""
+
+    def command_key(self, entry: Entry) -> str:
+        return next((key for key in self.command_keys if entry.fields.get(key)), "command")
 
 
-def entries(settings: Mapping[str, Any], dialect: Dialect) -> Iterator[Entry]:
-    for event, groups in shapes.table(settings, "hooks").items():
+def entries(settings: Mapping[str, Any], dialect: Dialect, table: str = "hooks") -> Iterator[Entry]:
+    for event, groups in shapes.table(settings, table).items():
         if event in dialect.not_events or groups is None:
             continue
         if isinstance(groups, list):
             for index, group in enumerate(groups):
-                yield from _group_entries(Entry(("hooks", event, index), event), group, dialect)
+                yield from _group_entries(Entry((table, event, index), event), group, dialect)
         elif dialect.lone_group and isinstance(groups, dict):
-            yield from _group_entries(Entry(("hooks", event), event), groups, dialect)
+            yield from _group_entries(Entry((table, event), event), groups, dialect)
         elif event in dialect.events or isinstance(groups, dict):
-            yield Entry(("hooks", event), event, fault=Fault("the event's value is not a list", "Put it in `[ ]`."))
+            yield Entry((table, event), event, fault=Fault("the event's value is not a list", "Put it in `[ ]`."))
 
 
 def _group_entries(entry: Entry, group: Any, dialect: Dialect) -> Iterator[Entry]:
     if not isinstance(group, dict):
         yield entry._replace(fault=Fault("a group is not an object", NO_HANDLERS.remedy))
+    elif dialect.is_flat and not isinstance(group.get("hooks"), list):
+        fault = shapes.wrong_type(group, {"matcher": shapes.TEXT}, nullable=dialect.null_matcher)
+        yield entry._replace(matcher=None if fault else group.get("matcher"), fields=group, fault=fault)
     elif "hooks" not in group:
         yield entry._replace(fields=group, fault=NO_HANDLERS)
     elif fault := _group_fault(group, dialect):
@@ -95,18 +109,23 @@ def lacking(fields: Mapping[str, Any], *keys: str) -> Fault | None:
 
 def build(project: Project, dialect: Dialect, file: ConfigFile, entry: Entry, runs: tuple[Run, ...]) -> Hook:
     tool = file.tool
-    event = tool.hooks.events.get(entry.event)
+    event = tool.hooks.events.get(dialect.spellings.get(entry.event, entry.event))
     if event is None and entry.event in project.config.extra_events.get(tool.name, ()):
         event = Event(entry.event)
     selection = _select(project, tool, dialect.syntax, event or Event(""), entry.matcher or "")
-    hook = plain_hook(file, entry, shapes.text(entry.fields.get("command")), runs)
-    hook = hook._replace(concept=event and event.concept, matches=selection.names)
+    key = dialect.command_key(entry)
+    hook = plain_hook(file, entry, shapes.text(entry.fields.get(key)), runs)
+    hook = hook._replace(line=file.line(*entry.keys, key), concept=event and event.concept, matches=selection.names)
+    is_flat = dialect.is_flat and len(entry.keys) == FLAT
     if event is None:
-        return unknown_event(file, hook)
+        return unknown_event(file, hook._replace(matcher=None) if is_flat else hook)
     if fault := entry.fault or dialect.handler_fault(entry):
         return never_fires(hook, Problem.of(fault, file.line(*entry.keys, *fault.keys)))
     if dead := selection.dead:
-        return never_fires(hook, Problem.of(dead, file.line(*entry.keys[:-2], "matcher"), "never selected"))
+        line = file.line(*(entry.keys if is_flat else entry.keys[:-2]), "matcher")
+        return never_fires(hook, Problem.of(dead, line, "never selected"))
+    if event.implies:  # a matcher here tests something that no other tool's can
+        return hook._replace(concept=entry.event) if entry.matcher else hook._replace(matches=frozenset(event.implies))
     return hook
 
 
@@ -118,7 +137,7 @@ def _select(project: Project, tool: Tool, syntax: matchers.Syntax, event: Event,
 
 def plain_hook(file: ConfigFile, entry: Entry, command: str, runs: tuple[Run, ...]) -> Hook:
     tool = file.tool
-    timeout = entry.fields.get("timeout")
+    timeout = entry.fields.get(tool.hooks.timeout_key(entry.fields), "")
     script = next((run for run in runs if program_name(run.path) not in LAUNCHERS), None)
     return Hook(
         tool,
@@ -133,7 +152,7 @@ def plain_hook(file: ConfigFile, entry: Entry, command: str, runs: tuple[Run, ..
         command,
         script.path if script else None,
         script.arguments if script else (),
-        entry.fields["timeout"] / tool.hooks.timeout_per_second if shapes.NUMBER.holds(timeout) else None,
+        timeout / tool.hooks.timeout_per_second if shapes.NUMBER.holds(timeout) else None,
         entry.fields,
         is_loaded=True,
         runs=runs,
@@ -141,7 +160,7 @@ def plain_hook(file: ConfigFile, entry: Entry, command: str, runs: tuple[Run, ..
 
 
 def setting(tool: Tool) -> shell.Setting:
-    return shell.Setting(tool.root.path, (*tool.hooks.root_variables, *tool.hooks.borrowed_variables), ROOT_VARIABLES)
+    return shell.Setting(tool.root.path, tool.hooks.root_variables, ROOT_VARIABLES)
 
 
 def shell_runs(tool: Tool, entry: Entry, *variables: str) -> tuple[Run, ...]:
@@ -152,13 +171,14 @@ def shell_runs(tool: Tool, entry: Entry, *variables: str) -> tuple[Run, ...]:
 
 def unknown_event(file: ConfigFile, hook: Hook) -> Hook:
     tool, line = file.tool, file.line(*hook.keys[:2])
-    owner = next((other for other in TOOLS if hook.event in other.hooks.events), None)
+    owner = next((other for other in TOOLS if hook.event in other.hooks.events and not other.is_hearsay), None)
     own = owner and tool.event_for(owner.hooks.events[hook.event].concept)
     own = own or next((name for name in tool.hooks.events if name.lower() == hook.event.lower()), None)
     if owner:
         remedy = f"Rename it to `{own}`." if own else f"Remove it: {tool.title} has no such event."
         reason = f"`{hook.event}` is an event of {owner.title}"
-        return never_fires(hook, Problem(reason, remedy, line, is_sure=tool.is_measured, effect="foreign event"))
+        is_sure = tool.is_measured and not tool.surface
+        return never_fires(hook, Problem(reason, remedy, line, is_sure=is_sure, effect="foreign event"))
     own = own or nearest(hook.event, tool.hooks.events, cutoff=0.8)
     remedy = f"Rename it to `{own}`." if own else "Remove it, or add it to `extra-events` if it is new."
     return never_fires(hook, Problem("", remedy, line, is_sure=False, effect="unknown event"))
@@ -177,20 +197,13 @@ def switched_off(hooks: list[Hook], file: ConfigFile, keys: Keys, label: str | N
     return [never_fires(hook, problem) for hook in hooks]
 
 
-def flat(project: Project, tool: Tool, command_keys: tuple[str, ...], borrowed_events: Iterable[str]) -> Iterator[Hook]:
-    """Hooks whose handlers stand straight under the event, as Cursor's and Copilot's do."""
-    spellings = {*tool.hooks.events, *(name[0].upper() + name[1:] for name in tool.hooks.events), *borrowed_events}
-    dialect = Dialect(tool.hooks.events, matchers.Syntax(), lambda entry: None)
-    for file in loaded.config_files(project, tool, "hook"):
-        for entry in entries(file.settings, dialect):
-            command = next(filter(None, (shapes.text(entry.fields.get(key)) for key in command_keys)), "")
-            hook = plain_hook(file, entry, command, _flat_runs(project, tool, entry, command))
-            yield hook if entry.event in spellings else unknown_event(file, hook)
+def borrowing(own: Iterable[Hook], borrowed: Iterable[Hook]) -> Iterator[Hook]:
+    """Of another tool's hooks, those for an event or an action that this one lacks are not for it."""
+    yield from own
+    for hook in borrowed:
+        if not having_effect(hook, "foreign event", "unknown event", "never selected"):
+            yield doubted(hook)._replace(is_borrowed=True)
 
 
-def _flat_runs(project: Project, tool: Tool, entry: Entry, command: str) -> tuple[Run, ...]:
-    """Copilot's own manual gives a path from the root beside a `cwd`, so either reading will do."""
-    folders = (shapes.text(entry.fields.get("cwd")) or ".", ".")
-    readings = [shell.runs_of_line(command, setting(tool), folder) for folder in dict.fromkeys(folders)]
-    sound = (runs for runs in readings if not any(project.snapshot.is_missing(run.path) for run in runs))
-    return next(sound, readings[0])
+def doubted(hook: Hook) -> Hook:
+    return hook._replace(problems=tuple(problem.doubted() for problem in hook.problems))

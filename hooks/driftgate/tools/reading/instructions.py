@@ -33,6 +33,19 @@ class Absence(NamedTuple):
     related: str
 
 
+class Listed(NamedTuple):
+    """A path or a glob under which a tool's settings give it further files."""
+
+    settings: str
+    line: int | None
+    written: str
+    files: tuple[str, ...]
+    lost: str | None
+    """A file that it named, and that the pending change takes away."""
+    is_missing: bool
+    """Provably, it names nothing."""
+
+
 class Instructions:
     """By itself, a tool that loads fixed names from the top and follows no import."""
 
@@ -51,6 +64,17 @@ class Instructions:
         """What it reads for exactly this folder."""
         return tuple(filter(self.project.snapshot.is_file, (join(folder, name) for name in self.names(folder))))
 
+    def listed(self) -> Iterable[Listed]:
+        return ()
+
+    def is_rule(self, inner: str) -> bool:
+        """Whether it reads a file at this path from one of its rule folders."""
+        return True
+
+    def expands(self, name: str) -> bool:
+        """Whether it follows the imports of a file that it loads at the start."""
+        return True
+
     def may_read(self, source: Source) -> bool:
         return any(source.name == join(source.folder, name) for name in self.names(source.folder))
 
@@ -66,7 +90,8 @@ class Instructions:
         return Absence(f"it has no {bridge}", f"Add a {bridge} that holds `@{SHARED_FILE}`.", bridge)
 
     def sent_text(self, markdown: Markdown, name: str) -> str:
-        return markdown.text[markdown.body_start :]
+        content, cap = markdown.text[markdown.body_start :], self.tool.instructions.file_cap
+        return content.encode()[:cap].decode(errors="ignore") if cap else content
 
     def byte_cap(self, folder: str) -> int | None:
         """What the files down to this folder may hold together; None for no limit, or an unknown one."""

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator, Mapping
 
 from driftgate.base.errors import ParseError
 from driftgate.base.paths import file_name, stem
-from driftgate.formats import frontmatter
+from driftgate.formats import frontmatter, shapes
 from driftgate.formats.frontmatter import Dialect, Frontmatter
+from driftgate.formats.shapes import Shape
+from driftgate.model.items import Command
 from driftgate.model.problem import Problem
-from driftgate.model.tool import SHARED_FILE
+from driftgate.model.tool import SHARED_FILE, Kind, Tool
 from driftgate.project import Project
 from driftgate.tools import TOOLS
 
@@ -27,6 +30,31 @@ def page(project: Project, path: str, dialect: Dialect) -> Frontmatter:
             # Several tools read one file, and copies are usually equal: keep one body for them all.
             return parsed._replace(body=sys.intern(parsed.body))
     return UNREAD
+
+
+def pages(project: Project, tool: Tool, kind: Kind, dialect: Dialect) -> Iterator[tuple[str, str, Frontmatter]]:
+    """The Markdown files in the tool's folders for this kind, each after its folder."""
+    for home in tool.sources(kind):
+        paths = (path for path in project.snapshot.walk(home) if path.endswith(".md"))
+        yield from ((home, path, page(project, path, dialect)) for path in paths)
+
+
+def command(project: Project, tool: Tool, home: str, path: str, page: Frontmatter) -> Command:
+    """One that is named by its path, and that loads even without its frontmatter."""
+    name = path[len(home) + 1 : -len(".md")].replace("/", ":")
+    description, real = (page.text("description") or "").strip(), project.snapshot.real(path)
+    problems = (lost_frontmatter(page.problem),) if page.problem else ()
+    found = Command(tool, name, real, description, page.body, page.body_line, page.fields, page is not UNREAD, problems)
+    return found._replace(is_borrowed=tool.borrows(home))
+
+
+def wrong_type(page: Frontmatter, wanted: Mapping[str, Shape]) -> Problem | None:
+    fault = shapes.wrong_type(page.fields, wanted)
+    if fault is None:
+        return None
+    key = str(fault.keys[0])
+    is_bare = wanted[key].holds("text") and page.fields[key] is not None
+    return Problem(fault.reason, "Put the value in quotes." if is_bare else fault.remedy, page.lines.get(key))
 
 
 def is_readme(path: str) -> bool:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import quote
 from driftgate.formats.shapes import Fault
 from driftgate.model.tool import Event, Tool
-from driftgate.tools import COMPARED
+from driftgate.tools import COMPARED, ORIGINAL
 
 _PERMISSION_RULE = lazy_regex(r"(\w+)\((?!\?)(?![\w|]*\|[\w|]*\)).*\)")
 _STRAY_MARK = lazy_regex(r"""\\.|\[[^\]]*\]?|[()]|(["'=&/])(?![?*{])""")
@@ -38,6 +38,13 @@ class Syntax(NamedTuple):
     exact_values: bool = False
     """On an event without a tool, the matcher is one exact value."""
     look_around: bool = True
+    is_anchored: bool = False
+    """A regular expression must match a whole name."""
+    also_known: Mapping[str, tuple[str, ...]] = {}
+    """Another tool's names that select its actions here."""
+
+    def __hash__(self) -> int:
+        return hash(self[:-1])
 
 
 def select(tool: Tool, syntax: Syntax, event: Event, matcher: str, extra_actions: Collection[str]) -> Selection:
@@ -52,15 +59,16 @@ def select(tool: Tool, syntax: Syntax, event: Event, matcher: str, extra_actions
     if matcher in (".*", ".+", "^.*$"):
         return Selection(None)
     options = [name.strip() for name in matcher.replace(",", "|").split("|")] if is_exact else _alternatives(matcher)
-    known = (*tool.actions, *extra_actions) if event.subject == "action" else event.values
+    actions = {**tool.actions, **syntax.also_known}
+    known = (*actions, *extra_actions) if event.subject == "action" else event.values
     selected: set[str] = set()
     misses = []
     for option in options:
-        hits = [name for name in known if name == option] if is_exact else _search(option, known)
+        hits = [name for name in known if name == option] if is_exact else _search(option, known, syntax)
         if hits is None and not option.startswith("(?") and _holds_no_name(option):
             hits = []
         if hits:
-            selected.update(meaning for name in hits for meaning in tool.actions.get(name) or (name,))
+            selected.update(meaning for name in hits for meaning in actions.get(name) or (name,))
         elif hits is not None and (miss := _miss(tool, event, option.strip("^$"), is_exact)):
             misses.append(miss)
         elif option:
@@ -76,7 +84,7 @@ def _one_value(event: Event, matcher: str) -> Selection:
     remedy = f"Give each value a group of its own ({', '.join(event.values)}), or drop the matcher."
     if not matcher.isidentifier():
         return Selection(frozenset(), Fault(f"on this event {quote(matcher)} is compared as one exact word", remedy))
-    is_anothers = any(matcher in like.values for other in COMPARED if (like := other.event_like(event.concept)))
+    is_anothers = any(matcher in like.values for other in ORIGINAL if (like := other.event_like(event.concept)))
     return Selection(
         frozenset(),
         Fault(f"this event has no value {quote(matcher)}", remedy, is_sure=is_anothers or _is_action(matcher)),
@@ -122,14 +130,15 @@ def _split(pattern: str) -> Iterator[str]:
     yield pattern[start:]
 
 
-def _search(option: str, names: Collection[str]) -> list[str] | None:
+def _search(option: str, names: Collection[str], syntax: Syntax) -> list[str] | None:
     """The names that a regular expression finds; None for one that could take long or that Python reads otherwise."""
     if option.isidentifier():
-        return [name for name in names if option in name]
+        return [name for name in names if (option == name if syntax.is_anchored else option in name)]
     if _REPEATED_GROUP.search(option) or sum(map(option.count, "*+?{(")) > 5:
         return None
     try:
-        return list(filter(_compile(option).search, names))
+        pattern = _compile(option)
+        return list(filter(pattern.fullmatch if syntax.is_anchored else pattern.search, names))
     except re.error:
         return None
 
@@ -160,7 +169,7 @@ def _miss(tool: Tool, event: Event, option: str, is_exact: bool) -> Fault | None
 
 
 def _unknown_action(tool: Tool, name: str) -> Fault:
-    others = [other for other in COMPARED if other.name != tool.name]
+    others = [other for other in (ORIGINAL if tool.is_original else COMPARED) if other.name != tool.name]
     owner = next((other for other in others if name in other.actions), None)
     # A retired name of the shared vocabulary, which is in capitals, shows where a matcher was copied from.
     owner = owner or next((other for other in others if name in other.retired_actions and name[0].isupper()), None)
@@ -189,6 +198,8 @@ def _holds_no_name(option: str) -> bool:
 
 def _mcp_miss(tool: Tool, option: str, is_exact: bool) -> Fault | None:
     doubled = option.startswith("mcp__")
+    if not tool.servers.action_prefix.startswith("mcp_"):
+        return Fault(f"its MCP tools are named `{tool.servers.action_form}`", "Match that form.")
     if tool.servers.action_prefix == "mcp_":
         return Fault("its MCP tools are named `mcp_SERVER_TOOL`", "Use single underscores.") if doubled else None
     if not doubled and option[4:5].isalnum():
@@ -201,11 +212,14 @@ def _mcp_miss(tool: Tool, option: str, is_exact: bool) -> Fault | None:
 
 
 def _is_action(name: str) -> bool:
-    return any(name in tool.actions for tool in COMPARED)
+    return any(name in tool.actions for tool in ORIGINAL)
 
 
 def _neutral(tool: Tool, option: str) -> str:
     """An MCP tool or a pattern for several, spelled alike for every tool."""
+    if not tool.servers.action_prefix:
+        server, _, action = option.rpartition(tool.servers.action_separator)
+        option = f"mcp__{server}__{action}" if server and "[" not in option else option
     if not option.startswith("mcp_"):
         return option
     if tool.servers.action_prefix == "mcp_":

@@ -35,6 +35,9 @@ class RuleForm(NamedTuple):
     split: Callable[[str], Iterable[str]] = split_commas
     uses_globs: Callable[[Mapping[str, Any]], bool] = lambda fields: True
     is_on_without_scope: bool = False
+    surface: str = ""
+    """The one of which `is_on_without_scope` holds, where they differ."""
+    without_scope: str = "never applies it by file"
     needs_frontmatter: bool = False
     starts_in_own_folder: bool = False
     """It is known that the globs of a nested rule start there, and not at the top."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
 from driftgate.formats import shapes, shell
 from driftgate.formats.document import Keys
 from driftgate.formats.launchers import SHELLS, is_inline_flag, program_name
@@ -19,8 +20,13 @@ from driftgate.tools import ROOT_VARIABLES, loaded
 from driftgate.tools.reading.files import ConfigFile
 
 NOTHING_TO_START = Fault("it has neither `command` nor `url`", "Add one, or remove the server.")
-EDITOR_VARIABLE = lazy_regex(r"\$\{(?:(?:env|input|command|config):(?!-)[^{}]*|workspace\w+|userHome)\}|\{env:\w+\}")
+EDITOR_VARIABLE = lazy_regex(
+    r"\$\{(?:(?:env|input|command|config):(?!-)[^{}]*|workspace\w+|userHome)\}|\{(?:env|file):[^{}]+\}"
+)
 """The variables of VS Code, Cursor and OpenCode."""
+EXPANDED = ("command", "args", "env", "url", "headers")
+_BARE_VARIABLE = lazy_regex(r"\$([A-Za-z_]\w*)")
+_SHELL_VARIABLE = lazy_regex(r"\$\{[A-Z][A-Z0-9_]*(?::-[^{}]*)?\}")
 
 
 class Entry:
@@ -54,10 +60,13 @@ class Entry:
             fields=self.fields,
             is_loaded=True,
             runs=tuple(run for run in runs if not run.unset_variable),
+            keys=self.keys,
+            is_borrowed=self.file.is_borrowed,
         )
 
     def problem(self, fault: Fault, effect: Effect) -> Problem:
-        return Problem.of(fault, self.file.line(*self.keys, *fault.keys), effect)
+        problem = Problem.of(fault, self.file.line(*self.keys, *fault.keys), effect)
+        return problem._replace(surface=self.file.form.surface)
 
     def skipped(self, server: Server, fault: Fault, *, is_sure: bool = True) -> Server:
         return server._replace(is_loaded=False, problems=(self.problem(fault._replace(is_sure=is_sure), "dropped"),))
@@ -75,16 +84,26 @@ class Entry:
             if isinstance(value, str):
                 yield (key,), value
 
-    def variables(self, pattern: re.Pattern[str], *keys: str) -> Iterator[tuple[Keys, str]]:
-        """The first match under each key, but not in arguments that a shell will read."""
+    @property
+    def has_shell(self) -> bool:
         name = program_name(shapes.text(self.fields.get("command")))
         is_inline = any(map(is_inline_flag, shapes.texts(self.fields.get("args"))))
-        has_shell = name in ("cmd", "pwsh", "powershell") or (name in SHELLS and is_inline)
+        return name in ("cmd", "pwsh", "powershell") or (name in SHELLS and is_inline)
+
+    def variables(self, pattern: re.Pattern[str], *keys: str) -> Iterator[tuple[Keys, str]]:
+        """The first match under each key, but not in arguments that a shell will read."""
         for key in keys:
             matches = ((place, pattern.search(text)) for place, text in self.values(key))
             found = next(((place, match[0]) for place, match in matches if match), None)
-            if found and not (has_shell and key == "args"):
+            if found and not (self.has_shell and key == "args"):
                 yield found
+
+    def editor_variables(self, *more_keys: str) -> Iterator[Fault]:
+        """For a tool that has only `${NAME}`."""
+        for keys, variable in self.variables(EDITOR_VARIABLE, *EXPANDED, *more_keys):
+            yield Fault(
+                f"does not expand {quote(variable)}", "Write `${NAME}`, or a path from the project's root.", keys
+            )
 
     def idle_switches(self, remedy: str, switches: Mapping[str, bool]) -> Iterator[Fault]:
         for key, off in switches.items():
@@ -96,16 +115,59 @@ def entries(file: ConfigFile, key: str) -> Iterator[Entry]:
     return (Entry(file, (key, name), value) for name, value in shapes.table(file.settings, key).items())
 
 
+def flat_entries(file: ConfigFile) -> Iterator[Entry]:
+    """Servers that stand at the top of their file."""
+    tables = ((name, shapes.table(value)) for name, value in file.settings.items())
+    return (Entry(file, (name,), fields) for name, fields in tables if fields.keys() & {"command", "url"})
+
+
+def respelled(server: Server, change: Callable[[str], str]) -> Server:
+    """With `change` applied to each value that can hold a variable."""
+    return server._replace(
+        command=change(server.command),
+        arguments=tuple(map(change, server.arguments)),
+        url=change(server.url),
+        environment={name: change(value) for name, value in server.environment.items()},
+        headers={name: change(value) for name, value in server.headers.items()},
+    )
+
+
+def braced(text: str) -> str:
+    return _BARE_VARIABLE.sub(r"${\1}", text) if "$" in text else text
+
+
 def lenient(project: Project, tool: Tool) -> Iterator[Server]:
     """The servers of a tool that we know only from its documentation."""
-    for file in loaded.config_files(project, tool, "mcp"):
-        for entry in (*entries(file, "mcpServers"), *entries(file, "servers")):
-            fields = entry.fields
-            transport = "stdio" if "command" in fields else "http-or-sse"
-            server = entry.server(transport, ("workspaceFolder",), shapes.text(fields.get("cwd")))
-            if fault := shapes.wrong_type(fields, {"command": TEXT, "url": TEXT, "args": TEXTS}, nullable=True):
-                yield entry.skipped(server, fault, is_sure=False)
-            elif not (server.command or server.url):
-                yield entry.skipped(server, NOTHING_TO_START, is_sure=not any("url" in key.lower() for key in fields))
-            else:
-                yield server._replace(is_enabled=fields.get("disabled") is not True)
+    files = loaded.config_files(project, tool, "mcp")
+    return (unproven(entry) for file in files for key in ("mcpServers", "servers") for entry in entries(file, key))
+
+
+def unproven(entry: Entry) -> Server:
+    """Only a server with nothing to start is sure to be skipped."""
+    fields, tool = entry.fields, entry.file.tool
+    remote = fields["type"] if fields.get("type") in ("http", "sse") else "http-or-sse"
+    server = entry.server(
+        "stdio" if "command" in fields else remote, ("workspaceFolder",), shapes.text(fields.get("cwd"))
+    )
+    server = server._replace(url=server.url or shapes.text(fields.get("serverUrl")))
+    if fault := shapes.wrong_type(fields, {"command": TEXT, "url": TEXT, "args": TEXTS}, nullable=True):
+        return entry.skipped(server, fault, is_sure=False)
+    if not (server.command or server.url):
+        is_sure = not (tool.is_hearsay or any("url" in key.lower() for key in fields))
+        return entry.skipped(server, NOTHING_TO_START, is_sure=is_sure)
+    return server._replace(is_enabled=fields.get("disabled") is not True)
+
+
+def in_an_editor(entry: Entry) -> Server:
+    """As VS Code and its forks read one, with `${env:NAME}` and `${workspaceFolder}`."""
+    server = unproven(entry)
+    faults = (
+        Fault(
+            f"is not documented to fill in {quote(found)}",
+            f"Write {quote('${env:' + found[2:].partition(':')[0].rstrip('}') + '}')}.",
+            keys,
+        )
+        for keys, found in entry.variables(_SHELL_VARIABLE, *EXPANDED)
+    )
+    server = entry.ignoring(server, faults) if server.is_loaded and server.is_enabled else server
+    return respelled(server, lambda text: text.replace("${env:", "${").replace("${workspaceFolder}", "."))

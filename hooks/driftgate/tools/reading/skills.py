@@ -63,10 +63,12 @@ def read(project: Project, tool: Tool, home: str, folder: str) -> Skill:
     page = markdown.page(project, file, tool.codec("skills").DIALECT)
     skip = _misplaced(project, tool, home, folder, file)
     if skip is None and page is not markdown.UNREAD:
-        skip = _incomplete(tool.skills, page)
-    if skip and not (tool.is_measured or file.endswith("/skill.md")):
+        skip = objection(tool, page, file_name(folder))
+    if skip and not tool.is_measured:
         skip = skip._replace(is_sure=False, effect="may be dropped")
-    problem = skip or _lost_part(page)
+    problem = skip or _lost_part(tool, page)
+    if problem and tool.borrows(home):
+        problem = problem.doubted()
     return Skill(
         tool,
         (page.text("name") or "").strip() or file_name(folder).removesuffix(".md"),
@@ -82,7 +84,15 @@ def read(project: Project, tool: Tool, home: str, folder: str) -> Skill:
     )
 
 
-def _lost_part(page: Frontmatter) -> Problem | None:
+def objection(tool: Tool, page: Frontmatter, folder_name: str) -> Problem | None:
+    """Why the tool drops a skill with this frontmatter. Its `skills` codec may have an `objection` of its own."""
+    own = getattr(tool.codec("skills"), "objection", None)
+    problem = _incomplete(tool.skills, page, needs_frontmatter=bool(own)) or (own(page, folder_name) if own else None)
+    # Its other surfaces have parsers of their own.
+    return problem.doubted() if problem and tool.surface else problem
+
+
+def _lost_part(tool: Tool, page: Frontmatter) -> Problem | None:
     if page.problem:
         return markdown.lost_frontmatter(page.problem)
     if not page.fields and page is not markdown.UNREAD:
@@ -90,6 +100,9 @@ def _lost_part(page: Frontmatter) -> Problem | None:
     if isinstance(page.fields.get("description"), (list, dict)):
         unread = Problem("YAML does not read it as text", "Put it in quotes.", page.lines.get("description"))
         return unread._replace(is_sure=False, effect="loaded without", part="its description")
+    if tool.skills.hides_undescribed and "description" not in page.fields and page is not markdown.UNREAD:
+        hidden = Problem("the model is never told of it", "Add `description:` to its frontmatter.", 1)
+        return hidden._replace(is_sure=False, effect="loaded without", part="a description")
     return None
 
 
@@ -106,7 +119,9 @@ def _misplaced(project: Project, tool: Tool, home: str, folder: str, file: str) 
         where = "in no folder of its own" if folder == home else f"too many folders below {home}"
         place = f"{home}/{'NAME' if folder == home else name}"
         return Problem(f"it lies {where}", f"Move or link it to {shell_word(place)}.")
-    if name.startswith(".") and not rules.enters_dot_folders:
+    if name.startswith(".") and not (
+        rules.enters_dot_folders or (rules.enters_borrowed_dot_folders and tool.borrows(home))
+    ):
         return Problem("its folder's name starts with a dot", "Rename the folder.", is_sure=False)
     if name in rules.reserved_folders:
         return Problem(f"the folder name `{name}` is reserved", "Rename the folder.")
@@ -115,8 +130,8 @@ def _misplaced(project: Project, tool: Tool, home: str, folder: str, file: str) 
     return None
 
 
-def _incomplete(rules: SkillFacts, page: Frontmatter) -> Problem | None:
-    if not rules.required:
+def _incomplete(rules: SkillFacts, page: Frontmatter, *, needs_frontmatter: bool) -> Problem | None:
+    if not (rules.required or needs_frontmatter):
         return None
     if page.problem:
         is_bom = "BOM" in page.problem.reason

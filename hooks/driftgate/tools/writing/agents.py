@@ -17,6 +17,10 @@ class AgentWriter:
     takes_no_actions = True
     """An empty list gives the subagent none, and not all."""
     denying_key = ""
+    new_fields: tuple[tuple[str, Any], ...] = ()
+    """What makes a new file a subagent."""
+    own_keys: tuple[str, ...] = ()
+    """Those that the model's terms stand for, besides the usual ones."""
 
     def check(self, agent: Agent) -> None:
         """Refuse a source that the tool would fail on."""
@@ -24,7 +28,7 @@ class AgentWriter:
     def check_copy(self, project: Project, copy: Agent) -> None:
         """Refuse a copy of its own that cannot be changed."""
 
-    def actions_field(self, actions: list[str] | None) -> dict[str, Any]:
+    def actions_field(self, actions: list[str] | None, source: Agent, copy: Agent | None) -> dict[str, Any]:
         return {"tools": actions}
 
     def server_action(self, server: str, action: str) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any, cast
 from driftgate.base.pattern import lazy_regex
 from driftgate.model.items import Server
 from driftgate.model.tool import Tool
+from driftgate.project import Project
 from driftgate.tools.writing import Noted, no_notes
 
 VARIABLE = lazy_regex(r"\$\{(\w+)(:-[^{}]*)?\}")
@@ -16,6 +17,7 @@ class ServerWriter:
     table = "mcpServers"
     names = lazy_regex(r"(?s).*")
     local_keys: tuple[str, ...] = ("command", "args", "env")
+    environment_key = "env"
     address_keys: tuple[str, ...] = ("type", "url")
     header_keys: tuple[str, ...] = ("headers",)
     folder_key = "cwd"
@@ -23,6 +25,13 @@ class ServerWriter:
     timeout_key, timeout_per_second = "timeout", 1000
     filter_keys = ("", "")
     """For the actions that are offered, and for those that are not."""
+
+    def home(self, project: Project, tool: Tool) -> str:
+        return tool.homes["mcp"]
+
+    def variable_form(self, path: str) -> str:
+        """How this file of the tool's names a variable, as a format; empty for `${NAME}` and `${NAME:-default}`."""
+        return ""
 
     def check(self, server: Server) -> None:
         """Refuse a source that would not work in the tool."""
@@ -38,7 +47,7 @@ class ServerWriter:
     @property
     def keys(self) -> tuple[str, ...]:
         """All that `entry` stands for."""
-        return (*self.local_keys, *self.address_keys, *self.header_keys, "cwd", "enabled")
+        return (*self.local_keys, *self.address_keys, *self.header_keys, "cwd", "enabled", "disabled")
 
 
 def server_writer(tool: Tool) -> ServerWriter:

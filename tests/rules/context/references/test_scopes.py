@@ -35,7 +35,7 @@ def test_deleting_the_last_match_is_stopped(repo, path, header):
     [
         (CLAUDE, "paths: ./src/**", "src/**"),
         (CLAUDE, "paths: [**/*.ts]", "**/*.ts"),
-        (COPILOT, 'applyTo: "*.ts"', "**/*.ts"),
+        (COPILOT, 'applyTo: "src"', "src/**"),
         (CLINE, 'paths: ["src"]', "src/**"),
     ],
 )

@@ -44,9 +44,10 @@ def test_each_tool_keeps_its_leniency(repo):
         ".mcp.json": "\ufeff" + server(command="x"),
         GEMINI_SETTINGS: "{/* none */}",
         CODEX_CONFIG: "\ufefffeatures = {\nhooks = true,\n}",
-        ".vscode/mcp.json": '{"servers": {"a": {"command": "x",},}, // last\n}',
     }
     assert loading(repo.stage(files)).found == []
+    vs_code = {".vscode/mcp.json": '{"servers": {"a": {"command": "x",},}, // last\n}', ".mcp.json": None}
+    assert loading(repo.stage(vs_code)).found == []
 
 
 @pytest.mark.parametrize(

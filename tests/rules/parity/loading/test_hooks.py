@@ -86,7 +86,7 @@ def test_a_switch_without_hooks_or_overruled_is_fine(repo):
         (CLAUDE, hook("Stop", "python3 tools/gone.py"), "missing"),
         (CODEX, hook("Stop", "$CLAUDE_PROJECT_DIR/tools/run.sh"), "missing"),
         (CLAUDE, hook("Stop", "sh", args=["$CLAUDE_PROJECT_DIR/tools/run.sh"]), "missing"),
-        (CURSOR, '{"hooks": {"stop": [{"command": "./tools/gone.sh"}]}}', "missing"),
+        (CURSOR, '{"version": 1, "hooks": {"stop": [{"command": "./tools/gone.sh"}]}}', "missing"),
         (COPILOT, '{"hooks": {"agentStop": [{"bash": "./plain.sh", "cwd": "tools"}]}}', "not-executable"),
         (CLAUDE, hook("Stop", "tools/linked.sh"), "not-executable"),
         (

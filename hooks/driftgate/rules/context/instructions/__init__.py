@@ -3,6 +3,7 @@
 RULES = {
     "import-broken": "imports",
     "import-inert": "imports",
+    "listed-file-missing": "listings",
     "symlink-broken": "symlinks",
     "symlink-flattened": "symlinks",
     "agents-md-truncated": "budgets",

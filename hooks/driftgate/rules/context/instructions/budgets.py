@@ -9,7 +9,7 @@ from driftgate.analysis.instructions.bridges import Pair, is_bridge, is_copy, is
 from driftgate.analysis.instructions.inventory import context_files, touches_context
 from driftgate.analysis.instructions.lines import shared_lines, substantial_lines
 from driftgate.analysis.instructions.load import loads
-from driftgate.analysis.instructions.sources import instruction_files, sources
+from driftgate.analysis.instructions.sources import instruction_files, sources, tools_in_use
 from driftgate.base.errors import NotApplicable, Refused
 from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.wording import counted
@@ -28,17 +28,25 @@ def agents_md_truncated(project: Project) -> Iterator[Finding]:
     """The `AGENTS.md` files from the root down to some folder pass Codex's byte cap.
 
     Codex gives the whole chain `project_doc_max_bytes` (32,768 by default), root first, and cuts off the rest, so
-    the most specific file loses. Without a `.codex/` folder this is a WARN.
+    the most specific file loses. Without a `.codex/` folder this is a WARN. So is a file of which Antigravity, where
+    the project uses it, reads only the first 24,000 bytes.
 
     Example: a 30 kB `AGENTS.md` at the root leaves 2 kB for `web/AGENTS.md`.
 
     Remedy: shorten the files, or raise `project_doc_max_bytes` in `.codex/config.toml`.
     """
     capped = [tool for tool in TOOLS if tool.instructions.cap_key]
-    if not any(source.tool in (None, *capped) for source in instruction_files(project)):
+    cutting = [tool for tool in tools_in_use(project) if tool.instructions.file_cap]
+    if not (cutting or any(source.tool in (None, *capped) for source in instruction_files(project))):
         raise NotApplicable
     for tool in capped:
         yield from _cuts(project, tool)
+    for tool in cutting:
+        read = (one for one in sources(project) if one.tool == tool or instructions(project, tool).may_read(one))
+        for source in {source.path: source for source in read if project.scope.has(source.name)}.values():
+            if finding := _cut(project, tool, [source.name], tool.instructions.file_cap):
+                remedy = "Shorten it, or move a part into a rule file of its own."
+                yield finding._replace(remedy=remedy, level=WARN, subject=f"{tool.name} cut")
 
 
 def _cuts(project: Project, tool: Tool) -> Iterator[Finding]:

@@ -66,7 +66,7 @@ def rule_scope_ignored(project: Project) -> Iterator[Finding]:
 
     The rule then loads in every conversation, or never by itself, and the tool says nothing. The causes are
     another tool's key, frontmatter that the tool cannot parse, `paths` of the wrong type, and a Copilot
-    instructions file with neither `applyTo` nor a description.
+    instructions file with neither `applyTo` nor a description. Antigravity discards a rule without a valid `trigger`.
 
     Example: a file in `.claude/rules/` has `globs: db/*.sql`, which only Cursor reads.
 
@@ -77,9 +77,11 @@ def rule_scope_ignored(project: Project) -> Iterator[Finding]:
         from driftgate.tools.reading.rules import form_of
 
         if problem := scope_problem(project, source):
-            is_on = form_of(source).is_on_without_scope
-            effect = "loads it in every conversation" if is_on else "never applies it by file"
-            finding = problem.finding(source.path, f"{problem.reason}, so {tool.title} {effect}", tool.name)
+            form = form_of(source)
+            effect = "loads it in every conversation" if form.is_on_without_scope else form.without_scope
+            finding = problem.finding(
+                source.path, f"{problem.reason}, so {form.surface or tool.title} {effect}", tool.name
+            )
             yield finding._replace(related=(Span(source.name),) if source.name != source.path else ())
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from driftgate.analysis import parity
 from driftgate.analysis.parity.row import Pair, Row
-from driftgate.analysis.parity.selection import about, compared, port_command
+from driftgate.analysis.parity.selection import about, compared, is_recent, port_command
 from driftgate.base.paths import parent
 from driftgate.base.wording import listed
 from driftgate.model.finding import WARN, Finding
@@ -101,7 +101,8 @@ def _drift(project: Project, row: Row) -> Finding:
         remedy = f"Copy the right one over the others: `{port_command(row, f'--from {pair.one.tool.name}')}`"
         remedy += f" (or `--from {pair.other.tool.name}`)."
     finding = about(row, pair.difference.other, message, remedy, pair.difference.one)
-    return finding._replace(label="DRIFTED", was_sound=lambda old: _agreed(old, row))
+    spares_old = all(is_recent(project, [one.tool], [other.tool]) for one, other, _ in row.drifted)
+    return finding._replace(label="DRIFTED", spares_old=spares_old, was_sound=lambda old: _agreed(old, row))
 
 
 def _agreed(old: Project, row: Row) -> bool:

@@ -28,7 +28,7 @@ def skill_missing(project: Project) -> Iterator[Finding]:
     """
     for row in compared(project, "skill"):
         if row.tools(MISSING) and not _unshared(row):
-            yield lacking(row, row.tools(MISSING))
+            yield lacking(project, row, row.tools(MISSING))
 
 
 @rule(WARN)
@@ -44,7 +44,7 @@ def skill_gemini_only(project: Project) -> Iterator[Finding]:
     for row in compared(project, "skill"):
         if unshared := _unshared(row):
             skill, tool = unshared
-            finding = lacking(row._replace(items=(skill, *row.items)), row.tools(MISSING))
+            finding = lacking(project, row._replace(items=(skill, *row.items)), row.tools(MISSING))
             message = f"{finding.message} in {skill.home}; {tool.home('skill')} would serve {tool.title} too"
             yield finding._replace(message=message, label=f"{skill.tool.name.upper()}_FALLBACK_ONLY", was_sound=None)
 
@@ -88,8 +88,9 @@ def command_needs_skill(project: Project) -> Iterator[Finding]:
     """
     for row in compared(project, "command"):
         for tool in (tool for tool in row.tools(MISSING) if not tool.home("command")):
-            message = f"{tool.title} has no commands, and none of its skills covers {row.title}"
-            yield lacking(row, [tool])._replace(message=message, label="NEEDS_SKILL_PORT", was_sound=None)
+            lack = "reads no command in a subfolder" if "command" in tool.borrowed else "has no commands"
+            message = f"{tool.speaker} {lack}, and none of its skills covers {row.title}"
+            yield lacking(project, row, [tool])._replace(message=message, label="NEEDS_SKILL_PORT", was_sound=None)
 
 
 @rule(WARN, regresses=True)
@@ -104,7 +105,7 @@ def command_missing(project: Project) -> Iterator[Finding]:
     """
     for row in compared(project, "command"):
         if tools := [tool for tool in row.tools(MISSING) if tool.home("command")]:
-            finding = lacking(row, tools)
+            finding = lacking(project, row, tools)
             if len(tools) == 1 and tools[0].commands.are_skills:
                 finding = finding._replace(label=f"{row.items[0].tool.name}_COMMAND_NO_{tools[0].name}".upper())
             yield finding
@@ -124,7 +125,7 @@ def mcp_missing(project: Project) -> Iterator[Finding]:
 
 
 def _missing(project: Project, kind: Kind) -> Iterator[Finding]:
-    return (lacking(row, row.tools(MISSING)) for row in compared(project, kind) if row.tools(MISSING))
+    return (lacking(project, row, row.tools(MISSING)) for row in compared(project, kind) if row.tools(MISSING))
 
 
 def _unshared(row: Row) -> tuple[Skill, Tool] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.loading.borrowed import dropped_items
 from driftgate.analysis.loading.selection import having, touched
 from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding
@@ -23,7 +24,8 @@ def _agents(project: Project) -> Iterator[Agent]:
 
 
 def _about(agent: Agent, problem: Problem, fate: str, subject: str = "") -> Finding:
-    return problem.finding(agent.path, f"{agent.tool.title} {fate}", agent.tool.name + subject, agent.name)
+    speaker = problem.speaker(agent.tool)
+    return problem.finding(agent.path, f"{speaker} {fate}", agent.tool.name + subject, agent.name)
 
 
 @rule(FAIL)
@@ -32,20 +34,22 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
 
     A required key is missing, the frontmatter is broken, two subagents share a name, or it has a key or a tool name of
     another platform, which Codex and Gemini CLI do not pass over. A key or tool that no table knows is a WARN, as a
-    newer version may know it. A README or another file without frontmatter is not a subagent.
+    newer version may know it. A README or another file without frontmatter is not a subagent. OpenCode does not even
+    start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is more lenient.
 
     Example: `color: blue` or `tools: [Read]` in `.gemini/agents/reviewer.md`.
 
     Remedy: add, remove or translate the key that the finding names.
     """
-    for agent in _agents(project):
+    for agent in (*_agents(project), *dropped_items(project, "agent")):
         for problem in having_effect(agent, "duplicate"):
             yield _about(agent, problem, f"keeps only one of the agents named {quote(agent.name)}")
         # One finding gives all the causes.
-        if causes := sorted(having_effect(agent, "dropped"), key=lambda cause: not cause.is_sure):
+        if causes := sorted(having_effect(agent, "dropped", "fatal"), key=lambda cause: not cause.is_sure):
             label = next((cause.label for cause in causes if cause.label), None)
             problem = causes[0]._replace(remedy=" ".join(cause.remedy for cause in causes), label=label)
-            yield _about(agent, problem, f"drops this agent: {'; '.join(cause.reason for cause in causes)}")
+            fate = "does not start with this agent" if problem.effect == "fatal" else "drops this agent"
+            yield _about(agent, problem, f"{fate}: {'; '.join(cause.reason for cause in causes)}")
 
 
 @rule(WARN)
@@ -62,13 +66,15 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
     for agent in _agents(project):
         for problem in having_effect(agent, "key ignored"):
             yield _about(agent, problem, problem.reason)
+        for problem in having_effect(agent, "loaded without"):
+            yield _about(agent, problem, f"loads this agent without {problem.part}: {problem.reason}")
         for problem in having_effect(agent, "part lost"):
             yield _about(agent, problem, problem.reason, f" {FAIL}")._replace(level=FAIL)
 
 
 @rule(WARN)
 def agent_unknown_tool(project: Project) -> Iterator[Finding]:
-    """Claude Code does not know a name in a subagent's `tools`.
+    """Claude Code or Copilot does not know a name in a subagent's `tools`.
 
     The subagent loads without that tool. The list of tools changes between versions, so this never fails.
 

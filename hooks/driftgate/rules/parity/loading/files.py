@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.loading.borrowed import dropped_files, dropped_items
 from driftgate.analysis.loading.selection import is_touched, judged, touched_commands
 from driftgate.base.errors import NotApplicable
 from driftgate.model.finding import FAIL, Finding
 from driftgate.model.items import having_effect
+from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
@@ -19,7 +21,8 @@ def config_unreadable(project: Project) -> Iterator[Finding]:
 
     Everything else in the file goes with it, and most tools say little or nothing. Each file is read with its own
     tool's leniency: Gemini CLI takes comments in JSON, and Claude Code a byte order mark. A `.mcp.json` in a form that
-    only Copilot reads is a WARN where there is no other sign of Claude Code.
+    only Copilot reads is a WARN where there is no other sign of Claude Code. So is a file that one of Copilot's
+    surfaces may still read, and one that a tool drops from another tool's folder. OpenCode does not start at all.
 
     Example: a trailing comma in `.claude/settings.json`, or `$schema` in `.codex/hooks.json`.
 
@@ -27,13 +30,30 @@ def config_unreadable(project: Project) -> Iterator[Finding]:
     """
     if not judged(project):
         raise NotApplicable
-    for tool in judged(project):
-        for file in loaded.config_files(project, tool) if is_touched(project, *tool.sources("hook", "mcp")) else ():
-            for problem in file.problems:
-                message = f"{tool.title} drops this file, and {file.form.holds} in it: {problem.reason}"
-                yield problem.finding(file.path, message, tool.name)
-        for command in touched_commands(project, tool):
-            for problem in having_effect(command, "dropped"):
-                yield problem.finding(
-                    command.path, f"{tool.title} drops this command: {problem.reason}", "", command.name
-                )
+    own = (
+        file for tool in judged(project) if _is_at_stake(project, tool) for file in loaded.config_files(project, tool)
+    )
+    for file in (*own, *dropped_files(project)):
+        fate = (
+            "does not start with this file" if file.form.is_fatal else f"drops this file, and {file.form.holds} in it"
+        )
+        for problem in (
+            one for one in file.problems if one.is_sure or not _is_for_another(project, file.tool, file.place)
+        ):
+            yield problem.finding(file.path, f"{problem.speaker(file.tool)} {fate}: {problem.reason}", file.tool.name)
+    commands = (command for tool in judged(project) for command in touched_commands(project, tool))
+    for command in (*commands, *dropped_items(project, "command")):
+        for problem in having_effect(command, "dropped", "fatal"):
+            fate = "does not start with this command" if problem.effect == "fatal" else "drops this command"
+            yield problem.finding(command.path, f"{command.tool.speaker} {fate}: {problem.reason}", "", command.name)
+
+
+def _is_for_another(project: Project, tool: Tool, place: str) -> bool:
+    """Whether the file is there for a tool that reads it too."""
+    readers = (other for other in loaded.in_play(project, tool.root) if other.borrows(place))
+    return not loaded.is_configured(project, tool) and any(readers)
+
+
+def _is_at_stake(project: Project, tool: Tool) -> bool:
+    names_files = project.change.removed and any("templates" in form.leniency for form in tool.files)
+    return bool(names_files) or is_touched(project, *(form.path.removesuffix("/*.json") for form in tool.files))

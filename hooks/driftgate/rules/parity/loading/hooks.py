@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from driftgate.analysis.loading.borrowed import dropped_items
 from driftgate.analysis.loading.selection import touched, touched_hooks
 from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding
@@ -20,6 +21,7 @@ _TOO_MANY_SECONDS = 5000
 _FATES: dict[Effect, str] = {
     "dropped": "drops this `{event}` hook: {reason}",
     "all dropped": "runs none of these hooks: {reason}",
+    "part lost": "runs this `{event}` hook wrongly: {reason}",
     "never selected": "never runs this `{event}` hook: {reason}",
     "foreign event": "never runs this hook: {reason}",
     "unknown event": "is not known to have the event {quoted}, so this hook may never run",
@@ -43,7 +45,7 @@ def hooks_disabled(project: Project) -> Iterator[Finding]:
     """
     for hook in _hooks(project):
         for problem in having_effect(hook, "switched off"):
-            message = f"{hook.tool.title} runs none of this project's hooks: {problem.reason}"
+            message = f"{hook.tool.speaker} runs none of this project's hooks: {problem.reason}"
             yield problem.finding(hook.path, message, hook.tool.name)
 
 
@@ -59,11 +61,12 @@ def hook_never_fires(project: Project) -> Iterator[Finding]:
 
     Remedy: use the tool's own name, which the finding gives.
     """
-    for hook in touched_hooks(project):
+    for hook in (*touched_hooks(project), *dropped_items(project, "hook")):
         for problem in having_effect(hook, *_FATES):
             fate = _FATES[problem.effect].format(event=hook.event, quoted=quote(hook.event), reason=problem.reason)
             subject = " ".join(filter(None, (hook.tool.name, hook.event, hook.matcher)))
-            yield problem.finding(hook.path, f"{hook.tool.title} {fate}", subject)
+            subject = hook.tool.name if problem.effect == "all dropped" else subject
+            yield problem.finding(hook.path, f"{hook.tool.speaker} {fate}", subject)
 
 
 @rule(WARN, regresses=True)
@@ -80,18 +83,17 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
     for hook in _hooks(project):
         if hook.is_loaded and (meant := _meant_timeout(hook)):
             tool = hook.tool
-            written = f"{hook.fields['timeout']:.10g}"
+            key = _timeout_key(hook)
+            written = f"{hook.fields[key]:.10g}"
             unit, effect = (
                 ("seconds", "may run for")
                 if tool.hooks.timeout_per_second == 1
                 else ("milliseconds", "is killed after")
             )
-            length = (
-                f"{written} ms" if tool.hooks.timeout_per_second > 1 else f"{hook.fields['timeout'] / 3600:,.1f} hours"
-            )
+            length = f"{written} ms" if tool.hooks.timeout_per_second > 1 else f"{hook.fields[key] / 3600:,.1f} hours"
             yield Finding(
                 hook.path,
-                f"{tool.title} counts `timeout` in {unit}, so this `{hook.event}` hook {effect} {length}",
+                f"{tool.title} counts `{key}` in {unit}, so this `{hook.event}` hook {effect} {length}",
                 f"Write {meant:.10g} instead of {written}.",
                 _timeout_line(project, hook),
                 subject=f"{hook.tool.name} {hook.event} {hook.script or hook.keys}",
@@ -99,10 +101,14 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
             )
 
 
+def _timeout_key(hook: Hook) -> str:
+    return hook.tool.hooks.timeout_key(hook.fields)
+
+
 def _meant_timeout(hook: Hook) -> float | None:
     if hook.timeout_seconds is None or not hook.tool.is_measured:
         return None
-    written: float = hook.fields["timeout"]
+    written: float = hook.fields[_timeout_key(hook)]
     if hook.tool.hooks.timeout_per_second > 1:
         return written * 1000 if 0 < written < _FEWEST_MILLISECONDS else None
     return written / 1000 if written >= _TOO_MANY_SECONDS else None
@@ -110,7 +116,7 @@ def _meant_timeout(hook: Hook) -> float | None:
 
 def _timeout_line(project: Project, hook: Hook) -> int | None:
     file = next(file for file in loaded.config_files(project, hook.tool, "hook") if file.path == hook.path)
-    return file.line(*hook.keys, "timeout")
+    return file.line(*hook.keys, _timeout_key(hook))
 
 
 def _identity(hook: Hook) -> tuple[str, str]:

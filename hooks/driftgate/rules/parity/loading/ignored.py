@@ -33,7 +33,7 @@ def file_ignored(project: Project) -> Iterator[Finding]:
     for tool in judged(project):
         for place in tool.misplaced:
             yield from (_misplaced_file(project, tool, path, place.home) for path in strays(project, tool, place))
-        if any(form.ignored_keys for form in tool.files) and is_touched(project, *tool.sources("hook")):
+        if any(form.ignored_keys for form in tool.files) and is_touched(project, *tool.sources("hook", "mcp")):
             yield from _misplaced_keys(project, tool)
 
 
@@ -49,6 +49,8 @@ def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Findi
 def _remedy(project: Project, tool: Tool, path: str, home: str) -> str:
     if "*" not in home:
         return f"Move its content to {home}."
+    if home.rpartition("*")[2].count(".") > 1:  # an ending such as `.instructions.md`
+        return f"Move it to {home.replace('*', file_name(path).partition('.')[0])}."
     inner, _, suffix = tool.root.inner(path).split("/", 2)[2].rpartition(".")
     name = file_name(inner)
     if home.endswith(".mdc"):
@@ -72,8 +74,8 @@ def _originals(project: Project, tool: Tool, kind: str) -> dict[str, str]:
 
 
 def _misplaced_keys(project: Project, tool: Tool) -> Iterator[Finding]:
-    for file in loaded.config_files(project, tool, "hook"):
-        for key, home in file.form.ignored_keys:
+    for file in loaded.config_files(project, tool):
+        for key, remedy in file.form.ignored_keys:
             if file.settings.get(key):
-                message = f"{tool.title} ignores `{key}` in this file"
-                yield Finding(file.path, message, f"Move the servers to {home}.", file.line(key), subject=key)
+                message = f"{file.form.surface or tool.speaker} ignores `{key}` in this file"
+                yield Finding(file.path, message, remedy, file.line(key), subject=key)

@@ -40,7 +40,8 @@ def hook_script_not_executable(project: Project) -> Iterator[Finding]:
     """A hook runs a script directly, and git's mode for it is 644.
 
     The hook fails with "permission denied" in every fresh clone, even if it works where it was written. A script that
-    is run through an interpreter needs no such mode.
+    is run through an interpreter needs no such mode, nor does one for PowerShell. Copilot CLI sets the mode by itself
+    where a command starts with the script's path, which is then a WARN.
 
     Example: the command `.claude/hooks/greet.sh`, with the file added without its executable bit.
 
@@ -94,7 +95,11 @@ def _not_executable(project: Project, hook: Hook) -> Iterator[Finding]:
         cause = f"{quote(run.path)} is not executable (mode 644)"
         message = f"{hook.tool.title} cannot run this `{hook.event}` hook: {cause}"
         remedy = f"Run `git add --chmod=+x {name}`, then `git checkout -- {name}`."
-        yield _finding(project, hook, run, message, remedy)
+        if hook.tool.hooks.sets_mode and hook.command.removeprefix("./").startswith(hook.tool.root.inner(run.path)):
+            message = f"{cause}: {hook.tool.speaker} sets the mode by itself, and its other surfaces may not"
+            yield _finding(project, hook, run, message, remedy)._replace(level=WARN)
+        else:
+            yield _finding(project, hook, run, message, remedy)
 
 
 def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str]:
@@ -105,6 +110,8 @@ def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str
         return "is renamed by this change", f"Point the command at {shell_word(new_name)}."
     if real in project.change.removed:
         return "is deleted by this change", "Keep the script, or remove what runs it."
+    if isinstance(item, Hook) and item.tool.hooks.starts_beside_file:
+        return "is not in the repository", f"Add the script, or correct the path: it starts in {parent(item.path)}."
     if project.snapshot.is_file(beside := join(parent(item.path), item.tool.root.inner(path))):
         return (
             "is not in the repository",
@@ -133,6 +140,7 @@ def _finding(project: Project, item: Hook | Server, run: Run, message: str, reme
         item.line,
         related=(Span(project.snapshot.real(run.path)),),
         covers=(run.path,),
+        level=WARN if item.tool.is_hearsay else None,
         name=item.name if isinstance(item, Server) else None,
         subject=f"{item.tool.name} {run.path}",
     )

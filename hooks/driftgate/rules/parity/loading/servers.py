@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.loading.borrowed import dropped_items
 from driftgate.analysis.loading.selection import touched
 from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding
@@ -19,9 +20,10 @@ def _servers(project: Project) -> Iterator[Server]:
 
 
 def _reported(project: Project, effect: Effect, wording: str) -> Iterator[Finding]:
-    for server in _servers(project):
+    for server in (*_servers(project), *dropped_items(project, "mcp")):
         for problem in having_effect(server, effect):
-            message = wording.format(tool=server.tool.title, server=quote(server.name), reason=problem.reason)
+            speaker = problem.speaker(server.tool)
+            message = wording.format(tool=speaker, server=quote(server.name), reason=problem.reason)
             yield problem.finding(server.path, message, f"{server.tool.name} {problem.part}".strip(), server.name)
 
 

@@ -28,13 +28,13 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
     Remedy: rename or move the file, or repair its frontmatter, as the finding says.
     """
     tools = [tool for root in project.roots for tool in loaded.in_play(project, root, "skill")]
-    tools += (tool for tool in judged(project) if not tool.is_compared)
+    tools += (tool for tool in judged(project) if tool not in tools and tool.skills.homes)
     if not any(project.snapshot.exists(path) for tool in tools for path in tool.sources("skill", "command")):
         raise NotApplicable
     faulty: dict[str, list[Skill]] = {}
     for tool in tools:
         for folder in touched_skills(project, tool):
-            if (skill := loaded.skill_at(project, tool, folder)).problems:
+            if (skill := loaded.skill_at(project, tool, folder)).problems and not _is_replaced(project, skill):
                 faulty.setdefault(skill.path, []).append(skill)
         for command in touched_commands(project, tool):
             for problem in having_effect(command, "loaded without"):
@@ -43,11 +43,20 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
     yield from (_one_finding(project, views) for views in faulty.values())
 
 
+def _is_replaced(project: Project, skill: Skill) -> bool:
+    """Whether it is another tool's, and this one gets a copy from a folder that it reads too."""
+    if not skill.is_borrowed:
+        return False
+    folders = (home + skill.folder[len(skill.home) :] for home in skill.tool.sources("skill"))
+    present = (folder for folder in folders if folder in loaded.skill_folders(project, skill.tool))
+    return any(not loaded.skill_at(project, skill.tool, folder).problems for folder in present)
+
+
 def _is_fail(project: Project, skill: Skill) -> bool:
     """Whether a tool that is surely in use surely skips this skill."""
     if not _is_surely_skipped(skill):
         return False
-    if loaded.is_configured(project, skill.tool):
+    if loaded.is_configured(project, skill.tool) or not skill.tool.reads_shared_skills:
         return True
     readers = (tool for tool in loaded.tools_at(skill.tool.root) if tool.is_compared and tool.reads_shared_skills)
     return all(_is_surely_skipped(loaded.skill_at(project, tool, skill.folder)) for tool in readers)
@@ -65,9 +74,9 @@ def _one_finding(project: Project, views: list[Skill]) -> Finding:
     if len(skipping) > 1 and problem.is_sure:
         fate = f"{titles(skipping)} skip this skill"
     elif problem.effect == "loaded without":
-        fate = f"{first.tool.title} loads this skill without {problem.part}"
+        fate = f"{first.tool.speaker} loads this skill without {problem.part}"
     else:
-        fate = f"{first.tool.title} {'skips' if problem.effect == 'dropped' else 'may skip'} this skill"
+        fate = f"{first.tool.speaker} {'skips' if problem.effect == 'dropped' else 'may skip'} this skill"
     problem = problem._replace(is_sure=_is_fail(project, first))
     finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
     return finding._replace(covers=tuple(skill.folder for skill in views))

@@ -1,0 +1,67 @@
+"""Whether a project uses Antigravity, and the shapes for which it drops a whole hooks file."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from driftgate.base.paths import join
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.formats import shapes
+from driftgate.formats.document import Document
+from driftgate.formats.shapes import COUNT, Fault
+from driftgate.model.tool import Tool
+from driftgate.project import Project
+from driftgate.project.documents import glance
+from driftgate.tools import loaded, windsurf
+
+if TYPE_CHECKING:
+    from driftgate.tools.reading.files import ConfigFile
+
+_TRIGGER = lazy_regex(r"""\ufeff?---[ \t\r]*\n(?:(?!---).*\n){0,40}?trigger:[ \t]*["']?\w+["']?[ \t\r]*\n""")
+
+
+def is_in_use(project: Project, tool: Tool) -> bool:
+    """Many projects keep rules of their own in these folders, and some the hooks that they generate others from."""
+    for place in loaded.markers(project, tool):
+        if place.endswith("/rules"):
+            if _has_own_rule(project, tool, place):
+                return True
+        elif not place.endswith("/hooks.json") or _has_own_events(project, tool, place):
+            return True
+    return False
+
+
+def _has_own_rule(project: Project, tool: Tool, folder: str) -> bool:
+    """Windsurf has the same key."""
+    snapshot = project.snapshot
+    others = (tool.root.place(place) for place in windsurf.TOOL.instructions.rule_folders)
+    linked = {snapshot.real(path) for place in others for path in snapshot.walk(place)}
+    paths = (join(folder, name) for name in snapshot.children(folder) if name.endswith(".md"))
+    return any(snapshot.real(path) not in linked and _TRIGGER.match(glance(project, path)) for path in paths)
+
+
+def _has_own_events(project: Project, tool: Tool, place: str) -> bool:
+    files = (file for file in loaded.config_files(project, tool, "hook") if file.place == place and file.document)
+    return all(
+        shapes.table(file.document and file.document.value, "hooks").keys() <= tool.hooks.events.keys()
+        for file in files
+    )
+
+
+def fault(project: Project, file: ConfigFile, document: Document) -> Fault | None:
+    from driftgate.tools.antigravity.hooks import entries
+
+    for key, value in document.value.items():
+        if not isinstance(value, dict):
+            remedy = (
+                'Put it under a name: `{"my-hook": {...}}`.'
+                if key in file.tool.hooks.events
+                else f"Remove {quote(key)}."
+            )
+            return Fault(f"each key at the top names a hook, and {quote(key)} holds none", remedy, (key,))
+    for entry in entries(document.value):
+        kinds = {"timeout": COUNT, "type": shapes.one_of(*file.tool.hooks.handlers)}
+        if entry.event in file.tool.hooks.events and (found := shapes.wrong_type(entry.fields, kinds, nullable=True)):
+            return found.under(*entry.keys)
+    return None
