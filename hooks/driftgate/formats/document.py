@@ -69,6 +69,20 @@ class Document:
             waiting += [((*keys, key), child) for key, child in node.children.items()]
 
 
+def texts_in(value: object, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
+    """Every string at any depth, with the way to it."""
+    if isinstance(value, str):
+        yield keys, value
+    elif isinstance(value, (dict, list)):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from texts_in(inner, (*keys, key))
+
+
+def dotted(keys: Keys) -> str:
+    """Without the places in lists."""
+    return ".".join(key for key in keys if isinstance(key, str))
+
+
 def check_depth(value: object) -> None:
     """Refuse data that nests past the limit, so that nothing after the parser has to mind its stack."""
     level = [value]

@@ -18,7 +18,7 @@ KINDS: tuple[Kind, ...] = ("skill", "agent", "hook", "command", "mcp")
 
 SHARED_FILE, SHARED_FOLDER, SHARED_SKILLS = "AGENTS.md", ".agents", ".agents/skills"
 """These belong to no one tool."""
-LONGEST_SKILL_NAME = 64
+LONGEST_SKILL_NAME, LONGEST_DESCRIPTION = 64, 1024
 ARGUMENTS_IN_WORDS, SHELL_IN_WORDS = "<arguments>", "the output of "
 """What stands for these in a prompt for a tool that fills in nothing."""
 ARGUMENTS_LEGEND = f"`{ARGUMENTS_IN_WORDS}` stands for what the user wrote after this {{}}'s name."
@@ -124,6 +124,8 @@ class SkillFacts(NamedTuple):
     """It offers a skill twice when two of its homes have it."""
     settings_file: str = ""
     """A file in a skill that only this tool reads."""
+    variables: tuple[str, ...] = ()
+    """Those that it fills in where a skill or a command has `${NAME}`."""
     own_syntax: Mapping[str, str] = {}
     """What only this tool fills in, each with its name. Such a tool also has frontmatter keys of its own."""
 
@@ -219,6 +221,17 @@ class PluginFacts(NamedTuple):
     """The keys of the manifest that hold paths."""
 
 
+class NameFacts(NamedTuple):
+    """How its settings name skills, subagents and servers."""
+
+    built_in: Mapping[Kind, tuple[str, ...]] = {}
+    """What it has in every project. Its commands count as skills."""
+    keys: Mapping[str, Kind] = {}
+    """The settings whose values are names, as dotted keys without the places in lists."""
+    rule_keys: tuple[str, ...] = ("matcher",)
+    """Under these keys stand names of actions, such as `mcp__db__query` or `Skill(release)`."""
+
+
 class TrustFacts(NamedTuple):
     """What a user must allow before it runs a project's hooks and servers. The `trust` codec reads the records."""
 
@@ -283,6 +296,7 @@ class Tool(NamedTuple):
     hooks: HookFacts = HookFacts()
     servers: ServerFacts = ServerFacts()
     plugins: PluginFacts = PluginFacts()
+    names: NameFacts = NameFacts()
     trust: TrustFacts | None = None
     root: Root = TOP
 

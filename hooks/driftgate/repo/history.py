@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from driftgate.base.paths import file_name
+from driftgate.base.pattern import lazy_regex
 from driftgate.repo import cache
 from driftgate.repo.change import Change, parse_diff
 from driftgate.repo.early_git import STAGED
@@ -22,7 +23,9 @@ _DELETIONS = ("diff-tree", "--stdin", "-r", "-z", "-c", "--name-only", "--no-ren
 _COMMITS_FOR_A_PROCESS = 500
 _MAX_PROCESSES = 8
 _MAX_HOPS = 20
+_MAX_VERSIONS = 300
 _CACHE = "deletions"
+_OLD_BLOB = lazy_regex(r":\d{6} \d{6} (\w+) \w+ [MD]\0([^\0]+)")
 
 
 class Moves:
@@ -63,6 +66,13 @@ class Past:
             self.confirmed.add(path)
         return path in self.confirmed
 
+    def files_below(self, folder: str) -> list[str]:
+        return list(dict.fromkeys(record.rpartition("//")[0] for record in _under(self._records, folder)))
+
+    def old_versions(self, *places: str) -> list[tuple[str, str]]:
+        """Each file at or under these places that a commit edited or deleted, with the blob it had. Newest first."""
+        return []
+
     def files_ending_in(self, path: str) -> list[str]:
         """The files at any depth whose last parts are this path."""
         found = sorted(one for one in self._by_name.get(file_name(path), ()) if one.endswith(f"/{path}"))
@@ -100,6 +110,17 @@ class History(Past):
             if name is None:
                 return
             yield (path := name)
+
+    def old_versions(self, *places: str) -> list[tuple[str, str]]:
+        if not places:
+            return []
+        edits = ("--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=MD")
+        log = ("log", "--format=", "--no-show-signature", f"-n{_MAX_VERSIONS}")
+        outputs = (
+            self._git.ask("--literal-pathspecs", *command, *edits, "HEAD", "--", *places)
+            for command in (("diff-index",), log)
+        )
+        return [(path, blob) for output in outputs for blob, path in _OLD_BLOB.findall(output or "")]
 
     @cached_property
     def _staged(self) -> Moves:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.secrets import credentials_in, is_beyond_doubt, is_literal_secret, labelled_values
 from driftgate.base.wording import quote
 from driftgate.formats import shapes
-from driftgate.formats.document import Keys
+from driftgate.formats.document import Keys, texts_in
 from driftgate.model.items import Server
 from driftgate.project import Project
 from driftgate.project.documents import glance
@@ -27,14 +26,11 @@ def sure_credentials(server: Server) -> list[str]:
     return _sure((name, value) for _, name, value in _values(server))
 
 
-def sure_credentials_in(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
+def sure_credentials_in(value: object) -> Iterator[tuple[Keys, str]]:
     """Those in parsed settings, each with the way to it. A text may be a command line or a permission rule."""
-    if isinstance(value, str):
-        pairs = ((str(keys[-1]) if keys else "", value), *labelled_values(value))
+    for keys, text in texts_in(value):
+        pairs = ((str(keys[-1]) if keys else "", text), *labelled_values(text))
         yield from ((keys, credential) for credential in _sure(pairs))
-    elif isinstance(value, (dict, list)):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from sure_credentials_in(inner, (*keys, key))
 
 
 def _sure(pairs: Iterable[tuple[str, str]]) -> list[str]:

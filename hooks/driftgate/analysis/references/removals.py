@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.documents import Document, documents, text_of
 from driftgate.analysis.references.targets import placed, real_place
+from driftgate.analysis.vendored import locked_skill
 from driftgate.base.paths import ancestors, file_name
 from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project, per_project
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from driftgate.repo.history import Moves, Past
 
 _WORD = lazy_regex(r"[A-Za-z0-9_.-]+")
+_RECORD = lazy_regex(r"(?i)(?:change-?log|changes|history|release[-_]notes)\.md")
 _MAX_SUBSTRING_TESTS = 30
 
 
@@ -120,4 +122,12 @@ def concerned(project: Project) -> list[Document]:
         document
         for document in documents(project, bool(words))
         if document.is_in_scope(project) or any(map(text_of(project, document).__contains__, words))
+        if is_kept_up(project, document)
     ]
+
+
+def is_kept_up(project: Project, document: Document) -> bool:
+    """Nobody rewrites a skill's record of what was, and an edit to an installed skill lasts until its next update."""
+    if document.is_context:
+        return True
+    return not (document.via and _RECORD.match(file_name(document.path))) and not locked_skill(project, document.path)

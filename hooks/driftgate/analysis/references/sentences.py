@@ -9,7 +9,7 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 
 if TYPE_CHECKING:
-    from driftgate.formats.markdown import Markdown
+    from driftgate.formats.markdown import Block, Markdown
     from driftgate.formats.markdown_inline import Inline
 
 _REACH = 200
@@ -95,9 +95,28 @@ class Sentence(NamedTuple):
 
 
 def sentence_around(markdown: Markdown, span: Inline) -> Sentence:
-    block = markdown.blocks[bisect_right(markdown.blocks, span.start, key=lambda block: block.start) - 1]
-    start, end = span.start - block.start, span.end - block.start
-    before, after = _plain(block.text[max(start - _REACH, 0) : start]), _plain(block.text[end : end + _REACH])
+    block = block_at(markdown, span.start)
+    return _sentence(block.text, span.start - block.start, span.end - block.start) if block else Sentence("", "")
+
+
+def sentence_at(markdown: Markdown, start: int, end: int) -> Sentence:
+    """Around any piece of the text, or around the code span that holds it. In a code block, its line."""
+    block = block_at(markdown, start)
+    if block is None or block.kind.endswith("code"):
+        first, last = markdown.text.rfind("\n", 0, start) + 1, f"{markdown.text}\n".index("\n", end)
+        return _sentence(markdown.text[first:last], start - first, end - first)
+    span = next((span for span in markdown.spans(block) if span.start <= start < span.end), None)
+    return sentence_around(markdown, span) if span else _sentence(block.text, start - block.start, end - block.start)
+
+
+def block_at(markdown: Markdown, offset: int) -> Block | None:
+    """None in the frontmatter."""
+    index = bisect_right(markdown.blocks, offset, key=lambda block: block.start)
+    return markdown.blocks[index - 1] if index else None
+
+
+def _sentence(text: str, start: int, end: int) -> Sentence:
+    before, after = _plain(text[max(start - _REACH, 0) : start]), _plain(text[end : end + _REACH])
     return Sentence(_SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0])
 
 

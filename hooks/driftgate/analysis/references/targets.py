@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from posixpath import normpath
 
-from driftgate.base.paths import join
+from driftgate.base.paths import join, parent
 from driftgate.project import Project, per_project
 
 
@@ -36,6 +36,15 @@ def is_provably_missing(project: Project, bases: Iterable[str], path: str, forme
         return snapshot.is_missing(former)
     places = [place for base in bases if not (place := placed(base, path)).startswith("..")]
     return bool(former) or (bool(places) and all(map(snapshot.is_missing, places)))
+
+
+def with_one_climb_less(project: Project, path: str, written: str) -> str | None:
+    """What a link in or at `path` would lead to without one `../`, where as written it leaves the repository."""
+    if written.startswith("../") and placed(parent(path), written).partition("/")[0] == "..":
+        place = placed(parent(path), written[3:])
+        if written[3:].strip("./") and place != path and project.snapshot.exists(place):
+            return place
+    return None
 
 
 def placed(base: str, path: str) -> str:

@@ -9,7 +9,7 @@ from driftgate.project import Project
 from driftgate.tools import TOOL_FOLDERS
 
 _PLACEHOLDER = lazy_regex(
-    r"(?i:(?<![a-z])(?:foo|bar|baz|xxx+|xyz|my|your|some|example|new|name|path/to|yyyy|nnn+)(?![a-z]))"
+    r"(?i:(?<![a-z])(?:foo|bar|baz|xxx+|xyz|my|your|some|example|new|(?:file)?name|path/to|yyyy|nnn+)(?![a-z]))"
     r"|(?<![A-Za-z])(?:[XN]|(?:[Mm]y|[Ss]ome|your)(?=[A-Z])|Foo|Xxx|Your|New)(?![a-z])|[\[\]()$ ]"
 )
 _NOT_CHECKED_IN = frozenset(
@@ -32,12 +32,16 @@ _MAX_CANDIDATES = 100
 _EXTENSION = lazy_regex(r"\.[a-z0-9]{1,10}$")
 
 
+def is_placeholder(path: str) -> bool:
+    return bool(_PLACEHOLDER.search(path))
+
+
 def expected_place(project: Project, bases: list[str], path: str) -> str | None:
     """Where the path would be, if it is plainly meant as one and its first folder is real."""
     parts = path.rstrip("/").split("/")
     first = next(index for index, part in enumerate(parts) if part.strip("."))
     named = parts[first:]
-    if len(named) < 2 or _PLACEHOLDER.search(path) or not _NOT_CHECKED_IN.isdisjoint(named[1:]):
+    if len(named) < 2 or is_placeholder(path) or not _NOT_CHECKED_IN.isdisjoint(named[1:]):
         return None
     if len(named) == 2 and named[0].startswith(".") and (named[0] != ".github" or named[1] in TOOL_FOLDERS[".github"]):
         return None  # a place that some tool offers, such as `.cursor/mcp.json`

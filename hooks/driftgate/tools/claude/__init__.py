@@ -10,6 +10,7 @@ from driftgate.model.tool import (
     HookFacts,
     InstructionFacts,
     Misplaced,
+    NameFacts,
     PluginFacts,
     ServerFacts,
     SkillFacts,
@@ -104,6 +105,7 @@ TOOL = Tool(
         range(1, 2),
         enters_dot_folders=True,
         reserved_folders=("synced",),
+        variables=words("CLAUDE_SKILL_DIR CLAUDE_PROJECT_DIR CLAUDE_SESSION_ID CLAUDE_EFFORT"),
         own_syntax={"$ARGUMENTS": "`$ARGUMENTS`", " !`": "inlined shell output", "${CLAUDE_": "`${CLAUDE_...}`"},
     ),
     agents=AgentFacts(
@@ -113,6 +115,20 @@ TOOL = Tool(
         """),
         settings={"turns": "maxTurns", "effort": "effort"},
         preloads_skills=True,
+    ),
+    names=NameFacts(
+        built_in={
+            "skill": words("""
+                agents batch clear code-review compact config context debug doctor export help hooks init loop mcp
+                memory model permissions plan plugin resume review security-review simplify skills status tasks usage
+            """),
+            "agent": words("claude-code-guide Explore general-purpose Plan statusline-setup"),
+        },
+        keys={
+            **dict.fromkeys(("enabledMcpjsonServers", "disabledMcpjsonServers"), "mcp"),
+            **dict.fromkeys(("agent", "hooks.SubagentStart.matcher", "hooks.SubagentStop.matcher"), "agent"),
+        },
+        rule_keys=("matcher", "permissions"),
     ),
     commands=CommandFacts("$ARGUMENTS", are_skills=True),
     hooks=HookFacts(

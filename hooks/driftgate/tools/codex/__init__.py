@@ -10,6 +10,7 @@ from driftgate.model.tool import (
     HookFacts,
     InstructionFacts,
     Misplaced,
+    NameFacts,
     PluginFacts,
     ServerFacts,
     SkillFacts,
@@ -120,6 +121,9 @@ TOOL = Tool(
         limits_actions=False,
         needs_body=True,
         declared_ending=".toml",
+    ),
+    names=NameFacts(
+        built_in={"agent": ("default", "explorer", "worker"), "skill": ("skill-creator", "skill-installer")}
     ),
     hooks=HookFacts(
         events=_EVENTS,

@@ -10,11 +10,10 @@ from driftgate.formats.shapes import BOOLEAN, TEXT, TEXT_OR_TEXTS
 from driftgate.formats.yaml_dialects import load_yaml
 from driftgate.formats.yaml_values import YamlTable
 from driftgate.model.problem import Problem
-from driftgate.model.tool import LONGEST_SKILL_NAME
+from driftgate.model.tool import LONGEST_DESCRIPTION, LONGEST_SKILL_NAME
 from driftgate.tools.reading import markdown
 
 _NAME = lazy_regex(r"[A-Za-z0-9][A-Za-z0-9_.: -]*")
-_LONGEST_DESCRIPTION = 1024
 _SHAPES = {
     **dict.fromkeys(("name", "description"), TEXT),
     **dict.fromkeys(("user-invocable", "disable-model-invocation"), BOOLEAN),
@@ -46,7 +45,7 @@ def objection(page: Frontmatter, folder_name: str) -> Problem | None:
     description = shapes.text(page.fields.get("description"))
     if max(page.lines, key=page.lines.__getitem__, default="") == "description":
         description = description.removesuffix("\n")  # it cuts the frontmatter before the last line break
-    if len(description.encode("utf-16-le", "replace")) > 2 * _LONGEST_DESCRIPTION:
-        reason = f"`description` is over {_LONGEST_DESCRIPTION:,} characters"
+    if len(description.encode("utf-16-le", "replace")) > 2 * LONGEST_DESCRIPTION:
+        reason = f"`description` is over {LONGEST_DESCRIPTION:,} characters"
         return Problem(reason, "Shorten it.", page.lines.get("description"))
     return None

@@ -11,6 +11,7 @@ from driftgate.model.tool import (
     HookFacts,
     InstructionFacts,
     Misplaced,
+    NameFacts,
     PluginFacts,
     ServerFacts,
     SkillFacts,
@@ -102,6 +103,11 @@ TOOL = Tool(
         {"turns": "max_turns"},
     ),
     commands=CommandFacts("{{args}}", quotes_arguments=True),
+    names=NameFacts(
+        built_in={"agent": ("cli_help", "codebase_investigator", "generalist")},
+        keys={"mcp.allowed": "mcp", "mcp.excluded": "mcp", "skills.disabled": "skill"},
+        rule_keys=("matcher", "tools"),
+    ),
     hooks=HookFacts(
         events=_EVENTS,
         timeout_per_second=1000,

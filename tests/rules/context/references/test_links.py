@@ -68,3 +68,19 @@ def test_a_well_known_name_without_an_extension_is_no_placeholder(repo):
 def test_a_sample_that_its_inner_fence_cuts_short_is_still_a_sample(repo):
     text = "```markdown\n```py\n1\n```\n[a](a.md)\n```\n\n```\n[b](b.md)\n"
     assert repo.commit({"AGENTS.md": text}).check(CHECK).only("link-broken")["line"] == 9
+
+
+@pytest.mark.parametrize(
+    ("path", "link", "remedy"),
+    [
+        ("web/AGENTS.md", "../../docs/a.md", "Link to `../docs/a.md`."),
+        ("web/AGENTS.md", "./docs/a.md", "Link to `../docs/a.md`."),
+        (".claude/skills/ship/SKILL.md", "./docs/a.md", "Link to `../../../docs/a.md`."),
+        (".claude/commands/ship.md", "./docs/a.md", None),
+        ("web/AGENTS.md", "../../other/a.md", None),
+        ("AGENTS.md", "../AGENTS.md", None),
+    ],
+)
+def test_a_link_that_starts_in_the_wrong_folder(repo, path, link, remedy):
+    run = repo.commit({path: f"[a]({link})\n", "docs/a.md": "A\n"}).check(CHECK)
+    assert [finding["remedy"] for finding in run.findings] == ([remedy] if remedy else [])

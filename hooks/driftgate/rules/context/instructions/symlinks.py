@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from driftgate.analysis.instructions.links import flattened_target, linkable
 from driftgate.analysis.instructions.sources import IMPORTING_BRIDGES
+from driftgate.analysis.references.targets import with_one_climb_less
 from driftgate.base.errors import NotApplicable
-from driftgate.base.paths import is_outside, join, parent
+from driftgate.base.paths import ancestors, is_outside, join, parent
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import FAIL, WARN, Finding, Span
 from driftgate.project import Project
@@ -19,8 +20,9 @@ from driftgate.rules.rule import rule
 def symlink_broken(project: Project) -> Iterator[Finding]:
     """A linked instruction file, rule, skill, subagent or command dangles or loops.
 
-    The tools skip it in silence. An absolute target is a WARN, as it works on one machine at best. A target that git
-    ignores, or that lies in a submodule or beside the repository, cannot be judged.
+    The tools skip it in silence. An absolute target is a WARN, as it works on one machine at best. So is a link with
+    one `../` too many, or to a folder above itself. Any other target that git ignores, or that lies in a submodule or
+    beside the repository, cannot be judged.
 
     Example: `.claude/rules/shared.md` links to `../../docs/shared.md`, which was renamed.
 
@@ -39,6 +41,12 @@ def symlink_broken(project: Project) -> Iterator[Finding]:
         elif kind == "loop":
             message = f"the tools load nothing here: the link to {quote(target)} is a loop"
             yield Finding(path, message, "Point the link at a real file.", subject=target)
+        elif kind == "folder" and real in ancestors(path):
+            message = f"the tools load nothing new here: the link to {quote(target)} leads to a folder above itself"
+            yield Finding(path, message, "Point the link at a real file.", level=WARN, subject=target)
+        elif kind == "outside" and with_one_climb_less(project, path, target):
+            message = f"the link to {quote(target)} climbs one level too far, out of the repository"
+            yield Finding(path, message, f"Point it at {quote(target[3:])}.", level=WARN, subject=target)
         elif kind == "missing" and project.scope.touches(path, real) and snapshot.is_missing(path):
             message = f"the tools load nothing here: the link's target {quote(target)} does not exist"
             remedy = _remedy(project, real)

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 RULES = {
     "path-stale": "paths",
     "path-unknown": "paths",
+    "bundled-file-missing": "paths",
     "link-broken": "links",
+    "name-stale": "names",
     "command-stale": "commands",
     "rule-scope-orphan": "scopes",
     "rule-scope-ignored": "scopes",

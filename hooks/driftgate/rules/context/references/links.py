@@ -18,6 +18,7 @@ from driftgate.analysis.references.targets import (
     is_provably_missing,
     placed,
     stems,
+    with_one_climb_less,
 )
 from driftgate.base.paths import parent
 from driftgate.base.pattern import lazy_regex
@@ -38,8 +39,8 @@ _FORGE_PAGE = lazy_regex(r"(?:\.\./)+(?:issues|pulls?|wiki|actions|releases|disc
 def link_broken(project: Project) -> Iterator[Finding]:
     """A relative Markdown link leads nowhere, from the file or from the root.
 
-    The agent follows the link and finds nothing. Images and link definitions count; URLs, anchors, placeholders,
-    ignored paths, and links in code or comments do not.
+    The agent follows the link and finds nothing. Images and link definitions count; URLs, placeholders, ignored
+    paths, and links in code or comments do not. `./` means the file's own folder.
 
     Example: AGENTS.md has `[the guide](docs/guide.md)`, and a commit renames that file.
 
@@ -94,13 +95,34 @@ def _is_broken(project: Project, document: Document, path: str | None) -> bool:
     if not path or not (document.is_in_scope(project) or may_have_broken(project, document, path)):
         return False
     bases = _bases(document)
-    if find(project, bases, path) is not None:
+    if find(project, _starts(document, path), path) is not None:
         return False
-    return is_provably_missing(project, bases, path, _former(project, document, path))
+    return bool(_misdirected(project, document, path)) or is_provably_missing(
+        project, bases, path, _former(project, document, path)
+    )
+
+
+def _starts(document: Document, path: str) -> list[str]:
+    """The agent is not told where a command or a subagent lies, so for it `./` is the root."""
+    is_placed = document.is_context or bool(document.via) or document.path.endswith("/SKILL.md")
+    return document.own_folders if is_placed and path.startswith("./") else _bases(document)
+
+
+def _misdirected(project: Project, document: Document, path: str) -> str | None:
+    """The file that a broken link plainly means: it says `./` for the root, or climbs one level too far."""
+    if path.startswith("./") and project.snapshot.is_missing(placed(parent(document.path), path)):
+        return find(project, _bases(document), path)
+    return with_one_climb_less(project, document.path, path)
 
 
 def _finding(project: Project, document: Document, path: str, is_example: bool) -> Finding | None:
     snapshot, bases = project.snapshot, _bases(document)
+    if meant := _misdirected(project, document, path):
+        if document.is_specimen or is_example:
+            return None
+        cause = "`./` is this file's own folder" if path.startswith("./") else "it climbs one level too far"
+        message = f"The link to {quote(path)} leads nowhere: {cause}"
+        return Finding(document.path, message, _relink(document, meant), related=document.related, subject=path)
     former = _former(project, document, path)
     place = former or next(one for base in bases if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.references.removals import concerned, new_name, why_no_history
 from driftgate.analysis.references.targets import ending_in
 from driftgate.base.errors import Skipped
+from driftgate.base.paths import file_name, parent
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
 if TYPE_CHECKING:
+    from driftgate.analysis.references.bundled_files import Unshipped
     from driftgate.analysis.references.missing_paths import Missing
 
 
@@ -55,14 +57,59 @@ def path_unknown(project: Project) -> Iterator[Finding]:
     Remedy: correct the path, or add the file.
     """
     may_have_been_there = project.options.strict and project.options.once_tracked is not None
+    bundled = {(one.document.path, one.written) for one in _unshipped(project)}
     for one in _missing(project):
-        if one.expected:
+        if one.expected and (one.document.path, one.path) not in bundled:
             is_unadded = project.snapshot.is_unadded(one.expected)
             remedy = (
                 f"Run `git add {shell_word(one.expected)}`." if is_unadded else "Correct the path, or add the file."
             )
             finding = _finding(one, f"{quote(one.path)} is not in the repository, so the agent finds nothing", remedy)
             yield finding._replace(level_if_new=WARN if may_have_been_there else None)
+
+
+@rule(WARN, regresses=True)
+def bundled_file_missing(project: Project) -> Iterator[Finding]:
+    """A skill or a plugin runs or cites a file of its own that it does not have.
+
+    It loads, and fails at that step. A path is its own if it starts at the variable for its folder, if git has seen
+    it there, or if it lies in a skill's usual folders, such as `references/`. Shell code blocks count. Examples, and
+    files that the agent is told to write, are left alone.
+
+    Example: SKILL.md says `python3 scripts/collect.py`, and the skill has no such script.
+
+    Remedy: add the file, or correct the path.
+    """
+    found = _unshipped(project)
+    stale = {(one.document.path, one.path) for one in _missing(project) if not one.expected} if found else set()
+    for one in found:
+        document = one.document
+        if (document.path, one.written) not in stale:
+            remedy = "Add the file, or correct the path."
+            if project.snapshot.is_unadded(one.place):
+                remedy = f"Run `git add {shell_word(one.place)}`."
+            elif one.is_witnessed and (moved := new_name(project, one.place)):
+                remedy = f"It is now at `{moved}`; correct the path."
+            elif len(alike := _namesakes(project, one)) == 1:
+                remedy = f"Write the path of `{alike[0]}`, if that is meant."
+            message = f"{quote(one.written)} is not among the bundled files, so this step fails"
+            related = (Span(one.place), *document.related)
+            finding = Finding(document.path, message, remedy, one.line, one.column, related, subject=one.written)
+            is_taken = one.place in project.change.removed
+            yield finding._replace(was_sound=partial(one.was_sound, document.before(project)) if is_taken else None)
+
+
+def _namesakes(project: Project, missing: Unshipped) -> list[str]:
+    folder = parent(missing.document.path)
+    return [path for path in ending_in(project, file_name(missing.place)) if path.startswith(folder + "/")]
+
+
+def _unshipped(project: Project) -> list[Unshipped]:
+    if all(document.is_context for document in concerned(project)):
+        return []
+    from driftgate.analysis.references.bundled_files import unshipped
+
+    return unshipped(project)
 
 
 def _missing(project: Project) -> list[Missing]:

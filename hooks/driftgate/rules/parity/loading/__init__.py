@@ -3,6 +3,9 @@
 RULES: dict[str, str] = {
     "config-unreadable": "files",
     "skill-not-loaded": "skills",
+    "frontmatter-not-strict": "portable",
+    "skill-not-portable": "portable",
+    "placeholder-unfilled": "placeholders",
     "skill-lock-unreadable": "vendored",
     "skill-lock-stale": "vendored",
     "vendored-skill-edited": "vendored",

@@ -8,6 +8,7 @@ from functools import partial
 from driftgate.analysis.loading.selection import judged, touched
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import listed, quote
+from driftgate.formats.document import dotted
 from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.project import Project
 from driftgate.rules.rule import rule
@@ -67,7 +68,7 @@ def settings_literal_secret(project: Project) -> Iterator[Finding]:
             found = [(keys, one) for keys, one in found if not any(one in other or other in one for other in reported)]
             if found:
                 keys = found[0][0]
-                where = quote(".".join(key for key in keys if isinstance(key, str)))
+                where = quote(dotted(keys))
                 message = f"a credential is written out in {where}, where whoever can read the repository has it"
                 advice = "Keep it in the environment or in a file that git ignores"
                 finding = Finding(file.path, message, f"Revoke it. {advice}.", file.line(*keys), subject=where)

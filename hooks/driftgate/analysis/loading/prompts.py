@@ -1,0 +1,35 @@
+"""The skills, subagents and commands in scope, each with the views of all the tools that read its file."""
+
+from __future__ import annotations
+
+from driftgate.analysis.loading.selection import is_touched, judged, touched_commands, touched_skills
+from driftgate.base.errors import NotApplicable
+from driftgate.model.items import Prompt
+from driftgate.model.tool import Tool
+from driftgate.project import Project, per_project
+from driftgate.tools import loaded
+
+
+@per_project
+def skill_readers(project: Project) -> list[Tool]:
+    """The judged tools, and those that `.agents/skills` implies."""
+    tools = [tool for root in project.roots for tool in loaded.in_play(project, root, "skill")]
+    return list(dict.fromkeys((*tools, *(tool for tool in judged(project) if tool.skills.homes))))
+
+
+@per_project
+def touched_prompts(project: Project) -> list[list[Prompt]]:
+    """Raises NotApplicable where there can be none."""
+    tools = dict.fromkeys((*skill_readers(project), *judged(project)))
+    if not any(project.snapshot.exists(path) for tool in tools for path in tool.sources("skill", "command", "agent")):
+        raise NotApplicable
+    prompts: list[Prompt] = []
+    for tool in skill_readers(project):
+        prompts += (loaded.skill_at(project, tool, folder) for folder in touched_skills(project, tool))
+    for tool in judged(project):
+        prompts += touched_commands(project, tool)
+        prompts += loaded.agents(project, tool) if is_touched(project, *tool.sources("agent")) else ()
+    views: dict[str, list[Prompt]] = {}
+    for prompt in prompts:
+        views.setdefault(prompt.path, []).append(prompt)
+    return list(views.values())

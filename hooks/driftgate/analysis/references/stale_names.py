@@ -1,0 +1,131 @@
+"""Finds the prompts and settings that still use a name which is gone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.analysis.loading.selection import is_touched, judged
+from driftgate.analysis.references.documents import Document, markdown_of, text_of
+from driftgate.analysis.references.gone_names import Gone, group, is_defined, once_defined
+from driftgate.analysis.references.name_mentions import Mention, calls, mentions
+from driftgate.analysis.references.sentences import sentence_at
+from driftgate.base.paths import file_name
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+from driftgate.formats.document import dotted, texts_in
+from driftgate.model.finding import Span
+from driftgate.model.root import Root
+from driftgate.model.tool import Kind, Tool
+from driftgate.project import Project, per_project
+from driftgate.project.documents import glance
+from driftgate.tools import TOOLS, loaded
+
+_ROUTE = lazy_regex(r"\b(?:routes?|endpoints?|urls?|pages?|paths?|folders?|director(?:y|ies))\b")
+_TAKES_A_PATH = ("GET /", "POST /", "PUT /", "PATCH /", "DELETE /", "cd /")
+_NAME_KEY = lazy_regex(r'"name"\s*:\s*"([^"]+)"')
+_WORD = lazy_regex(r"[\w:-]+")
+
+
+class Stale(NamedTuple):
+    path: str
+    line: int | None
+    column: int | None
+    written: str
+    gone: Gone
+    is_call: bool
+    setting: str = ""
+    """The key that it stands under, if it is in settings."""
+    related: tuple[Span, ...] = ()
+
+
+def in_document(project: Project, document: Document) -> Iterator[Stale]:
+    """Each name once."""
+    suspects = [one for one in mentions(text_of(project, document)) if _gone(project, one, document.names)]
+    if not suspects:
+        return
+    markdown, seen = markdown_of(project, document), set()
+    for mention in mentions(markdown.text):
+        gone = _gone(project, mention, document.names)
+        if not gone or mention.name in seen or any(one.start <= mention.start < one.end for one in markdown.comments):
+            continue
+        words = sentence_at(markdown, mention.start, mention.end)
+        is_slashed = markdown.text[mention.start - 1] == "/"
+        is_route = is_slashed and (_ROUTE.search(words.before[-40:]) or _ROUTE.match(words.after.lstrip()))
+        if (
+            words.says_gone
+            or words.says_optional
+            or is_route
+            or markdown.text.endswith(_TAKES_A_PATH, 0, mention.start)
+        ):
+            continue
+        seen.add(mention.name)
+        place = markdown.position(mention.start)
+        yield Stale(document.path, *place, mention.name, gone, mention.is_call, related=document.related)
+
+
+def in_settings(project: Project, is_wide: bool) -> Iterator[Stale]:
+    """In the files in scope or, if `is_wide`, in all."""
+    for tool in judged(project):
+        for file in (
+            loaded.config_files(project, tool) if is_wide or is_touched(project, *tool.sources("hook", "mcp")) else ()
+        ):
+            seen = set()
+            for keys, text in texts_in(file.settings):
+                setting = dotted(keys)
+                for mention in _in_setting(tool, setting, text):
+                    if (setting, mention.name) not in seen and (gone := _gone(project, mention, (file.place,), tool)):
+                        seen.add((setting, mention.name))
+                        yield Stale(file.path, file.line(*keys), None, mention.name, gone, True, setting)
+
+
+def _in_setting(tool: Tool, setting: str, text: str) -> Iterator[Mention]:
+    if kind := tool.names.keys.get(setting):
+        yield from (Mention(kind, name, 0, True) for name in _WORD.findall(text))
+    elif not set(setting.split(".")).isdisjoint(tool.names.rule_keys):
+        yield from calls(text)
+
+
+def _gone(project: Project, mention: Mention, places: tuple[str, ...], tool: Tool | None = None) -> Gone | None:
+    """What the name stood for in a file at these places. A setting speaks of its own tool's servers."""
+    kind, name, snapshot = mention.kind, mention.name, project.snapshot
+    found = _meanings(project, mention, places)
+    if tool and kind == "mcp":
+        is_there = any(server.name == name for server in loaded.servers(project, tool))
+        own = map(snapshot.real, tool.sources("mcp"))
+        return None if is_there else next((one for path in own for one in found if one.path == path), None)
+    if not found or any(gone.name == name and _is_built_in(project, gone) for gone in found):
+        return None
+    kinds: tuple[Kind, ...] = (kind,) if mention.is_call or kind == "mcp" else ("skill", "agent")
+    if any(is_defined(project, one, found[0].name) for one in kinds):
+        return None
+    # What git now ignores may well be on everybody's disk.
+    return found[0] if all(snapshot.exists(one.path) or snapshot.is_missing(one.path) for one in found) else None
+
+
+def _meanings(project: Project, mention: Mention, places: tuple[str, ...]) -> list[Gone]:
+    """A plain name is one of a root around the file; with a plugin's name before it, it is that plugin's."""
+    found = once_defined(project, mention.kind, mention.name, is_worth_a_walk=mention.is_call)
+    found = [gone for gone in found if any(place.startswith(gone.root.place("")) for place in places)]
+    plugin, _, inner = mention.name.partition(":")
+    if found or not inner:
+        return found
+    found = once_defined(project, mention.kind, inner, is_worth_a_walk=False)
+    return [gone for gone in found if plugin in _plugin_names(project, gone.root)]
+
+
+def _is_built_in(project: Project, gone: Gone) -> bool:
+    """A command in any tool, as anybody may type it; a subagent in a tool that the root uses."""
+    kind = group(gone.kind)
+    tools = [tool for tool in loaded.tools_at(gone.root) if gone.name in tool.names.built_in.get(kind, ())]
+    return any(
+        kind == "skill" or loaded.markers(project, tool) or gone.path.startswith(tool.sources(kind)) for tool in tools
+    )
+
+
+@per_project
+def _plugin_names(project: Project, root: Root) -> set[str]:
+    """What stands before the colon in the full names of a plugin's skills and subagents."""
+    if root.kind != "plugin":
+        return set()
+    manifests = (glance(project, root.place(tool.plugins.manifest)) for tool in TOOLS if tool.plugins.manifest)
+    return {file_name(root.path), *(name for text in manifests for name in _NAME_KEY.findall(text)[:1])}

@@ -1,0 +1,81 @@
+"""Skills, commands, subagents and MCP servers that prompts and settings name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from driftgate.analysis.references.documents import Document, documents, text_of
+from driftgate.analysis.references.gone_names import successor, taken_by_change
+from driftgate.analysis.references.removals import history, is_kept_up, why_no_history
+from driftgate.base.errors import Skipped
+from driftgate.base.wording import quote
+from driftgate.model.finding import WARN, Finding, Span
+from driftgate.project import Project
+from driftgate.project.documents import glance
+from driftgate.rules.rule import rule
+
+if TYPE_CHECKING:
+    from driftgate.analysis.references.stale_names import Stale
+
+_NOUNS = {"skill": "skill", "command": "command", "agent": "subagent", "mcp": "MCP server"}
+
+
+@rule(WARN, regresses=True)
+def name_stale(project: Project) -> Iterator[Finding]:
+    """A skill, command, subagent or MCP server is still named, and git shows that it was removed or renamed.
+
+    The call fails, or the permission rule, matcher or setting no longer applies to anything. A name that git never
+    had may be built in, personal or a plugin's, and is left alone. So is one that any tool in the repository still
+    has.
+
+    Example: `.claude/settings.json` denies `mcp__db__drop`, and a commit renames the server `db` to `store`.
+
+    Remedy: write the new name, or drop the mention.
+    """
+    taken = {gone.name for gone in taken_by_change(project)}
+    if taken or history(project):
+        from driftgate.analysis.references.stale_names import in_document, in_settings
+
+        yield from (_finding(project, stale) for stale in in_settings(project, bool(taken)))
+        for document in _documents(project, taken):
+            yield from (_finding(project, stale) for stale in in_document(project, document))
+    if project.scope.is_everything and _documents(project, taken) and (reason := why_no_history(project)):
+        raise Skipped(reason)
+
+
+def _documents(project: Project, taken: set[str]) -> list[Document]:
+    """Those in scope, where history can judge them, and all that hold a name which the pending change takes away."""
+    is_walked = project.scope.is_everything or history(project)
+    return [
+        document
+        for document in documents(project, bool(taken))
+        if (is_walked and document.is_in_scope(project)) or any(name in text_of(project, document) for name in taken)
+        if is_kept_up(project, document) and not document.is_specimen
+    ]
+
+
+def _finding(project: Project, stale: Stale) -> Finding:
+    gone, new = stale.gone, successor(project, stale.gone)
+    fate = f"is now called {quote(new)}" if new else "has been removed"
+    effect = f"this entry of {quote(stale.setting)} has no effect" if stale.setting else "the agent does not find it"
+    remedy = "Remove the entry." if stale.setting else "Name what replaces it, or drop the mention."
+    finding = Finding(
+        stale.path,
+        f"The {_NOUNS[gone.kind]} {quote(gone.name)} {fate}, so {effect}",
+        f"Replace {quote(gone.name)} with {quote(new)}." if new else remedy,
+        stale.line,
+        stale.column,
+        related=(Span(gone.path), *stale.related),
+        subject=f"{stale.setting} {stale.written}".strip(),
+    )
+    # An entry for what is removed does no harm, and a removed server may live on in people's own settings.
+    is_harmless = not new and (stale.setting or gone.kind == "mcp")
+    if is_harmless or gone not in taken_by_change(project):
+        return finding
+    return finding._replace(was_sound=partial(_was_named, project.change.old_name(stale.path), stale.written))
+
+
+def _was_named(path: str, name: str, earlier: Project) -> bool:
+    return name in glance(earlier, path)

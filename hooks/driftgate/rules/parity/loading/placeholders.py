@@ -1,0 +1,111 @@
+"""Placeholders and variables in a prompt that no tool fills in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from driftgate.analysis.loading.prompts import touched_prompts
+from driftgate.analysis.vendored import locked_skill
+from driftgate.base.paths import join, parent
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import quote
+from driftgate.model.finding import WARN, Finding
+from driftgate.model.items import Agent, Command, Prompt, Skill
+from driftgate.model.tool import titles
+from driftgate.project import Project
+from driftgate.rules.rule import rule
+from driftgate.tools import TOOLS
+
+_ARGUMENTS = frozenset(filter(None, (tool.commands.arguments for tool in TOOLS)))
+_LIKE_ARGUMENTS = lazy_regex(
+    r"\$\{?(ARG[A-Z]{0,3}M[A-Z]{0,2}NTS?|Arguments?|ARGS)\b\}?|\{\{(?: args |arg|arguments)\}\}"
+)
+_BEFORE_A_PATH = lazy_regex(r"""\$(\{)?([A-Z][A-Z_]*(?:DIR|ROOT|PATH))\}?"?/([\w.-]+(?:/[\w.-]+)*)""")
+_KNOWN = frozenset(name for tool in TOOLS for name in (*tool.skills.variables, tool.plugins.root_variable))
+
+
+@rule(WARN)
+def placeholder_unfilled(project: Project) -> Iterator[Finding]:
+    """A skill or a command has a placeholder or a variable that no tool which loads it fills in.
+
+    The model sees the bare name, and a shell turns `$SKILL_DIR/scripts/a.sh` into `/scripts/a.sh`. A variable counts
+    only before the path of a file that is there, and not where the text sets or explains it.
+
+    Example: `Explain $ARGUMENT` in `.claude/commands/explain.md`.
+
+    Remedy: write the tool's own placeholder, or a path from the skill's folder.
+    """
+    for views in touched_prompts(project):
+        readers = [view for view in views if view.is_loaded and not isinstance(view, Agent)]
+        if (
+            readers
+            and ("$" in readers[0].body or "{{" in readers[0].body)
+            and not locked_skill(project, readers[0].path)
+        ):
+            yield from _arguments(readers)
+            yield from _variables(project, readers)
+
+
+def _arguments(views: list[Prompt]) -> Iterator[Finding]:
+    takers = [view for view in views if isinstance(view, Command) or view.tool.commands.are_skills]
+    own = {view.tool.commands.arguments for view in takers}
+    if not takers or None in own:
+        return
+    first, meant = takers[0], takers[0].tool.commands.arguments
+    is_filled = any(one and one in first.body for one in own)
+    wrong = [
+        (one.start(), one[0]) for one in _LIKE_ARGUMENTS.finditer(first.body) if _is_misspelt(first, one, is_filled)
+    ]
+    if isinstance(first, Command) and not is_filled:
+        wrong += [(first.body.find(one), one) for one in _ARGUMENTS - own if _has_word(first.body, one)]
+    for offset, written in sorted(wrong)[:1]:
+        message = f"{first.tool.title} does not put the arguments in place of {quote(written)}"
+        yield _finding(first, offset, message, f"Write `{meant}`.", "arguments")
+
+
+def _has_word(text: str, placeholder: str) -> bool:
+    """Not in `${{args}}`, nor where the text only speaks of it."""
+    return placeholder in text.replace(f"`{placeholder}`", "").replace(f"${placeholder}", "")
+
+
+def _is_misspelt(prompt: Prompt, match: re.Match[str], is_filled: bool) -> bool:
+    if match[1] == "ARGUMENTS" or (match[1] and _is_explained(prompt.body, match[1])):
+        return False
+    is_common = match[1] in (None, "ARGS", "Argument", "Arguments")  # in scripts and templates
+    return not is_common or (isinstance(prompt, Command) and not is_filled)
+
+
+def _is_explained(text: str, variable: str) -> bool:
+    """Whether the name also stands without its `$`, as where it is set."""
+    return text.count(variable) > text.count(f"${variable}") + text.count(f"${{{variable}")
+
+
+def _variables(project: Project, views: list[Prompt]) -> Iterator[Finding]:
+    first, seen = views[0], set()
+    filled = {name for view in views for name in _filled_by(view)}
+    for match in _BEFORE_A_PATH.finditer(first.body):
+        name, path = match[2], match[3].rstrip(".")
+        if name in filled or name in seen or not (name in _KNOWN or "SKILL" in name) or _is_explained(first.body, name):
+            continue
+        is_bundled = isinstance(first, Skill) and project.snapshot.exists(join(parent(first.path), path))
+        if is_bundled or (
+            name in _KNOWN and "PLUGIN" in name and project.snapshot.is_file(first.tool.root.place(path))
+        ):
+            seen.add(name)
+            tools = {view.tool.name: view.tool for view in views}.values()
+            fate = f"{titles(tools)} {'does' if len(tools) == 1 else 'do'} not set {quote(name)} here"
+            remedy = f"Write {quote(path)}, which starts at {'the skill' if is_bundled else 'the project'}'s folder."
+            yield _finding(first, match.start(), f"{fate}, so the path leads to `/{path}`", remedy, name)
+
+
+def _filled_by(view: Prompt) -> tuple[str, ...]:
+    tool = view.tool
+    if tool.root.kind in ("catalogue", "tier"):  # any tool may get it
+        return tuple(name for one in TOOLS for name in one.skills.variables)
+    return (*tool.skills.variables, *(_KNOWN if tool.root.kind == "plugin" else ()))
+
+
+def _finding(prompt: Prompt, offset: int, message: str, remedy: str, subject: str) -> Finding:
+    line = prompt.body_line + prompt.body.count("\n", 0, offset)
+    return Finding(prompt.path, message, remedy, line, name=prompt.name, subject=subject)
