@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from driftgate.analysis.loading.selection import is_touched, judged, touched_commands, touched_skills
 from driftgate.base.errors import NotApplicable
-from driftgate.model.items import Prompt
-from driftgate.model.tool import Tool
+from driftgate.model.finding import Span
+from driftgate.model.items import Agent, Prompt, Skill
+from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.tools import loaded
 
@@ -33,3 +34,24 @@ def touched_prompts(project: Project) -> list[list[Prompt]]:
     for prompt in prompts:
         views.setdefault(prompt.path, []).append(prompt)
     return list(views.values())
+
+
+def linked_names(project: Project, prompt: Prompt) -> tuple[Span, ...]:
+    """Where its tool finds it, if that is through a link. A finding's own path is the link's target."""
+    if isinstance(prompt, Skill):
+        names = [
+            name for name in (f"{prompt.folder}/SKILL.md", prompt.folder) if project.snapshot.real(name) == prompt.path
+        ]
+    else:
+        names = _names_by_file(project, prompt.tool, "agent" if isinstance(prompt, Agent) else "command").get(
+            prompt.path, []
+        )
+    return () if prompt.path in names else tuple(map(Span, names))
+
+
+@per_project
+def _names_by_file(project: Project, tool: Tool, kind: Kind) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in (name for home in tool.sources(kind) for name in project.snapshot.walk(home)):
+        found.setdefault(project.snapshot.real(name), []).append(name)
+    return found

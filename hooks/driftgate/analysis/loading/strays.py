@@ -13,9 +13,10 @@ from driftgate.model.tool import SHARED_FILE, Misplaced, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
 from driftgate.repo.snapshot import LINK
-from driftgate.tools import TOOL_FOLDERS, TOOLS
+from driftgate.tools import TOOL_FOLDERS, TOOLS, loaded
 
 _PATH = lazy_regex(r"[\w./-]+")
+_GIVES_A_ROLE = lazy_regex(r"\s*(?:#.*\n\s*){0,2}You are (?:an?|the) ")
 _TOOLS = [tool for tool in TOOLS if tool.misplaced]
 _MAIN_FILES = (SHARED_FILE, *filter(None, (tool.instructions.bridge for tool in _TOOLS)))
 _CONFIG_FOLDERS = [name for tool in _TOOLS for name in (*tool.folders, parent(tool.plugins.manifest)) if name]
@@ -35,6 +36,18 @@ def strays(project: Project, tool: Tool, place: Misplaced) -> Iterator[str]:
             and _is_meant_for_the_tool(project, tool, place, path)
             and not _is_referred_to(project, tool, path)
         ):
+            yield path
+
+
+def unmarked_agents(project: Project, tool: Tool) -> Iterator[str]:
+    """The files among its Markdown subagents that address the model as one, and have no frontmatter."""
+    home = tool.home("agent")
+    if not home or any(place.pattern == f"{home}/*.md" for place in tool.misplaced):
+        return
+    known = {agent.path for agent in loaded.agents(project, tool)}
+    for path in _matching(project, f"{home}/*.md"):
+        is_unread = parent(path) == home and project.snapshot.real(path) not in known and file_name(path)[0].islower()
+        if is_unread and _GIVES_A_ROLE.match(glance(project, path)) and not _is_referred_to(project, tool, path):
             yield path
 
 
@@ -116,7 +129,8 @@ def _mentions(project: Project, root: Root) -> dict[str, set[tuple[str, str]]]:
     mentions: dict[str, set[tuple[str, str]]] = {}
     for source in _config_paths(project, root):
         name = root.inner(source)
-        if name in _CONFIG_FILES or (name.endswith(_CONFIG_ENDINGS) and "/skills/" not in name):
+        is_prompt = name.endswith("/SKILL.md") or (name.endswith(".md") and "/commands/" in name)
+        if name in _CONFIG_FILES or is_prompt or (name.endswith(_CONFIG_ENDINGS) and "/skills/" not in name):
             for word in _PATH.findall(glance(project, source)):
                 written = word.rstrip(".").removeprefix("./")
                 if written.endswith((".md", ".json", ".toml")):

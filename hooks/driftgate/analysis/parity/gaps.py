@@ -8,6 +8,7 @@ from driftgate.analysis import parity
 from driftgate.analysis.parity.meaning import slug
 from driftgate.analysis.parity.row import COVERED, OK, Row, place_of
 from driftgate.analysis.parity.selection import about, is_recent, port_command
+from driftgate.analysis.parity.skills import is_allow_listed
 from driftgate.base.paths import file_name
 from driftgate.model.finding import Finding, Span
 from driftgate.model.items import Skill
@@ -36,7 +37,10 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool]) -> Finding:
     remedy = (
         f"`{port_command(row, *(f'--to {tool.name}' for tool in tools))}`, or record the difference under [[allow]]."
     )
-    finding = about(row, place_of(row.items[0]), message, f"Run {remedy}", *homes)
+    first = row.items[0]
+    is_hidden = isinstance(first, Skill) and any(is_allow_listed(project, home.path, first) for home in homes)
+    start = "Add an exception for it to `.gitignore` and run" if is_hidden else "Run"
+    finding = about(row, place_of(first), message, f"{start} {remedy}", *homes)
     label = f"MISSING_FROM_{tools[0].name.upper()}" if len(tools) == 1 else f"{having[0].name.upper()}_ONLY"
     return finding._replace(
         label=label,

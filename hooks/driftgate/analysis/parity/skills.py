@@ -13,6 +13,7 @@ from driftgate.analysis.parity.row import (
     COVERED,
     GENERATED,
     IN_A_PLUGIN,
+    MISSING,
     NOT_APPLICABLE,
     NOT_LOADED,
     Cell,
@@ -27,6 +28,7 @@ from driftgate.analysis.parity.row import (
 from driftgate.base.errors import Refused
 from driftgate.base.paths import file_name
 from driftgate.base.wording import quote
+from driftgate.formats.shapes import table
 from driftgate.model.finding import Span
 from driftgate.model.items import Skill
 from driftgate.model.root import Root
@@ -94,7 +96,17 @@ def _absence(project: Project, tool: Tool, skills: Sequence[Skill]) -> Cell:
     homes += tool.borrowed.get("skill", ())
     needs = [unmet_need(skill, tool) for skill in skills]
     cells = [vacancy(project, f"{one}/{name}/SKILL.md", needs[0] if all(needs) else None) for one in homes]
+    if cells[0].state == GENERATED and is_allow_listed(project, home, skills[0]):
+        cells[0] = Cell(MISSING)
     return next((cell for cell in cells if cell.state == GENERATED), cells[0])
+
+
+def is_allow_listed(project: Project, home: str, skill: Skill) -> bool:
+    """Whether git ignores all in this home but the copies that are named, so that nothing generates the rest."""
+    snapshot = project.snapshot
+    copies = (name for name in snapshot.children(home) if snapshot.is_file(f"{skill.home}/{name}/SKILL.md"))
+    is_excepted = any(not snapshot.is_ignored(f"{home}/{name}") for name in copies)
+    return is_excepted and snapshot.is_ignored(f"{home}/any-other-skill")
 
 
 def _is_stub_for_an_agent(project: Project, tool: Tool, skill: Skill) -> bool:
@@ -116,6 +128,7 @@ def _difference(project: Project, one: Skill, other: Skill) -> Difference | None
         or prompts.description_difference(one, other)
         or prompts.body_difference(project, one, other, "body")
         or next(_bundle_differences(project, one, other), None)
+        or version_difference(one, other)
     )
     return None if difference is None or prompts.is_pointer_between(project, one, other) else difference
 
@@ -124,6 +137,19 @@ def _name_difference(one: Skill, other: Skill) -> Difference | None:
     # A skill without `name` takes its folder's, which is no statement about the name.
     if "name" in one.fields and "name" in other.fields and divergence(one.name, other.name):
         what = f"the name: {quote(one.name)} against {quote(other.name)}"
+        return Difference(what, Span(one.path, 1), Span(other.path, 1))
+    return None
+
+
+def version_of(skill: Skill) -> object:
+    return skill.fields.get("version") or table(skill.fields, "metadata").get("version")
+
+
+def version_difference(one: Skill, other: Skill) -> Difference | None:
+    """A release raised it in one copy and forgot the other."""
+    ours, theirs = version_of(one), version_of(other)
+    if ours and theirs and str(ours) != str(theirs):
+        what = f"the version: {quote(str(ours))} against {quote(str(theirs))}"
         return Difference(what, Span(one.path, 1), Span(other.path, 1))
     return None
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from driftgate.analysis import parity
 from driftgate.analysis.parity.meaning import divergence
-from driftgate.analysis.parity.skills import folder_name
+from driftgate.analysis.parity.skills import folder_name, version_difference, version_of
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import parent
 from driftgate.commands.port import pages, refuse_secrets
@@ -65,11 +65,18 @@ def add(project: Project, draft: Draft, sources: Sequence[Skill], target: Tool) 
 
 def replace(project: Project, draft: Draft, sources: Sequence[Skill], copies: Sequence[Skill]) -> Iterator[str]:
     source, copy = sources[0], copies[0]
-    fields = {}
+    fields: dict[str, object] = {}
     if "name" in source.fields and "name" in copy.fields and divergence(source.name, copy.name):
         fields["name"] = source.name
     if divergence(source.description, copy.description):
         fields["description"] = source.description
+    if version_difference(source, copy):
+        version = version_of(source)
+        fields |= (
+            {"version": version}
+            if copy.fields.get("version")
+            else {"metadata": {**copy.fields["metadata"], "version": version}}
+        )
     body = source.body if divergence(source.body, copy.body) else None
     if fields or body is not None:
         refuse_secrets(f"{source.description}\n{source.body}", source.path)

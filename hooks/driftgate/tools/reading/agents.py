@@ -20,6 +20,7 @@ INVALID_TOOL, MEMORY_SCHEMA_MISMATCH, IGNORED_FRONTMATTER = (
     "IGNORED_FRONTMATTER",
 )
 _SKILL_KEYS = ("allowed-tools", "allowedTools", "disallowed-tools", "argument-hint")
+_SIGNS = ("name", "description", "tools", "model", "allowed-tools", "allowedTools", "color")
 
 
 def is_agent(path: str, page: Frontmatter) -> bool:
@@ -29,7 +30,7 @@ def is_agent(path: str, page: Frontmatter) -> bool:
     if markdown.is_readme(path):
         return {"name", "description"} <= page.fields.keys()
     is_empty = page.present and not page.fields
-    return is_empty or not page.fields.keys().isdisjoint(("name", "description", "tools", "model"))
+    return is_empty or page.fields.get("context") == "fork" or not page.fields.keys().isdisjoint(_SIGNS)
 
 
 def lost_frontmatter(page: Frontmatter) -> Iterator[Problem]:

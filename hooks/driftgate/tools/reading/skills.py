@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from driftgate.base.paths import ancestors, file_name, parent
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote, shell_word
 from driftgate.formats import frontmatter, shapes
 from driftgate.formats.frontmatter import Frontmatter
@@ -14,6 +15,7 @@ from driftgate.tools import TOOLS
 from driftgate.tools.reading import markdown
 
 FILE_NAME = "SKILL.md"
+_SKILL_TITLE = lazy_regex(r"(?i)\s*# (?!.*\b(?:an?|new|your|example|template)\b)(?:skill: .+|.+ skill)\s*\n")
 _PLUGIN_FOLDERS = [folder for tool in TOOLS if (folder := parent(tool.plugins.manifest))]
 
 
@@ -40,6 +42,12 @@ def _is_loose_skill(project: Project, path: str) -> bool:
     if not path.endswith(".md") or markdown.is_readme(path) or project.snapshot.is_folder(path[:-3]):
         return False
     page = markdown.page(project, path, frontmatter.FORGIVING)
+    return _has_own_name(path, page) or (
+        not page.fields and bool(_SKILL_TITLE.match(page.body)) and file_name(path).islower()
+    )
+
+
+def _has_own_name(path: str, page: Frontmatter) -> bool:
     return "description" in page.fields and path.endswith(f"/{page.text('name')}.md")
 
 
@@ -62,6 +70,8 @@ def read(project: Project, tool: Tool, home: str, folder: str) -> Skill:
     file = skill_files(project, home)[folder]
     page = markdown.page(project, file, tool.codec("skills").DIALECT)
     skip = _misplaced(project, tool, home, folder, file)
+    if skip and file == folder and not _has_own_name(file, page):  # only its title says that it is a skill
+        skip = skip._replace(remedy=f"{skip.remedy} {_NO_FRONTMATTER.remedy}", is_sure=False)
     if skip is None and page is not markdown.UNREAD:
         skip = objection(tool, page, file_name(folder))
     if skip and not tool.is_measured:

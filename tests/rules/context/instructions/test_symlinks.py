@@ -78,3 +78,13 @@ def test_a_link_checked_out_as_text_is_still_a_link(repo, check):
     repo.git("config", "core.symlinks", "false")
     repo.write({"CLAUDE.md": "AGENTS.md"})
     assert check().found == []
+
+
+@pytest.mark.parametrize(
+    ("target", "is_reported"),
+    [("../../../kit/a", True), (".", True), ("../../../beside/a", False), ("../../kit/a", False)],
+)
+def test_a_link_that_climbs_too_far_or_leads_above_itself(repo, target, is_reported):
+    repo.commit({"kit/a/SKILL.md": "A\n", ".claude/skills/a": Link(target)})
+    found = repo.check("context-check --select symlink-broken").found
+    assert found == ["WARN symlink-broken .claude/skills/a"] * is_reported

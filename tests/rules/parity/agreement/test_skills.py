@@ -178,3 +178,21 @@ def test_an_allowed_difference(repo, target):
         {**skill(CLAUDE), **CODEX, ".driftgate.toml": f"[[allow]]\nrule = 'skill-missing'\n{target}\nreason = 'x'"}
     )
     assert repo.check("parity-check").found == []
+
+
+@pytest.mark.parametrize("lines", ["version: '{}'", "metadata:\n  author: a\n  version: '{}'"])
+def test_copies_that_differ_only_in_their_version(repo, lines):
+    own, shared = ".claude/skills/audit/SKILL.md", ".agents/skills/audit/SKILL.md"
+    text = f"---\nname: audit\ndescription: Audits.\n{lines}\n---\n\nRead it all.\n"
+    repo.commit({own: text.format("1.1"), shared: text.format("1.0")})
+    assert "the version" in repo.check("parity-check").only("skill-drifted")["message"]
+    repo.run("driftgate port skill audit --from claude --write")
+    assert repo.check("parity-check").found == []
+
+
+def test_an_allow_list_in_gitignore_is_no_sign_of_a_generator(repo):
+    text = "---\nname: {}\ndescription: Audits.\n---\n\nRead it all.\n"
+    files = {f".agents/skills/{name}/SKILL.md": text.format(name) for name in "ab"}
+    files |= {".claude/skills/a/SKILL.md": text.format("a"), ".gitignore": ".claude/skills/*\n!.claude/skills/a\n"}
+    assert ".gitignore" in repo.commit(files).check("parity-check").only("skill-missing")["remedy"]
+    assert repo.commit({".gitignore": ".claude/skills/b\n"}).check("parity-check").found == []

@@ -5,6 +5,7 @@ RULES: dict[str, str] = {
     "skill-not-loaded": "skills",
     "frontmatter-not-strict": "portable",
     "skill-not-portable": "portable",
+    "skill-points-to-itself": "pointers",
     "placeholder-unfilled": "placeholders",
     "skill-lock-unreadable": "vendored",
     "skill-lock-stale": "vendored",

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.loading.borrowed import dropped_items
+from driftgate.analysis.loading.prompts import linked_names
 from driftgate.analysis.loading.selection import having, touched
+from driftgate.analysis.loading.strays import unmarked_agents
+from driftgate.base.paths import stem
 from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.model.items import Agent, having_effect
@@ -23,8 +26,9 @@ def _agents(project: Project) -> Iterator[Agent]:
             yield from loaded.agents(project, tool)
 
 
-def _about(agent: Agent, problem: Problem, fate: str, subject: str = "") -> Finding:
+def _about(project: Project, agent: Agent, problem: Problem, fate: str, subject: str = "") -> Finding:
     speaker = problem.speaker(agent.tool)
+    problem = problem._replace(related=(*problem.related, *linked_names(project, agent)))
     return problem.finding(agent.path, f"{speaker} {fate}", agent.tool.name + subject, agent.name)
 
 
@@ -34,8 +38,8 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
 
     A required key is missing, the frontmatter is broken, two subagents share a name, or it has a key or a tool name of
     another platform, which Codex and Gemini CLI do not pass over. A key or tool that no table knows is a WARN, as a
-    newer version may know it. A README or another file without frontmatter is not a subagent. OpenCode does not even
-    start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is more lenient.
+    newer version may know it. A file without frontmatter is a WARN if it starts "You are a", else a note.
+    OpenCode does not even start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is more lenient.
 
     Example: `color: blue` or `tools: [Read]` in `.gemini/agents/reviewer.md`.
 
@@ -43,13 +47,18 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
     """
     for agent in (*_agents(project), *dropped_items(project, "agent")):
         for problem in having_effect(agent, "duplicate"):
-            yield _about(agent, problem, f"keeps only one of the agents named {quote(agent.name)}")
+            yield _about(project, agent, problem, f"keeps only one of the agents named {quote(agent.name)}")
         # One finding gives all the causes.
         if causes := sorted(having_effect(agent, "dropped", "fatal"), key=lambda cause: not cause.is_sure):
             label = next((cause.label for cause in causes if cause.label), None)
             problem = causes[0]._replace(remedy=" ".join(cause.remedy for cause in causes), label=label)
             fate = "does not start with this agent" if problem.effect == "fatal" else "drops this agent"
-            yield _about(agent, problem, f"{fate}: {'; '.join(cause.reason for cause in causes)}")
+            yield _about(project, agent, problem, f"{fate}: {'; '.join(cause.reason for cause in causes)}")
+    for tool in touched(project, "agent"):
+        for path in unmarked_agents(project, tool):
+            message = f"{tool.title} does not load this as a subagent: it has no frontmatter"
+            remedy = "Start it with `name:` and `description:` between two `---` lines."
+            yield Finding(path, message, remedy, 1, level=WARN, name=stem(path), subject=tool.name)
 
 
 @rule(WARN)
@@ -65,11 +74,11 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
     """
     for agent in _agents(project):
         for problem in having_effect(agent, "key ignored"):
-            yield _about(agent, problem, problem.reason)
+            yield _about(project, agent, problem, problem.reason)
         for problem in having_effect(agent, "loaded without"):
-            yield _about(agent, problem, f"loads this agent without {problem.part}: {problem.reason}")
+            yield _about(project, agent, problem, f"loads this agent without {problem.part}: {problem.reason}")
         for problem in having_effect(agent, "part lost"):
-            yield _about(agent, problem, problem.reason, f" {FAIL}")._replace(level=FAIL)
+            yield _about(project, agent, problem, problem.reason, f" {FAIL}")._replace(level=FAIL)
 
 
 @rule(WARN)
@@ -83,4 +92,6 @@ def agent_unknown_tool(project: Project) -> Iterator[Finding]:
     Remedy: correct or remove the name. If it is newer than driftgate, add it to `extra-tools` in the settings.
     """
     for agent in _agents(project):
-        yield from (_about(agent, problem, problem.reason) for problem in having_effect(agent, "unknown action"))
+        yield from (
+            _about(project, agent, problem, problem.reason) for problem in having_effect(agent, "unknown action")
+        )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from driftgate.analysis.loading.prompts import touched_prompts
 from driftgate.analysis.vendored import locked_skill
@@ -47,7 +47,7 @@ def placeholder_unfilled(project: Project) -> Iterator[Finding]:
             yield from _variables(project, readers)
 
 
-def _arguments(views: list[Prompt]) -> Iterator[Finding]:
+def _arguments(views: Sequence[Prompt]) -> Iterator[Finding]:
     takers = [view for view in views if isinstance(view, Command) or view.tool.commands.are_skills]
     own = {view.tool.commands.arguments for view in takers}
     if not takers or None in own:
@@ -81,7 +81,7 @@ def _is_explained(text: str, variable: str) -> bool:
     return text.count(variable) > text.count(f"${variable}") + text.count(f"${{{variable}")
 
 
-def _variables(project: Project, views: list[Prompt]) -> Iterator[Finding]:
+def _variables(project: Project, views: Sequence[Prompt]) -> Iterator[Finding]:
     first, seen = views[0], set()
     filled = {name for view in views for name in _filled_by(view)}
     for match in _BEFORE_A_PATH.finditer(first.body):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.analysis.loading.selection import judged, touched_commands, touched_skills
+from driftgate.analysis.loading.prompts import linked_names, skill_readers
+from driftgate.analysis.loading.selection import touched_commands, touched_skills
 from driftgate.base.errors import NotApplicable
 from driftgate.model.finding import FAIL, Finding
 from driftgate.model.items import Skill, having_effect
@@ -27,8 +28,7 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
 
     Remedy: rename or move the file, or repair its frontmatter, as the finding says.
     """
-    tools = [tool for root in project.roots for tool in loaded.in_play(project, root, "skill")]
-    tools += (tool for tool in judged(project) if tool not in tools and tool.skills.homes)
+    tools = skill_readers(project)
     if not any(project.snapshot.exists(path) for tool in tools for path in tool.sources("skill", "command")):
         raise NotApplicable
     faulty: dict[str, list[Skill]] = {}
@@ -39,7 +39,9 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
         for command in touched_commands(project, tool):
             for problem in having_effect(command, "loaded without"):
                 message = f"{tool.title} loads this command without {problem.part}: {problem.reason}"
-                yield problem.finding(command.path, message, "", command.name)
+                yield problem._replace(related=linked_names(project, command)).finding(
+                    command.path, message, "", command.name
+                )
     yield from (_one_finding(project, views) for views in faulty.values())
 
 
@@ -79,4 +81,5 @@ def _one_finding(project: Project, views: list[Skill]) -> Finding:
         fate = f"{first.tool.speaker} {'skips' if problem.effect == 'dropped' else 'may skip'} this skill"
     problem = problem._replace(is_sure=_is_fail(project, first))
     finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
-    return finding._replace(covers=tuple(skill.folder for skill in views))
+    related = (*finding.related, *dict.fromkeys(name for skill in views for name in linked_names(project, skill)))
+    return finding._replace(related=related, covers=tuple(skill.folder for skill in views))
