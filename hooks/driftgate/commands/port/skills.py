@@ -133,6 +133,9 @@ def _loadable(source: Skill, text: str, readers: Sequence[Tool]) -> str | None:
     if not source.description and any(tool.skills.required for tool in readers):
         return None
     bare, essentials = text.removeprefix(BOM), {"name": source.name, "description": source.description}
+    if frontmatter.parse(bare).problem:  # a copy that is adjusted anyway may as well suit strict readers
+        quoted_line = page({"description": source.description}, "").split("\n")[1]
+        bare = bare.replace(f"\ndescription: {source.description}", f"\n{quoted_line}", 1)
     opener, _, rest = bare.partition("\n")
     name_line = page({"name": source.name}, "").split("\n")[1] + line_end(text)
     for candidate in (text, bare, f"{opener}\n{name_line}{rest}"):

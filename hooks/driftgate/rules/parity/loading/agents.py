@@ -39,7 +39,7 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
     A required key is missing, the frontmatter is broken, two subagents share a name, or it has a key or a tool name of
     another platform, which Codex and Gemini CLI do not pass over. A key or tool that no table knows is a WARN, as a
     newer version may know it. A file without frontmatter is a WARN if it starts "You are a", else a note.
-    OpenCode does not even start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is more lenient.
+    OpenCode does not even start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is laxer.
 
     Example: `color: blue` or `tools: [Read]` in `.gemini/agents/reviewer.md`.
 
