@@ -67,7 +67,8 @@ class Past:
         return path in self.confirmed
 
     def files_below(self, folder: str) -> list[str]:
-        return list(dict.fromkeys(record.rpartition("//")[0] for record in _under(self._records, folder)))
+        records = _under(self._records, folder) if folder else self._records
+        return list(dict.fromkeys(record.rpartition("//")[0] for record in records))
 
     def old_versions(self, *places: str) -> list[tuple[str, str]]:
         """Each file at or under these places that a commit edited or deleted, with the blob it had. Newest first."""

@@ -16,7 +16,7 @@ from driftgate.analysis.references.removals import (
     once_led_to,
     removed_words,
 )
-from driftgate.analysis.references.sentences import Sentence, sentence_around
+from driftgate.analysis.references.sentences import Sentence, block_at, sentence_around
 from driftgate.analysis.references.start_folders import is_about_this_repository, states_folder
 from driftgate.analysis.references.targets import (
     ending_in,
@@ -42,6 +42,7 @@ _SOURCE_FILE = lazy_regex(
     r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
 )
 _COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|index|lib|main|mod|setup|test|types|utils)\.")
+_WORKING_FILE = lazy_regex(r"[a-z][a-z\d_-]*\.(?:csv|html|jsonl?|log|md|txt)")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
 _MAX_ALIKE = 2  # a path that more packages have describes their layout
@@ -204,12 +205,25 @@ def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Mis
         return (
             is_future_folder or words.says_optional or words.says_output or words.gives_example or words.looks_elsewhere
         )
+    if _is_working_file(project, markdown, span, missing, former):
+        return True
     if words.gives_example and _is_vague(project, missing, former):
         return True
     may_be_absent = words.says_optional or (words.says_produced and "." in file_name(path))
     if may_be_absent and not new_name(project, former):
         return True
     return any(_is_meant(project, missing, span, words, other) for other in ending_in(project, path))
+
+
+def _is_working_file(project: Project, markdown: Markdown, span: Inline, missing: Missing, former: str) -> bool:
+    """Whether a prompt's `notes.md` is one that each of its runs makes, whatever once had that name in git."""
+    if missing.document.is_context or not _WORKING_FILE.fullmatch(missing.path) or _is_bundled(missing):
+        return False
+    if former not in project.change.removed:
+        return not new_name(project, former)
+    block = block_at(markdown, span.start)
+    beside = {one.text for one in markdown.spans(block) if _WORKING_FILE.fullmatch(one.text)} if block else set()
+    return any(not ending_in(project.parents[0], name) for name in beside)
 
 
 def _is_vague(project: Project, missing: Missing, former: str) -> bool:

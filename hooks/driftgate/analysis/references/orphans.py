@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.references.removals import history
 from driftgate.base.paths import ancestors, join
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
@@ -30,7 +31,29 @@ def orphans_in(project: Project, source: Source) -> Iterator[Orphan]:
     for glob, matcher in _matchers(source, rule_scope(project, source)):
         lost = next(_removed_paths(project).matching(matcher, source.folder), None)
         if (is_in_scope or lost) and _is_orphan(project, source, glob, matcher):
-            yield Orphan(glob, _lines(project, source)[glob], lost, _repaired(project, source, glob))
+            repaired = _repaired(project, source, glob)
+            if lost or repaired or not _is_spare(project, source, glob, matcher):
+                yield Orphan(glob, _lines(project, source)[glob], lost, repaired)
+
+
+def _is_spare(project: Project, source: Source, glob: str, matcher: Globs) -> bool:
+    """For a language or a layout that the project never had, in a rule that applies through another glob."""
+    first, _, rest = glob.removeprefix("./").partition("/")
+    is_near_miss = rest[:1] not in ("", "*") and project.snapshot.is_folder(join(source.folder, first))
+    if is_near_miss or not _applies(project, source) or next(_paths(project).matching(matcher, ""), None):
+        return False
+    return next(_deleted_paths(project).matching(matcher, source.folder), None) is None
+
+
+@per_project
+def _applies(project: Project, source: Source) -> bool:
+    return not all(_is_orphan(project, source, *one) for one in _matchers(source, rule_scope(project, source)))
+
+
+@per_project
+def _deleted_paths(project: Project) -> PathIndex:
+    past = history(project)
+    return PathIndex(past.files_below("") if past else [])
 
 
 def _matchers(source: Source, scope: RuleScope | None) -> Iterator[tuple[str, Globs]]:
@@ -109,4 +132,5 @@ def has_no_orphan(project: Project, source: Source) -> bool:
     scope = rule_scope(project, source)
     if scope is None or scope.frontmatter.problem:
         return False
-    return not any(_is_orphan(project, source, glob, matcher) for glob, matcher in _matchers(source, scope))
+    globs = _matchers(source, scope)
+    return not any(_is_orphan(project, source, *one) and not _is_spare(project, source, *one) for one in globs)

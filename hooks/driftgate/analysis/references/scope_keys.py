@@ -11,6 +11,9 @@ from driftgate.tools.reading.rules import EVERY_FILE, RuleScope, form_of, rule_s
 
 _SCOPE_KEYS = ("paths", "path", "globs", "glob", "applyto")
 _SCOPE_LINE = lazy_regex(r"(?im)^[ \t]*(?:paths?|globs?|applyTo|alwaysApply|trigger)[ \t]*:")
+_SCOPE_IN_TEXT = lazy_regex(
+    r"""(?i)\s*(?:#+ *|<!-- *)?(paths|globs?|applyTo):[\s"'`\[-]{1,20}(?!\*\*(?:/\*)?["'`\s])[\w./{},-]*\*"""
+)
 
 
 def scope_problem(project: Project, source: Source) -> Problem | None:
@@ -26,6 +29,10 @@ def scope_problem(project: Project, source: Source) -> Problem | None:
     if not header.fields.get(form.key) and (other := _other_key(scope)):
         remedy = f"Give the globs under `{form.key}`."
         return Problem(f"`{other}` does not scope this rule", remedy, header.lines.get(other))
+    if not header.fields.get(form.key) and (stray := _SCOPE_IN_TEXT.match(header.body)):
+        remedy = f"Give the globs under `{form.key}`, between two `---` lines at the very top."
+        line = header.body_line + header.body.count("\n", 0, stray.start(1))
+        return Problem(f"`{stray[1]}` stands outside the frontmatter", remedy, line)
     return form.fault(scope)
 
 

@@ -44,6 +44,7 @@ _PRODUCED = lazy_regex(
     r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold)(?:e|es|ed|s|ing|ten)?\b"
     rf"(?:(?: [\w'-]+){{0,5}} (?:to|as|at|into)| (?:an?|the)(?: new)?(?: file)?)?{_LIST}"
 )
+_DICTATION = lazy_regex(r"\b(?:add|append|insert|write|leave|include)\b.{0,40}\b(?:link|line|entry|row|pointer)s?\b")
 _FENCE = lazy_regex(r"(?m)^ {0,8}```+[ \t]*(\w*)")
 _EXAMPLE = lazy_regex(
     rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
@@ -78,6 +79,11 @@ class Sentence(NamedTuple):
     def says_produced(self) -> bool:
         """As in: write the report to `x`. It comes back by itself, unlike the file in "write helpers in `x`"."""
         return bool(_PRODUCED.search(self.before))
+
+    @property
+    def dictates(self) -> bool:
+        """As in: add the line "[x](x.md)" to the index. The link holds where it is written."""
+        return bool(_DICTATION.search(self.before))
 
     @property
     def names_destination(self) -> bool:

@@ -84,3 +84,41 @@ def test_a_sample_that_its_inner_fence_cuts_short_is_still_a_sample(repo):
 def test_a_link_that_starts_in_the_wrong_folder(repo, path, link, remedy):
     run = repo.commit({path: f"[a]({link})\n", "docs/a.md": "A\n"}).check(CHECK)
     assert [finding["remedy"] for finding in run.findings] == ([remedy] if remedy else [])
+
+
+def test_the_root_s_namesake_does_not_stand_in_for_a_deleted_neighbour(repo):
+    repo.commit({"web/AGENTS.md": "[a](./a.md)\n", "web/a.md": "A\n", "a.md": "Other\n"}).stage({"web/a.md": None})
+    assert repo.check(COMMIT).found == ["FAIL link-broken web/AGENTS.md"]
+
+
+def test_a_link_that_the_agent_is_told_to_write(repo):
+    assert repo.commit({"AGENTS.md": "Add a line with [Notes](notes.md) to each index.\n"}).check(CHECK).found == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_reported"),
+    [
+        ("See [it](forms/plan.md).", True),
+        ("See [it](forms/plan.md) if it exists.", False),
+        ("[it](out/plan.md)", False),
+    ],
+)
+def test_a_skill_s_page_that_gitignore_catches(repo, text, is_reported):
+    skill = ".claude/skills/ship/SKILL.md"
+    repo.commit({skill: text, ".claude/skills/ship/forms/log.md": "", ".gitignore": "plan.md\n"})
+    assert repo.check(CHECK).found == [f"WARN link-broken {skill}"] * is_reported
+
+
+@pytest.mark.parametrize(
+    ("text", "is_reported"),
+    [
+        ("Then see [Rollback](#rollback).\n\n## Deploy\n", True),
+        ("Then see [Rollback](#rollback).\n\n## 3. Roll-back plan\n", False),
+        ("Then see [Deploy](#rollback).\n\n## Deploy\n", False),
+        ('Then see [it](#rollback).\n\n<a id="rollback"></a>\n', False),
+        ("- [Rollback](#rollback)\n\n## Deploy\n", False),
+    ],
+)
+def test_a_section_that_is_gone(repo, text, is_reported):
+    found = repo.commit({"AGENTS.md": text}).check("context-check --select section-missing").found
+    assert found == ["WARN section-missing AGENTS.md"] * is_reported

@@ -226,3 +226,13 @@ def test_a_document_in_an_ignored_folder_still_names_tracked_files(repo):
     repo.commit({".claude/agents/a.md": "`lib/db.py` and [a](lib/db.py)\n", "lib/db.py": "1"})
     run = repo.commit({".gitignore": ".claude/*\n"}).stage({"lib/db.py": None}).check(f"{CHECK},link-broken --changed")
     assert run.found == ["FAIL link-broken .claude/agents/a.md", "FAIL path-stale .claude/agents/a.md"]
+
+
+def test_a_prompt_s_working_file_is_not_the_one_that_git_once_had(repo):
+    skill, check = ".claude/skills/align/SKILL.md", "context-check --select path-stale"
+    repo.commit(
+        {skill: "Compare `brief.md` and `outline.md`.\n\nRead `style.md`.\n", "outline.md": "", "style.md": "S"}
+    )
+    assert repo.stage({"outline.md": None}).check(f"{check} --changed").found == []
+    assert repo.commit().check(check).found == []
+    assert repo.stage({"style.md": None}).check(f"{check} --changed").found == [f"FAIL path-stale {skill}"]

@@ -100,3 +100,25 @@ def test_a_scope_without_effect(repo, path, text):
 )
 def test_a_scope_that_does_what_it_says(repo, path, text):
     assert repo.commit({path: text, "src/a.ts": "1"}).check(CHECK).found == []
+
+
+def test_a_spare_glob_beside_a_live_one(repo):
+    rule, check = ".claude/rules/style.md", "context-check --select rule-scope-orphan"
+    repo.commit({rule: '---\npaths: ["**/*.py", "**/*.rb", "spec/**", "**/*.go"]\n---\n', "a.py": "", "a.go": ""})
+    assert repo.check(check).found == []
+    assert repo.stage({"a.go": None}).check(f"{check} --changed").found == [f"FAIL rule-scope-orphan {rule}"]
+    assert "*.go" in repo.commit().check(check).only("rule-scope-orphan")["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_reported"),
+    [
+        ("# Glob: web/**\n", True),
+        ('paths:\n  - "web/*.ts"\n', True),
+        ("# Paths: how to write them\n", False),
+        ("# Glob: **/*\n", False),
+    ],
+)
+def test_globs_outside_the_frontmatter(repo, text, is_reported):
+    found = repo.commit({".claude/rules/a.md": text}).check("context-check --select rule-scope-ignored").found
+    assert found == ["WARN rule-scope-ignored .claude/rules/a.md"] * is_reported

@@ -110,3 +110,19 @@ def test_a_pointer_that_has_replaced_its_original(repo):
     pointer = page().replace("Read it all.", f"Follow `{SHARED}`.")
     assert loading(repo.stage({OWN: pointer, SHARED: page()})).found == []
     assert loading(repo.stage({SHARED: pointer})).found == [f"WARN skill-points-to-itself {SHARED}"]
+
+
+@pytest.mark.parametrize(
+    ("allowed", "text", "is_reported"),
+    [
+        ("Bash(./setup.sh)", "State: !`./setup.sh $ARGUMENTS`", True),
+        ("[Read, 'Bash(./setup.sh)']", '```!\n"./setup.sh" --all\n```', True),
+        ("Bash(./setup.sh)", "!`./setup.sh`", False),
+        ("Bash(./setup.sh), Bash(./setup.sh:*)", "!`./setup.sh --all`", False),
+        ("Bash(./setup.sh), Bash", "!`./setup.sh --all`", False),
+        ("Bash(git diff)", "!`git diff HEAD`", False),
+    ],
+)
+def test_an_exact_rule_does_not_allow_arguments(repo, allowed, text, is_reported):
+    repo.stage({COMMAND: f"---\nallowed-tools: {allowed}\n---\n\n{text}\n"})
+    assert loading(repo).found == [f"WARN inline-command-refused {COMMAND}"] * is_reported

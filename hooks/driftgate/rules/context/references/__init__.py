@@ -15,6 +15,7 @@ RULES = {
     "bundled-file-missing": "paths",
     "link-broken": "links",
     "name-stale": "names",
+    "section-missing": "anchors",
     "command-stale": "commands",
     "rule-scope-orphan": "scopes",
     "rule-scope-ignored": "scopes",

@@ -31,6 +31,7 @@ _DESTINATION = lazy_regex(r"\][(:]\s{0,9}(?!https?:|#)(<[^<>\n]{1,999}|[^\s)]{1,
 _NOT_RELATIVE = lazy_regex(r"^(?:[A-Za-z][A-Za-z0-9+-]*:(?!\d)|[/~@]|www\.|[\w.-]+\.(?:com|org|net|io|dev)/)")
 _PLACEHOLDER = lazy_regex(r"""[*<>{}|$"'`,…]|\.\.\.|^\[|(?:^|/)(?:path/to/|N{2,}\b|N{2,}_|X{3,})""")
 _LOCATION = lazy_regex(r"[#?].*|:\d[\d:-]*$")
+_BUNDLED_PAGE = lazy_regex(r"(?!.*(?:local|private|personal|generated))[\w-]+/[\w-]+\.md")
 # From a file's page on GitHub or GitLab, these climb out of the tree and into the site.
 _FORGE_PAGE = lazy_regex(r"(?:\.\./)+(?:issues|pulls?|wiki|actions|releases|discussions|security|labels|-)(?:/|$)")
 
@@ -55,9 +56,10 @@ def link_broken(project: Project) -> Iterator[Finding]:
             if (path := _linked_path(link.text)) and _is_broken(project, document, path):
                 line, column = markdown.position(link.text_start)
                 sample = bisect_right(samples, link.start, key=lambda stretch: stretch.start) - 1
-                is_example = (sample >= 0 and link.start in samples[sample]) or sentence_around(
-                    markdown, link
-                ).gives_example
+                words = sentence_around(markdown, link)
+                is_example = (sample >= 0 and link.start in samples[sample]) or words.gives_example or words.dictates
+                if _is_kept_out(project, document, path) and (is_example or words.says_optional or words.says_output):
+                    continue
                 if finding := _finding(project, document, path, is_example):
                     yield finding._replace(line=line, column=column)
 
@@ -97,9 +99,17 @@ def _is_broken(project: Project, document: Document, path: str | None) -> bool:
     bases = _bases(document)
     if find(project, _starts(document, path), path) is not None:
         return False
-    return bool(_misdirected(project, document, path)) or is_provably_missing(
-        project, bases, path, _former(project, document, path)
-    )
+    if _misdirected(project, document, path) or _is_kept_out(project, document, path):
+        return True
+    return is_provably_missing(project, bases, path, _former(project, document, path))
+
+
+def _is_kept_out(project: Project, document: Document, path: str) -> bool:
+    """Whether it is a page of the skill's that `.gitignore` catches, alone among its neighbours."""
+    snapshot, place = project.snapshot, placed(parent(document.path), path)
+    if not document.path.endswith("/SKILL.md") or not _BUNDLED_PAGE.fullmatch(path.removeprefix("./")):
+        return False
+    return snapshot.is_folder(parent(place)) and snapshot.is_ignored(place) and not snapshot.exists(place)
 
 
 def _starts(document: Document, path: str) -> list[str]:
@@ -117,13 +127,13 @@ def _misdirected(project: Project, document: Document, path: str) -> str | None:
 
 def _finding(project: Project, document: Document, path: str, is_example: bool) -> Finding | None:
     snapshot, bases = project.snapshot, _bases(document)
-    if meant := _misdirected(project, document, path):
+    former = _former(project, document, path)
+    if (meant := _misdirected(project, document, path)) and former in (None, meant):
         if document.is_specimen or is_example:
             return None
         cause = "`./` is this file's own folder" if path.startswith("./") else "it climbs one level too far"
         message = f"The link to {quote(path)} leads nowhere: {cause}"
         return Finding(document.path, message, _relink(document, meant), related=document.related, subject=path)
-    former = _former(project, document, path)
     place = former or next(one for base in bases if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
     is_stand_in = document.is_specimen or is_example or not ("." in name or "/" in path or named_path(path))
@@ -132,6 +142,9 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     message, remedy = f"The link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
     if moved := former and (former if snapshot.exists(former) else new_name(project, former)):
         message, remedy = f"{message}: its target is now at `{moved}`", _relink(document, moved)
+    elif _is_kept_out(project, document, path):
+        message = f"{message} in a clone: git ignores its target"
+        remedy = f"Add an exception to `.gitignore`, and run `git add {shell_word(place)}`."
     elif snapshot.is_unadded(place):
         message, remedy = f"{message}: its target is not in git", f"Run `git add {shell_word(place)}`."
     elif respelled := in_other_case(project, bases, path):

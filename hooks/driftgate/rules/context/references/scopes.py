@@ -23,7 +23,7 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
     """A glob in `paths`, `globs` or `applyTo` matches no file, in that tool's own glob dialect.
 
     The tool never applies the rule through that glob, and says nothing. A glob that reaches into ignored files or
-    a submodule is left alone.
+    a submodule is left alone, and so is a spare one that never matched, beside one that does.
 
     Example: a Claude rule has `paths: src/api/**`, and a commit moves that folder. `./src/**` never matches there.
 
@@ -65,8 +65,9 @@ def rule_scope_ignored(project: Project) -> Iterator[Finding]:
     """The scope of a rule file has no effect.
 
     The rule then loads in every conversation, or never by itself, and the tool says nothing. The causes are
-    another tool's key, frontmatter that the tool cannot parse, `paths` of the wrong type, and a Copilot
-    instructions file with neither `applyTo` nor a description. Antigravity discards a rule without a valid `trigger`.
+    another tool's key, globs outside the frontmatter, frontmatter that the tool cannot parse, `paths` of the wrong
+    type, and a Copilot instructions file with neither `applyTo` nor a description.
+    Antigravity discards a rule without a valid `trigger`.
 
     Example: a file in `.claude/rules/` has `globs: db/*.sql`, which only Cursor reads.
 

@@ -6,6 +6,7 @@ RULES: dict[str, str] = {
     "frontmatter-not-strict": "portable",
     "skill-not-portable": "portable",
     "skill-points-to-itself": "pointers",
+    "inline-command-refused": "grants",
     "placeholder-unfilled": "placeholders",
     "skill-lock-unreadable": "vendored",
     "skill-lock-stale": "vendored",
