@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conformance.fixture import Fixture
+from conformance.guards import GUARD, try_guard
 from conformance.probes import Loaded, probe_each
 
 RECORD = Path(__file__).with_name("answers.json")
@@ -49,6 +50,10 @@ def write_record(record: Record) -> None:
 
 
 def ask(programs: Path, fixtures: Sequence[Fixture]) -> Iterator[tuple[Fixture, Answer, Loaded]]:
+    for guard in (fixture for fixture in fixtures if fixture.kind == GUARD):
+        is_stopped, output = try_guard(programs, guard)
+        yield guard, Answer(guard.digest, is_stopped, []), Loaded(messages=[output])
+    fixtures = [fixture for fixture in fixtures if fixture.kind != GUARD]
     for (tool, run), members in groupby(sorted(fixtures, key=_batch), key=_batch):
         batch = list(members)
         with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as folder:

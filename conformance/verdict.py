@@ -13,6 +13,7 @@ from typing import Any
 
 from conformance.answers import RUN_KINDS, Answer
 from conformance.fixture import Fixture
+from conformance.guards import GUARD
 from conformance.sandbox import ConformanceError
 from driftgate.analysis.instructions.load import loads
 from driftgate.cli.main import main
@@ -30,6 +31,8 @@ _DROPPING_WARNINGS = {
 }
 # These explain why an item did not run, and are no contradiction where it did.
 _EXPLAINING_WARNINGS = {"hook-timeout-unit", "mcp-setting-ignored"}
+# These say that a guard lets the call through.
+_GUARD_WARNINGS = {"hook-answer-ignored", "hook-input-missing"}
 # These are about a part of a subagent, which loads without it.
 _PARTS_OF_AGENTS = {"agent-key-ignored", "hook-never-fires"}
 _OBSERVED_FILES = {"settings.json", "settings.local.json", "config.toml", "hooks.json"}
@@ -88,6 +91,8 @@ def _says_dropped(fixture: Fixture, finding: Finding) -> bool:
         return bool(finding["level"] == "FAIL")
     if " loads this " in finding["message"]:  # without its metadata
         return fixture.kind.endswith("-description")
+    if fixture.kind == GUARD:
+        return rule in _GUARD_WARNINGS
     if rule != "skill-not-loaded":
         return rule in _DROPPING_WARNINGS
     # Two tools read `.agents/skills`, and the warning may be about the other.
@@ -96,7 +101,7 @@ def _says_dropped(fixture: Fixture, finding: Finding) -> bool:
 
 def _is_in_model(fixture: Fixture, project: Project) -> bool | None:
     """None where the model has nothing to say: it knows what is registered, not what runs."""
-    if fixture.kind in (*RUN_KINDS, "settings"):
+    if fixture.kind in (*RUN_KINDS, GUARD, "settings"):
         return None
     return any(fixture.item in name for name in _modelled_names(BY_NAME[fixture.tool], fixture.kind, project))
 

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { stream } from "./protocols.mjs";
 
 // In each conversation it makes `calls`, one a turn, and then says that it is done. `requests` has what it was sent.
 export async function startModel(ip, calls) {
@@ -10,6 +11,11 @@ export async function startModel(ip, calls) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = await json(request).catch(() => null);
+    const events = stream(request.url, body, calls);
+    if (events) {
+      requests.push(body);
+      return response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
+    }
     if (!body?.messages) return response.writeHead(404).end();
     requests.push(body);
     const turn = body.messages.filter(({ role }) => role === "assistant").length;

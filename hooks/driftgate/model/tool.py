@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import listed
+from driftgate.model.hook_protocol import HookProtocol
 from driftgate.model.root import TOP, Root
 
 Kind = Literal["skill", "agent", "hook", "command", "mcp"]
@@ -187,6 +188,7 @@ class HookFacts(NamedTuple):
     """Its subagents and skills can have hooks."""
     edits_are_patches: bool = False
     has_own_payload: bool = False
+    protocol: HookProtocol | None = None
     can_be_sent_back: bool = False
     """A hook that answers `{"decision": "block"}` at the end of a turn has its `reason` put to the model."""
     scripts: str = ""

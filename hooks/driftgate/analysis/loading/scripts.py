@@ -5,15 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from driftgate.analysis.loading.selection import touched_hooks
 from driftgate.formats import file_types
 from driftgate.model.items import Hook, Server
-from driftgate.project import Project
+from driftgate.project import Project, per_project
 
 if TYPE_CHECKING:
     from driftgate.formats.shell import Run
 
 # An installer makes these, and they are often ignored by a file that is not in the repository.
 _INSTALLED = frozenset({"node_modules", ".venv", "venv"})
+
+
+@per_project
+def hooks_at_stake(project: Project) -> list[Hook]:
+    """The loaded hooks whose file, or one of whose scripts, is in scope. Raises NotApplicable."""
+    hooks = (hook for hook in touched_hooks(project, or_scripts=True) if hook.is_loaded)
+    return [hook for hook in hooks if project.scope.has(hook.path, *(run.path for run in hook.runs))]
 
 
 def missing_scripts(project: Project, item: Hook | Server) -> Iterator[Run]:

@@ -1,6 +1,7 @@
 """Claude Code."""
 
 from driftgate.base.wording import words
+from driftgate.model.hook_protocol import HookProtocol
 from driftgate.model.tool import (
     AgentFacts,
     CommandFacts,
@@ -140,6 +141,21 @@ TOOL = Tool(
         variable_prefix="CLAUDE_",
         condition_key="if",
         in_frontmatter=True,
+        protocol=HookProtocol(
+            refusals=(
+                "exit 2",
+                "exit 2, reason on output",
+                "exit 2, no reason",
+                "permissionDecision deny",
+                "permissionDecision ask",
+                "permissionDecision without reason",
+                "decision block",
+                "continue false",
+            ),
+            text_is_context=("SessionStart", "UserPromptSubmit"),
+            follows_cd=True,
+            stay_variable="CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR",
+        ),
         can_be_sent_back=True,
         scripts=".claude/hooks",
         registers_guards_in=SETTINGS[0],

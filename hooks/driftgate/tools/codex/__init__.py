@@ -1,6 +1,7 @@
 """Codex CLI."""
 
 from driftgate.base.wording import words
+from driftgate.model.hook_protocol import HookProtocol
 from driftgate.model.tool import (
     SHARED_SKILLS,
     AgentFacts,
@@ -131,6 +132,12 @@ TOOL = Tool(
         options=("async", "statusMessage", "onFailure"),
         variable_prefix="CODEX_",
         edits_are_patches=True,
+        protocol=HookProtocol(
+            refusals=("exit 2", "permissionDecision deny", "decision block"),
+            text_is_context=("SessionStart", "UserPromptSubmit"),
+            text_is_an_error=("Stop",),
+            starts_below=True,
+        ),
         can_be_sent_back=True,
         scripts=".codex/hooks",
     ),

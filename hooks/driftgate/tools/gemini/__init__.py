@@ -1,6 +1,7 @@
 """Gemini CLI."""
 
 from driftgate.base.wording import words
+from driftgate.model.hook_protocol import HookProtocol
 from driftgate.model.tool import (
     SHARED_SKILLS,
     AgentFacts,
@@ -115,6 +116,18 @@ TOOL = Tool(
         own_variables=("GEMINI_SESSION_ID", "GEMINI_PLANS_DIR"),
         variable_prefix="GEMINI_",
         has_own_payload=True,
+        protocol=HookProtocol(
+            refusals=(
+                "exit 2",
+                "exit 2, reason on output",
+                "exit above 2",
+                "decision block",
+                "decision deny",
+                "continue false",
+            ),
+            fills_in_defaults=True,
+            quotes_root=True,
+        ),
         can_be_sent_back=True,
         scripts=".gemini/hooks",
         registers_guards_in=SETTINGS,

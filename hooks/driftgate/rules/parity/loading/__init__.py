@@ -21,6 +21,8 @@ RULES: dict[str, str] = {
     "hook-script-missing": "scripts",
     "hook-script-not-executable": "scripts",
     "hook-timeout-unit": "hooks",
+    "hook-input-missing": "behaviour",
+    "hook-answer-ignored": "behaviour",
     "mcp-invalid": "servers",
     "mcp-unsupported-transport": "servers",
     "mcp-command-missing": "scripts",

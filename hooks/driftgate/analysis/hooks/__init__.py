@@ -1,0 +1,35 @@
+"""Why a hook that is loaded and started still cannot do its job. Its code is read, and never run."""
+
+from __future__ import annotations
+
+from driftgate.analysis.hooks import answers, inputs
+from driftgate.analysis.hooks.code import Flaw, code_of
+from driftgate.model.items import Hook
+from driftgate.model.tool import Tool
+from driftgate.project import Project, per_project
+
+
+def flaws_in(project: Project, hook: Hook, tool: Tool) -> list[Flaw]:
+    """What would keep this hook's command and scripts from working in `tool`, which need not be the hook's own.
+
+    Nothing is said for a tool whose protocol is unknown. A flaw that `is_sure` means that the hook is of no use there.
+    """
+    if tool.hooks.protocol is None or hook.handler != "command":
+        return []
+    known = _known(project)
+    key = (tool, hook.tool, hook.path, hook.keys, hook.command)
+    if key not in known:
+        code = code_of(project, hook)
+        known[key] = [*inputs.flaws(project, hook, tool, code), *answers.flaws(hook, tool, tool.hooks.protocol, code)]
+    return known[key]
+
+
+def new_flaws_in(project: Project, hook: Hook, target: Tool) -> list[Flaw]:
+    """Those that it would have in `target`, and does not have where it is."""
+    old = {flaw.subject for flaw in flaws_in(project, hook, hook.tool)}
+    return [flaw for flaw in flaws_in(project, hook, target) if flaw.subject not in old]
+
+
+@per_project
+def _known(project: Project) -> dict[object, list[Flaw]]:
+    return {}

@@ -1,0 +1,80 @@
+"""Hooks that run, and cannot do their job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from driftgate.analysis.loading.scripts import hooks_at_stake
+from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.items import Hook
+from driftgate.project import Project
+from driftgate.rules.rule import rule
+from driftgate.tools import loaded
+
+if TYPE_CHECKING:
+    from driftgate.analysis.hooks.code import Flaw
+
+
+@rule(WARN)
+def hook_input_missing(project: Project) -> Iterator[Finding]:
+    """A hook reads a variable that its tool never sets, or a field that the tool never sends.
+
+    It runs without an error, and guards or formats nothing. Claude Code, Codex and Gemini CLI give the event as JSON on
+    standard input, and set no `$TOOL_INPUT` or the like. Codex sends an edit as a patch, without `file_path`, and each
+    has its own values for `tool_name`. The command and its scripts are read, never run. A hook that has a fallback, or
+    sets the variable itself, is left alone.
+
+    Example: `prettier --write "$CLAUDE_FILE_PATH"` as a `PostToolUse` hook.
+
+    Remedy: read standard input, as with `jq -r .tool_input.file_path`.
+    """
+    return _findings(project, "variable", "field")
+
+
+@rule(WARN)
+def hook_answer_ignored(project: Project) -> Iterator[Finding]:
+    """A guard refuses only in ways that its tool does not heed, or a hook prints what its tool cannot use.
+
+    Exit status 1 stops nothing. Gemini CLI does not read `permissionDecision`, Codex heeds status 2 only with a reason
+    on standard error, and nothing comes of an `async` guard or of a status behind `|| true`. A guard with one refusal
+    that counts is left alone, and so is an `exit 1` after a failure of the script's own or after a warning.
+
+    Example: a `PreToolUse` script that prints "Blocked" and ends with `exit 1`.
+
+    Remedy: print the reason to standard error and exit 2, which all three tools heed.
+    """
+    return _findings(project, "answer", "context")
+
+
+def _findings(project: Project, *kinds: str) -> Iterator[Finding]:
+    """One for each cause, however many events and tools the script serves."""
+    causes: dict[tuple[str, str], list[tuple[Hook, Flaw]]] = {}
+    for hook in hooks_at_stake(project):
+        from driftgate.analysis.hooks import flaws_in
+
+        for flaw in flaws_in(project, hook, hook.tool):
+            if flaw.kind in kinds and (flaw.is_sure or _is_context_elsewhere(project, hook)):
+                causes.setdefault((flaw.place.path, flaw.subject), []).append((hook, flaw))
+    for (path, subject), members in causes.items():
+        hook, flaw = members[0]
+        places = (place for one, other in members for place in (Span(one.path, one.line), other.place))
+        yield Finding(
+            path,
+            f"{hook.tool.title} {flaw.reason}",
+            flaw.remedy,
+            flaw.place.line,
+            related=tuple(place for place in dict.fromkeys(places) if place != flaw.place),
+            covers=tuple(run.path for one, _ in members for run in one.runs),
+            subject=subject,
+        )
+
+
+def _is_context_elsewhere(project: Project, hook: Hook) -> bool:
+    """Whether another tool gives the same output to its model, which shows what it is for."""
+    tools = loaded.in_play(project, hook.tool.root)
+    readers = (tool for tool in tools if tool.hooks.protocol and hook.concept in tool.hooks.protocol.text_is_context)
+    twins = (twin for tool in readers for twin in loaded.hooks(project, tool) if twin.concept == hook.concept)
+    return any(
+        (twin.script or twin.command, twin.arguments) == (hook.script or hook.command, hook.arguments) for twin in twins
+    )
