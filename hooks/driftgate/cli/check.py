@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 
 from driftgate import engine
+from driftgate.base.wording import shell_word
 from driftgate.cli.session import add_base_and_home_flags, add_color_flag, notice_unknown_rules, open_project
 from driftgate.cli.shortcut import is_open_to
 from driftgate.model.finding import FAIL, WARN
@@ -20,6 +22,15 @@ _FIX_BY_DEFAULT = ("manifest-sync", "dropin-fix")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_shared_flags(parser)
+    add = parser.add_argument
+    add("--fix", action="store_true", help="mend manifests and drop-ins; manifest-sync and dropin-fix do so by default")
+    add("--run-adapters", action="store_true", help="RUN the tiers' inject-context.sh scripts and judge their answers")
+
+
+def add_shared_flags(parser: argparse.ArgumentParser) -> None:
+    """Those for scope, selection and output, which `fix` has too."""
+    parser.set_defaults(run_adapters=False)
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="report only the findings that concern these files or folders")
     add("--changed", action="store_true", help="report only what the staged change, and any FILE, concerns")
@@ -27,9 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--strict", action="store_true", help="let a WARN block too")
     for flag, verb in (("--select", "run only"), ("--ignore", "leave out")):
         add(flag, metavar="RULES", type=_rule_ids, action="extend", default=[], help=f"{verb} these rules: a,b")
-    add("--fix", action="store_true", help="write the safe fixes; manifest-sync and dropin-fix do so by default")
     add("--diff", action="store_true", help="print what a fix would write, and write nothing")
-    add("--run-adapters", action="store_true", help="RUN the tiers' inject-context.sh scripts and judge their answers")
     add("--format", choices=("text", "json", "sarif", "github"), default="text")
     add_color_flag(parser)
     add("-v", "--verbose", action="store_true", help="also show INFO findings, and each rule's state")
@@ -39,28 +48,37 @@ def _rule_ids(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def run(args: argparse.Namespace) -> int:
+def open_asked(args: argparse.Namespace, *, to_write: bool = False) -> AbstractContextManager[Project]:
     notice_unknown_rules(args.select, "--select")
     notice_unknown_rules(args.ignore, "--ignore")
-    palette, must_stop = Palette(args.color), False
-    opening = open_project(
+    return open_project(
         args.files,
         changed=args.changed,
         base=args.base,
         home=args.home,
         run_adapters=args.run_adapters,
         strict=args.strict,
+        to_write=to_write,
     )
+
+
+def selection(args: argparse.Namespace) -> Callable[[str], bool]:
+    return lambda rule: (not args.select or rule in args.select) and rule not in args.ignore
+
+
+def fix_command(args: argparse.Namespace) -> str:
+    """The one that judges what this run has judged."""
+    scope = f" --base {shell_word(args.base)}" if args.base else " --changed" * args.changed
+    return f"{ALL_IN_ONE} fix{scope}"
+
+
+def run(args: argparse.Namespace) -> int:
+    palette, must_stop, opening = Palette(args.color), False, open_asked(args)
     rules = entries(HOOKS if args.program == ALL_IN_ONE else [args.program])
     if not (args.changed or args.base):
         _load_while_git_works(rules)
     with progress() as step, opening as project:
-        report = engine.run(
-            project,
-            rules,
-            wanted=lambda rule: (not args.select or rule in args.select) and rule not in args.ignore,
-            on_start=step,
-        )
+        report = engine.run(project, rules, wanted=selection(args), on_start=step)
         if any(result.finding.fix for result in report.results):
             from driftgate.engine.fixing import apply_fixes
 
@@ -77,9 +95,19 @@ def run(args: argparse.Namespace) -> int:
             from driftgate.cli.tracing import leave_footprint
 
             leave_footprint(project, args.program, rules)
-    for line in _render(report, args, palette, quiet_when_clean=project.options.changed):
+        if _shows_fixes(report, args) and project.snapshot.origin != "commit":
+            from driftgate.fixes.offers import with_offers
+
+            report = report._replace(results=with_offers(project, report.results))
+    for line in render(report, args, palette, quiet_when_clean=project.options.changed):
         print(line)
     return int(bool(must_stop or report.count(FAIL) or (args.strict and report.count(WARN))))
+
+
+def _shows_fixes(report: engine.Report, args: argparse.Namespace) -> bool:
+    """Working out a fix takes time, which a commit with nothing to report does not spend."""
+    is_shown = args.format == "json" or (args.format == "text" and (args.verbose or report.needs_attention))
+    return is_shown and any(result.finding.evidence is not None for result in report.results)
 
 
 def _load_while_git_works(rules: list[Entry]) -> None:
@@ -97,7 +125,9 @@ def _print_diffs(project: Project, report: engine.Report, palette: Palette, form
         print(line, file=sys.stdout if format_name == "text" else sys.stderr)
 
 
-def _render(report: engine.Report, args: argparse.Namespace, palette: Palette, quiet_when_clean: bool) -> Iterable[str]:
+def render(
+    report: engine.Report, args: argparse.Namespace, palette: Palette, quiet_when_clean: bool = False
+) -> Iterable[str]:
     if args.format == "json":
         from driftgate.output import json_report
 
@@ -114,4 +144,4 @@ def _render(report: engine.Report, args: argparse.Namespace, palette: Palette, q
         return github.render(report, verbose=args.verbose)
     from driftgate.output import text
 
-    return text.render(report, palette, verbose=args.verbose)
+    return text.render(report, palette, verbose=args.verbose, fix_command=fix_command(args))

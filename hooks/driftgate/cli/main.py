@@ -24,6 +24,7 @@ USAGE, BUG, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
 _OUTPUT_FAILURES = (errno.EPIPE, errno.ENOSPC, errno.EFBIG, errno.EBADF, errno.EIO, getattr(errno, "EDQUOT", -1))
 COMMANDS = {
     "check": "run all rules; read-only unless --fix",
+    "fix": "write the safe fixes, and with --unsafe the others too",
     "parity": "show which tool has which skill, subagent, hook, command and MCP server",
     "score": "grade the instruction files, from 0 to 100",
     "port": "write one tool's resource in another tool's form; a diff unless --write",

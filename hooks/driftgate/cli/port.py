@@ -15,6 +15,7 @@ from driftgate.commands.port.step import REFUSED, Step, plan_of
 from driftgate.model.tool import KINDS, Tool, titles
 from driftgate.output import diff
 from driftgate.output import port as report
+from driftgate.output.fix import further_step
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette, inert, notify
 from driftgate.project import Project
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
             print(*diff.render(planned, palette), "", sep="\n")
         print(*report.summary(steps, len(changes), palette, is_written=is_writing), sep="\n")
         if is_writing and (command := mode_command(planned)):
-            print(inert(f"Git ignores modes on disk here, so also run `{command}`."))
+            print(inert(further_step(command)))
         if changes and (new := [tool for tool in request.targets if not loaded.is_configured(project, tool)]):
             print(inert(_next_step(project, new)))
         if not steps and len({*loaded.in_play(project, request.root, "skill"), *request.targets}) < 2:

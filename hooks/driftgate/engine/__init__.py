@@ -77,7 +77,7 @@ def run(
             results += found
     if project.snapshot.origin == "index":
         results = [_with_staging_hint(project, result) for result in results]
-    return Report(sorted(results, key=_order), outcomes, project.scope.is_everything)
+    return Report(in_order(results), outcomes, project.scope.is_everything)
 
 
 def _with_staging_hint(project: Project, result: Result) -> Result:
@@ -89,6 +89,10 @@ def _with_staging_hint(project: Project, result: Result) -> Result:
     names = " ".join(map(shell_word, dict.fromkeys(unstaged)))
     hint = f" Edits that are not staged were not judged; if they mend this, run `git add {names}`."
     return result._replace(finding=finding._replace(remedy=finding.remedy + hint))
+
+
+def in_order(results: Iterable[Result]) -> list[Result]:
+    return sorted(results, key=_order)
 
 
 def _order(result: Result) -> tuple[int, int, str, str, int, int, str]:
@@ -161,7 +165,11 @@ class _Judge:
         is_spared = parents > 1 or (parents and finding.spares_old and would_stop and not project.scope.is_everything)
         if regression or (is_in_scope and not is_spared) or not self._parents.had(entry, original):
             return result
-        return result._replace(finding=finding._replace(fix=None)) if is_in_scope and not would_stop else None
+        return (
+            result._replace(finding=finding._replace(fix=None, evidence=None))
+            if is_in_scope and not would_stop
+            else None
+        )
 
     def _is_regression(self, finding: Finding) -> bool:
         change = self._project.change

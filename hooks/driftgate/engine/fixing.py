@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, insort
+from collections.abc import Mapping
 from contextlib import suppress
 
 from driftgate import engine
@@ -12,10 +13,12 @@ from driftgate.base.wording import shell_word
 from driftgate.model.finding import Result
 from driftgate.project import Project
 from driftgate.repo import writer
-from driftgate.repo.changeset import Changeset, Edit, Plan, Splice
+from driftgate.repo.changeset import Changeset, Edit, Move, Plan, Splice, paths_of
 from driftgate.rules import entries
 
 _MOST_ROUNDS = 50
+_Stretch = tuple[float, float]
+_ALL = (-1, float("inf"))
 
 
 class Fixes(NamedTuple):
@@ -28,7 +31,7 @@ def plan_fixes(project: Project, results: list[Result]) -> Fixes:
     """Fixes that get in each other's way take turns: the later one is worked out anew on the earlier one's result."""
     plan, waiting = Plan(project.snapshot), [result for result in results if result.finding.fix]
     for _ in range(_MOST_ROUNDS):
-        together = _Round()
+        together = Round()
         left = [result for result in waiting if result.finding.fix and not together.admits(result.finding.fix)]
         plan.lay(together.changeset())
         if len(left) in (0, len(waiting)):
@@ -39,30 +42,32 @@ def plan_fixes(project: Project, results: list[Result]) -> Fixes:
     return Fixes(plan, {result.identity for result in left})
 
 
-class _Round:
+class Round:
     """Fixes that can be laid at once."""
 
     def __init__(self) -> None:
         self._edits: dict[str, dict[Edit, None]] = {}
-        self._stretches: dict[str, list[tuple[float, float]]] = {}
+        self._stretches: dict[str, list[_Stretch]] = {}
 
     def admits(self, fix: Changeset) -> bool:
         new = [edit for edit in fix.edits if edit not in self._edits.get(edit.path, ())]
-        if any(map(self._is_taken, new)) or all(map(_is_idle, fix.edits)):
+        claims = [claim for edit in new for claim in _claims(edit)]
+        if any(self._is_taken(*claim) for claim in claims) or all(map(_is_idle, fix.edits)):
             return False
         for edit in new:
             self._edits.setdefault(edit.path, {})[edit] = None
-            insort(self._stretches.setdefault(edit.path, []), _stretch(edit))
+        for path, stretch in claims:
+            insort(self._stretches.setdefault(path, []), stretch)
         return True
 
-    def _is_taken(self, edit: Edit) -> bool:
-        (start, end), taken = _stretch(edit), self._stretches.get(edit.path, [])
-        index = bisect_left(taken, (start, end))
-        return any(start < their_end and theirs < end for theirs, their_end in taken[max(index - 1, 0) : index + 1])
+    def _is_taken(self, path: str, stretch: _Stretch) -> bool:
+        (start, end), taken = stretch, self._stretches.get(path, [])
+        index = bisect_left(taken, stretch)
+        near = (*taken[:1], *taken[max(index - 1, 0) : index + 1])
+        return any(start < their_end and theirs < end for theirs, their_end in near)
 
     def changeset(self) -> Changeset:
-        edits = tuple(edit for edits in self._edits.values() for edit in edits)
-        return Changeset("", edits, is_safe=True)
+        return Changeset("", tuple(edit for edits in self._edits.values() for edit in edits), is_safe=True)
 
 
 def _is_idle(edit: Edit) -> bool:
@@ -70,8 +75,10 @@ def _is_idle(edit: Edit) -> bool:
     return isinstance(edit, Splice) and edit.start == edit.end and not edit.text
 
 
-def _stretch(edit: Edit) -> tuple[float, float]:
-    return (edit.start, edit.end) if isinstance(edit, Splice) else (-1, float("inf"))
+def _claims(edit: Edit) -> list[tuple[str, _Stretch]]:
+    if isinstance(edit, Splice) and (edit.start, edit.end) != (0, len(edit.seen)):
+        return [(edit.path, (edit.start, edit.end))]
+    return [(path, _ALL) for path in (edit.path, *([edit.to] if isinstance(edit, Move) else []))]
 
 
 def apply_fixes(project: Project, results: list[Result]) -> tuple[list[Result], bool]:
@@ -79,8 +86,14 @@ def apply_fixes(project: Project, results: list[Result]) -> tuple[list[Result], 
     plan, left = plan_fixes(project, results)
     unstaged = _unstaged(project, plan) if project.snapshot.origin == "index" else {}
     outcomes = dict(writer.apply(project.repository, plan, leaving=unstaged))
-    concluded = [result if result.identity in left else _concluded(result, outcomes, unstaged) for result in results]
-    return concluded, bool(unstaged) or any(isinstance(outcome, str) for outcome in outcomes.values())
+
+    def judged(result: Result) -> Result:
+        if result.identity in left or result.finding.fix is None:
+            return result
+        advice = [unstaged[path] for path in paths_of(result.finding.fix) if path in unstaged]
+        return result.with_remedy(" ".join(advice)) if advice else concluded(result, outcomes)
+
+    return list(map(judged, results)), bool(unstaged) or any(isinstance(one, str) for one in outcomes.values())
 
 
 def _unstaged(project: Project, plan: Plan) -> dict[str, str]:
@@ -88,22 +101,30 @@ def _unstaged(project: Project, plan: Plan) -> dict[str, str]:
     advice = {}
     for path, (before, after, *_) in plan.writes.items():
         with suppress(Refused):
-            on_disk, add = project.repository.read(path), f"`git add {shell_word(path)}`"
+            on_disk = project.repository.read(path)
             if before and after and on_disk == after.content:
-                advice[path] = f"The fix is written, but not staged: run {add}."
+                advice[path] = not_staged(path)
             elif before and on_disk not in (None, before.content):
-                advice[path] = f"Not fixed: {path} has edits that are not staged. Run {add}, and try again."
+                advice[path] = f"Not fixed: {unstaged_edits(path)}."
     return advice
 
 
-def _concluded(result: Result, outcomes: dict[str, str | writer.WriteRefused], unstaged: dict[str, str]) -> Result:
-    finding, fix = result.finding, result.finding.fix
-    if fix is None:
-        return result
-    if advice := dict.fromkeys(unstaged[edit.path] for edit in fix.edits if edit.path in unstaged):
-        return result._replace(finding=finding._replace(remedy=" ".join(advice)))
-    own = {edit.path: outcomes[edit.path] for edit in fix.edits if edit.path in outcomes}
-    saved = "".join(f" {note}" for note in writer.backup_notes(own.items()))
+def not_staged(*paths: str) -> str:
+    return f"The fix is written, but not staged: run `git add {' '.join(map(shell_word, paths))}`."
+
+
+def unstaged_edits(path: str) -> str:
+    return f"{path} has edits that are not staged. Run `git add {shell_word(path)}`, and try again"
+
+
+def concluded(result: Result, outcomes: Mapping[str, str | writer.WriteRefused]) -> Result:
+    """With what the writer did about its fix."""
+    fix = result.finding.fix
+    assert fix
+    own = {path: outcomes[path] for path in paths_of(fix) if path in outcomes}
     if refusal := next((outcome for outcome in own.values() if not isinstance(outcome, str)), None):
-        return result._replace(finding=finding._replace(remedy=f"Not fixed: {refusal}. {finding.remedy}{saved}"))
-    return result._replace(finding=finding._replace(remedy=fix.title + saved), fixed=True) if own else result
+        result = result.not_fixed(str(refusal))
+    elif own:
+        result = result.with_remedy(fix.title)._replace(fixed=True)
+    remedy = " ".join((result.finding.remedy, *writer.backup_notes(own.items())))
+    return result._replace(finding=result.finding._replace(remedy=remedy))

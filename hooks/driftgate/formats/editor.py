@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
 from driftgate.base.errors import ParseError, Unwritable
+from driftgate.base.pattern import lazy_regex
 from driftgate.formats.document import Document, Keys, Node
-from driftgate.formats.text import BOM
+from driftgate.formats.text import BOM, shared_end, shared_start
+
+_CHARACTER = lazy_regex(r"(?s)\\u[dD][89abAB]..\\u....|\\u....|\\U.{8}|\\.|.")
 
 
 def line_end(text: str) -> str:
@@ -20,6 +24,16 @@ def cut(text: str, start: int, end: int) -> str:
     first, last = text.rfind("\n", 0, start) + 1, text.find("\n", end) + 1 or len(text)
     is_alone = not (text[first:start] + text[end:last]).strip()
     return text[:first] + text[last:] if is_alone else text[:start] + text[end:]
+
+
+def editor_for(path: str, text: str) -> Editor:
+    """For a JSON or TOML file, which may be empty."""
+    from driftgate.formats.json_editor import JsonEditor
+    from driftgate.formats.toml_editor import TomlEditor
+
+    if path.endswith(".toml"):
+        return TomlEditor(path, text)
+    return JsonEditor(path, text if text.strip(f" \t\r\n{BOM}") else text + "{}\n")
 
 
 class Editor(ABC):
@@ -67,7 +81,8 @@ class Editor(ABC):
         elif self.document.node(*keys):
             if old != value:
                 self._spare_comments(keys)
-                self._accept(self._replaced(keys, value), keys, lambda table: table.__setitem__(keys[-1], value))
+                text = self._retyped(keys, old, value) or self._replaced(keys, value)
+                self._accept(text, keys, lambda table: table.__setitem__(keys[-1], value))
         elif isinstance(holder, dict):
             self._accept(self._added(keys, value), keys, lambda table: table.__setitem__(keys[-1], value))
         else:
@@ -87,6 +102,27 @@ class Editor(ABC):
     def remove(self, keys: Keys) -> None:
         self._spare_comments(keys)
         self._accept(self._removed(keys), keys, lambda holder: holder.pop(keys[-1]))
+
+    def rename(self, keys: Keys, name: str) -> None:
+        """Give a key another name, in its place."""
+        if name in self.get(keys[:-1]):
+            raise Unwritable(f"{self.path} has `{name}` too")
+        self._accept(self._renamed(keys, name), keys, lambda table: table.__setitem__(name, table.pop(keys[-1])))
+
+    def _retyped(self, keys: Keys, old: Any, new: Any) -> str | None:
+        """A string in which only what differs is written anew, so that its quotes and its other escapes stay."""
+        node = self._node(keys)
+        mark, inner = self.text[node.start], self.text[node.start + 1 : node.end - 1]
+        if not (isinstance(old, str) and isinstance(new, str)) or "\n" in new:
+            return None
+        units = list(inner) if mark == "'" else _CHARACTER.findall(inner)
+        if len(units) != len(old) or (mark == "'" and ("'" in new or not new.isprintable())):
+            return None
+        start = shared_start(old, new)
+        kept = shared_end(old[start:], new[start:])
+        middle = new[start : len(new) - kept]
+        middle = middle if mark == "'" else json.dumps(middle, ensure_ascii=False)[1:-1]
+        return self._splice(node.start + 1, node.end - 1, "".join((*units[:start], middle, *units[len(old) - kept :])))
 
     def _spare_comments(self, keys: Keys) -> None:
         """Refuse to overwrite a list or an inline table that has a comment between its values."""
@@ -151,3 +187,6 @@ class Editor(ABC):
 
     @abstractmethod
     def _removed(self, keys: Keys) -> str: ...
+
+    @abstractmethod
+    def _renamed(self, keys: Keys, name: str) -> str: ...

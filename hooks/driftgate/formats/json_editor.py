@@ -67,6 +67,10 @@ class JsonEditor(Editor):
         comma = self._after_gap(max(earlier))
         return text[:comma] + text[comma + 1 :]
 
+    def _renamed(self, keys: Keys, name: str) -> str:
+        head = self._node(keys).head
+        return self._splice(head, json.JSONDecoder().raw_decode(self.text, head)[1], self._dump(name, None))
+
     def _after_gap(self, offset: int) -> int:
         gap = _GAP.match(self.text, offset)
         return gap.end() if gap else offset

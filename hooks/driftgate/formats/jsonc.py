@@ -59,6 +59,14 @@ def parse(text: str, *, comments: bool = False, bom: bool = False, trailing_comm
     return Document(text, value, lambda _: _locate(plain))  # the same offsets, and the keys as they were read
 
 
+def without_trailing_commas(text: str) -> str:
+    """Raises ParseError where that is not all that is wrong, comments and a BOM aside."""
+    parse(text, comments=True, bom=True, trailing_commas=True)
+    plain = _STRING_OR_COMMENT.sub(_blank_unless_string, text)
+    commas = [match.start() for match in _STRING_OR_LAST_COMMA.finditer(plain) if match[0] == ","]
+    return "".join(text[start + 1 : end] for start, end in zip([-1, *commas], [*commas, len(text)], strict=True))
+
+
 def _reject_constant(name: str) -> None:
     raise _NotANumber(name)
 

@@ -72,14 +72,14 @@ def tidy(body: str) -> str:
 
 def _field(key: str, value: Any) -> str:
     if isinstance(value, dict):
-        inner = "".join(_field(_scalar(name), one) for name, one in value.items())
+        inner = "".join(_field(scalar(name), one) for name, one in value.items())
         return f"{key}:\n" + "".join(f"  {line}" for line in LINE.findall(inner)) if value else f"{key}: {{}}\n"
     if isinstance(value, list):
-        return f"{key}:\n" + "".join(f"  - {_scalar(item)}\n" for item in value) if value else f"{key}: []\n"
-    return f"{key}: {_scalar(value)}\n"
+        return f"{key}:\n" + "".join(f"  - {scalar(item)}\n" for item in value) if value else f"{key}: []\n"
+    return f"{key}: {scalar(value)}\n"
 
 
-def _scalar(value: Any) -> str:
+def scalar(value: Any) -> str:
     if not isinstance(value, str):
         return str(value).lower()
     if _PLAIN.fullmatch(value) and value.lower() not in _NOT_TEXT and "---" not in value:

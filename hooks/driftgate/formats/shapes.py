@@ -8,6 +8,9 @@ from typing import Any
 from driftgate.base.record import NamedTuple
 from driftgate.formats.document import Keys
 
+Corrections = tuple[tuple[str, str | None], ...]
+"""Keys or names as they are written, each with what should stand there, or with None if it must go."""
+
 
 class Fault(NamedTuple):
     """Why a tool drops something."""
@@ -18,6 +21,7 @@ class Fault(NamedTuple):
     keys: Keys = ()
     """The way to the cause from the thing that is dropped."""
     is_sure: bool = True
+    corrections: Corrections = ()
     missing: str = ""
     """The file whose absence is the cause."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 
 from driftgate.base.errors import Refused
@@ -41,6 +42,18 @@ def accident_at(text: str, offset: int) -> str | None:
     if text.startswith("\r", offset) and not text.startswith("\r\n", offset):
         return "a line ends in CR without LF"
     return next((reason for signs, reason in _ACCIDENTS.items() if text.startswith(signs, offset)), None)
+
+
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many characters or parts the two begin with alike."""
+    return next(
+        (index for index, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]),
+        min(len(one), len(other)),
+    )
+
+
+def shared_end(one: Sequence[object], other: Sequence[object]) -> int:
+    return shared_start(one[::-1], other[::-1])
 
 
 class Positions:

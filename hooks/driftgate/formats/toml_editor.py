@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -105,6 +106,14 @@ class TomlEditor(Editor):
         text = self.text
         for start, end in sorted(set(self._pieces(self._node(keys))), reverse=True):
             text = cut(text, start, end)
+        return text
+
+    def _renamed(self, keys: Keys, name: str) -> str:
+        """It stands in each header, or before each `=`, of what it holds."""
+        text, old = self.text, re.compile(rf"(?<![\w-]){re.escape(str(keys[-1]))}(?![\w-])")
+        for start, end in sorted(set(self._pieces(self._node(keys))), reverse=True):
+            if found := old.search(text[start:end].partition("=")[0]):
+                text = text[: start + found.start()] + name + text[start + found.end() :]
         return text
 
     def _pieces(self, node: Node) -> Iterator[tuple[int, int]]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, Literal
 
 from driftgate.base.record import NamedTuple
+from driftgate.base.secrets import redact
 
 if TYPE_CHECKING:
     from driftgate.repo.changeset import Changeset
@@ -54,6 +55,8 @@ class Finding(NamedTuple):
     """Earlier releases did not look for it, so no setting makes it stop a commit whose parent had it too."""
     level_if_new: Level | None = None
     """For one that the baseline does not list."""
+    evidence: tuple[Any, ...] | None = None
+    """What the rule saw, as arguments for its fixer in `fixes/`."""
 
     @property
     def key(self) -> str:
@@ -85,3 +88,12 @@ class Result(NamedTuple):
     def identity(self) -> tuple[str, str, str]:
         """Rule, path and subject: the same after lines move or their neighbours change."""
         return self.rule, self.finding.path, self.finding.key
+
+    def with_fix(self, fix: Changeset | None) -> Result:
+        return self._replace(finding=self.finding._replace(fix=fix))
+
+    def with_remedy(self, remedy: str) -> Result:
+        return self._replace(finding=self.finding._replace(remedy=redact(remedy)))
+
+    def not_fixed(self, reason: str) -> Result:
+        return self.with_remedy(f"Not fixed: {reason}. {self.finding.remedy}")

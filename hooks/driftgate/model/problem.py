@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from driftgate.base.record import NamedTuple
-from driftgate.formats.shapes import Fault
+from driftgate.formats.shapes import Corrections, Fault
 from driftgate.model.finding import WARN, Finding, Span
 from driftgate.model.tool import Tool
 
@@ -42,6 +42,7 @@ class Problem(NamedTuple):
     elsewhere: str = ""
     """The file that the cause is in, if not the item's own."""
     related: tuple[Span, ...] = ()
+    corrections: Corrections = ()
     surface: str = ""
     """The one that it is about, if not the tool's usual one."""
 
@@ -55,6 +56,9 @@ class Problem(NamedTuple):
 
     def speaker(self, tool: Tool) -> str:
         return self.surface or tool.speaker
+
+    def correcting(self, old: str, new: str | None) -> Problem:
+        return self._replace(corrections=((old, new),)) if new else self
 
     def finding(self, path: str, message: str, subject: str, name: str | None = None) -> Finding:
         """A doubt makes it a WARN."""

@@ -136,6 +136,8 @@ class AgentFacts(NamedTuple):
     settings: Mapping[str, str] = {}
     """Its key for `turns` and for `effort`."""
     limits_actions: bool = True
+    checks_actions: bool = False
+    """It drops a subagent whose `tools` has another tool's form or names."""
     action_separator: str = ""
     """Between the names of a server and of its action, where a subagent has another than a matcher."""
     needs_body: bool = False

@@ -49,5 +49,6 @@ def _finding(result: Result) -> dict[str, Any]:
         "label": finding.label,
         "name": finding.name,
         "fixed": result.fixed,
+        "fix": finding.fix and ("safe" if finding.fix.is_safe else "unsafe"),
         "related": [place._asdict() for place in finding.related],
     }

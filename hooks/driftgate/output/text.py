@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
+from driftgate.base.wording import counted
 from driftgate.engine import Report
 from driftgate.model.finding import FAIL, WARN, Result
 from driftgate.output.terminal import Palette, inert
@@ -13,7 +14,7 @@ _SHOWN_OF_ONE_RULE = 10
 _SHOWN_RELATED = 5
 
 
-def render(report: Report, palette: Palette, *, verbose: bool) -> Iterator[str]:
+def render(report: Report, palette: Palette, *, verbose: bool, fix_command: str = "") -> Iterator[str]:
     shown = [result for result in report.results if verbose or result.needs_attention]
     for hook in dict.fromkeys(outcome.hook for outcome in report.outcomes.values()):
         results = [result for result in shown if result.hook == hook]
@@ -25,7 +26,19 @@ def render(report: Report, palette: Palette, *, verbose: bool) -> Iterator[str]:
             yield ""
     if report.is_whole and not verbose:
         yield from skipped(report)
+    if fix_command:
+        yield from _fixable(shown, fix_command)
     yield totals(report)
+
+
+def _fixable(results: list[Result], command: str) -> Iterator[str]:
+    fixes = [result.finding.fix for result in results if result.finding.fix and not result.fixed]
+    safe = sum(fix.is_safe for fix in fixes)
+    if safe:
+        more = f", and with --unsafe {len(fixes) - safe:,} more" * (safe < len(fixes))
+        yield inert(f"`{command}` can fix {counted(safe, 'finding')}{more}.")
+    elif fixes:
+        yield inert(f"`{command} --unsafe` can fix {counted(len(fixes), 'finding')}.")
 
 
 def skipped(report: Report) -> list[str]:

@@ -77,6 +77,11 @@ class Write(NamedTuple):
     """The file that this one is moved or copied from."""
 
 
+def paths_of(changeset: Changeset) -> list[str]:
+    moved_to = (edit.to for edit in changeset.edits if isinstance(edit, Move))
+    return list(dict.fromkeys((*(edit.path for edit in changeset.edits), *moved_to)))
+
+
 def rewrite(path: str, seen: bytes | None, content: bytes) -> Edit:
     """The edit that gives a file this content; where `seen` is None, a new file."""
     return Create(path, content) if seen is None else Splice(path, seen, 0, len(seen), content)

@@ -31,6 +31,16 @@ def untracked(repository: Repository) -> list[str]:
     return decode_path(repository.git.run(*UNTRACKED)).split("\0")[:-1] if repository.git else []
 
 
+def files_holding(snapshot: Snapshot, words: Iterable[str]) -> Iterable[str]:
+    """At least the text files that hold one of these words."""
+    git = snapshot.repository.git
+    if git is None or snapshot.origin == "commit":
+        return snapshot.paths
+    where = "--cached" if snapshot.origin == "index" else "--untracked"
+    found = git.ask("grep", where, "--no-color", "--no-recurse-submodules", "-lzIF", *(f"-e{word}" for word in words))
+    return (found or "").split("\0")[:-1]
+
+
 def index_snapshot(repository: Repository) -> Snapshot:
     assert repository.git, "only git has an index"
     return Snapshot(repository, _parse_entries(repository.git.run(*INDEX)), "index")

@@ -23,6 +23,11 @@ class WriteRefused(UsageError):
     """Nothing was written; the message says why."""
 
 
+class Outdated(WriteRefused):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} is not on disk as it was read")
+
+
 Outcome = tuple[str, str | WriteRefused]
 """A path, with where its old bytes are saved, if they are, or with its refusal."""
 
@@ -138,7 +143,7 @@ def _replace_file(repository: Repository, path: str, seen: bytes, content: bytes
         def publish(staged: str) -> None:
             # As late as can be: an editor does not heed our lock.
             if disk.read(target) not in (seen, content):
-                raise WriteRefused(f"{path} is not on disk as it was read")
+                raise Outdated(path)
             status = os.stat(target)
             if not status.st_mode & stat.S_IWUSR:
                 raise WriteRefused(f"{path} is read-only")
@@ -198,7 +203,7 @@ def _unchanged(repository: Repository, path: str, seen: File) -> str:
     """The absolute name of a file or link that is still as it was seen."""
     now = on_disk(repository, path)
     if now is None or now.content != seen.content or (now.mode == LINK != seen.mode):
-        raise WriteRefused(f"{path} is not on disk as it was read")
+        raise Outdated(path)
     return os.path.join(_target(repository, parent(path)), file_name(path))
 
 
@@ -211,6 +216,20 @@ def _set_executable(repository: Repository, path: str, executable: bool) -> None
     with _refusals(path):
         target = _target(repository, path)
         os.chmod(target, _with_executable_bits(stat.S_IMODE(os.stat(target).st_mode), executable))
+
+
+def check_write(repository: Repository, path: str, write: Write) -> None:
+    """As `check_writable`, for a write that is planned."""
+    old, new, _ = write
+    with _refusals(path):
+        if old is None and on_disk(repository, path):
+            raise WriteRefused(f"{path} is already on disk")
+        if old and not (new and new.content == old.content and LINK not in (old.mode, new.mode)):
+            _unchanged(repository, path, old)
+    if old and new and LINK not in (old.mode, new.mode):
+        check_writable(repository, path, is_new=False)
+    else:  # the name itself is written, and not what it leads to
+        check_writable(repository, f"{path}.new", is_new=True)
 
 
 def check_writable(repository: Repository, path: str, *, is_new: bool) -> None:

@@ -28,7 +28,9 @@ def scope_problem(project: Project, source: Source) -> Problem | None:
         return Problem(f"The frontmatter of this rule is lost ({header.problem.reason})", remedy, header.problem.line)
     if not header.fields.get(form.key) and (other := _other_key(scope)):
         remedy = f"Give the globs under `{form.key}`."
-        return Problem(f"`{other}` does not scope this rule", remedy, header.lines.get(other))
+        return Problem(f"`{other}` does not scope this rule", remedy, header.lines.get(other)).correcting(
+            other, form.key
+        )
     if not header.fields.get(form.key) and (stray := _SCOPE_IN_TEXT.match(header.body)):
         remedy = f"Give the globs under `{form.key}`, between two `---` lines at the very top."
         line = header.body_line + header.body.count("\n", 0, stray.start(1))

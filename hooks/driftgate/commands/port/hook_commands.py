@@ -34,7 +34,7 @@ def translate(project: Project, hook: Hook, target: Tool) -> Noted[str]:
         raise Unwritable(f"{target.title} cannot be told to run it in PowerShell")
     line = hook.command if hook.words is None else " ".join(map(_word, hook.words))
     refuse_secrets(line, "its command", is_command=True)
-    line = _ROOT.sub(lambda match: _root(target, match.string, *match.span()), line)
+    line = _ROOT.sub(lambda match: root_at(target, match.string, *match.span()), line)
     unset = [name for name in dict.fromkeys(_OWN_VARIABLE.findall(line)) if name not in target.hooks.root_variables]
     if needed := [name for name in unset if name in _SET_BY_A_TOOL]:
         raise Unwritable(f"its command needs {names(needed)}, which {target.title} does not set")
@@ -48,7 +48,7 @@ def translate(project: Project, hook: Hook, target: Tool) -> Noted[str]:
     return "".join(f"export {name}={value}; " for name, value in exports.items()) + line
 
 
-def _root(target: Tool, line: str, start: int, end: int) -> str:
+def root_at(target: Tool, line: str, start: int, end: int) -> str:
     is_quoted = any(line.count(mark, 0, start) % 2 for mark in "\"'")
     is_joined = line[end : end + 1].isalnum() or line[end : end + 1] == "_"
     return hook_writer(target).root(is_quoted=is_quoted, is_joined=is_joined)

@@ -43,6 +43,12 @@ def plan(project: Project, request: Request) -> list[Step]:
         vetoes |= objections
 
 
+def replacements(project: Project, row: Row, source: list[Item]) -> list[Step]:
+    """The steps that give each drifted copy what this one says. The caller checks the result."""
+    request = Request(row.kind, row.name, source[0].tool, root=row.root)
+    return list(_Planner(project, request, {}).replacements(project, row, source))
+
+
 class _Planner:
     def __init__(self, project: Project, request: Request, vetoes: Mapping[Key, str]) -> None:
         self._project = project
@@ -110,7 +116,7 @@ class _Planner:
             elif cell.state == COVERED and is_named:
                 yield self._covered(view, row, tool, candidates[0][0])
         if is_named:
-            yield from self._replacements(view, row, candidates[0])
+            yield from self.replacements(view, row, candidates[0])
 
     def _addition(self, view: Project, row: Row, target: Tool, candidates: list[list[Item]]) -> Step:
         step = Step(row, target)
@@ -140,7 +146,7 @@ class _Planner:
         done = self._attempt(step, partial(commands.rewrite_stand_in, view, source=source, skill=skill))
         return step.skipped("it has it already") if done.notes == (_NO_CHANGE,) else done
 
-    def _replacements(self, view: Project, row: Row, source: list[Item]) -> Iterator[Step]:
+    def replacements(self, view: Project, row: Row, source: list[Item]) -> Iterator[Step]:
         request, ours = self._request, copy_id(source[0])
         drifted = {frozenset(pair.identity) for pair in row.drifted}
         if drifted and not request.source and (not request.targets or {*request.targets} & {*row.tools(OK)}):

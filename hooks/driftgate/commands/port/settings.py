@@ -7,10 +7,8 @@ from contextlib import contextmanager
 
 from driftgate.commands.port.draft import Draft
 from driftgate.formats.document import Keys
-from driftgate.formats.editor import Editor
-from driftgate.formats.json_editor import JsonEditor
+from driftgate.formats.editor import Editor, editor_for
 from driftgate.formats.text import decode
-from driftgate.formats.toml_editor import TomlEditor
 
 
 @contextmanager
@@ -21,11 +19,7 @@ def editing(
 
     `seed` has the keys that the file must have.
     """
-    text = decode(draft.read(path) or b"")
-    if path.endswith(".toml"):
-        editor: Editor = TomlEditor(path, text)
-    else:
-        editor = JsonEditor(path, text if text.strip(" \t\r\n\ufeff") else text + "{}\n")
+    editor = editor_for(path, decode(draft.read(path) or b""))
     for keys in replacing:
         for part in editor.written(keys):
             draft.require_held(path, part)

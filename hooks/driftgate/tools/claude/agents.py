@@ -96,13 +96,16 @@ def _ignored_keys(page: Frontmatter) -> Iterator[Problem]:
         return
     reason = f"ignores {names(ignored)} in a subagent"
     remedy = f"Remove {'it' if len(ignored) == 1 else 'them'}."
+    corrections: shapes.Corrections = ()
     for key in ignored[:20]:
         meant = _MEANT.get(key) or nearest(key, TOOL.agents.keys, cutoff=0.85)
         if meant and meant not in page.fields:
+            corrections = ((key, meant),)
             reason += ", so this one gets every tool" if meant == "tools" else ""
             remedy = f"Rename {names([key])} to `{meant}`."
             break
-    yield Problem(reason, remedy, page.lines.get(ignored[0]), agents.IGNORED_FRONTMATTER, effect="key ignored")
+    problem = Problem(reason, remedy, page.lines.get(ignored[0]), agents.IGNORED_FRONTMATTER, effect="key ignored")
+    yield problem._replace(corrections=corrections)
 
 
 def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Iterator[Problem]:

@@ -51,7 +51,8 @@ def fault(project: Project, file: files.ConfigFile, document: Document) -> Fault
     if "mcp" in file.form.kinds:
         found = shapes.wrong_type(settings, {"mcpServers": TABLE})
         if "mcpServers" not in settings and not _is_a_plugins(project, file.tool.root):
-            found = Fault("it has no `mcpServers`", 'Put the servers under `"mcpServers"`.')
+            others = tuple((key, "mcpServers") for key in ("servers", "mcp_servers") if key in settings)
+            found = Fault("it has no `mcpServers`", 'Put the servers under `"mcpServers"`.', corrections=others)
         return found and found._replace(is_sure=not is_for_another_tool(project, file.tool))
     for event in GUARD_EVENTS:
         if settings.get(event):

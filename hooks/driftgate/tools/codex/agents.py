@@ -116,7 +116,8 @@ def _objections(document: Document, fields: Mapping[str, Any], *, is_declared: b
         key = str(fault.keys[0])
         if key in ("tools", "skills"):
             label = agents.INVALID_TOOL if key == "tools" else agents.IGNORED_FRONTMATTER
-            yield Problem(f"a subagent cannot list its `{key}`", f"Remove `{key}`.", document.line(key), label)
+            problem = Problem(f"a subagent cannot list its `{key}`", f"Remove `{key}`.", document.line(key), label)
+            yield problem._replace(corrections=((key, None),))
         else:
             yield Problem(fault.reason, fault.remedy, document.line(key))
 

@@ -75,7 +75,8 @@ def _hooks_file_fault(settings: dict[str, Any]) -> Fault | None:
     for key in settings:
         if key not in ("hooks", "description"):
             remedy = 'Move it under `"hooks"`.' if isinstance(settings[key], list) else f"Remove {quote(key)}."
-            return Fault(f"it allows only `hooks` and `description` at the top, not {quote(key)}", remedy, (key,))
+            reason = f"it allows only `hooks` and `description` at the top, not {quote(key)}"
+            return Fault(reason, remedy, (key,), corrections=() if isinstance(settings[key], list) else ((key, None),))
     return shapes.wrong_type(settings, {"hooks": TABLE}) or shapes.wrong_type(
         settings, {"description": TEXT}, nullable=True
     )

@@ -102,6 +102,7 @@ TOOL = Tool(
     agents=AgentFacts(
         words("name description kind display_name tools mcp_servers model temperature max_turns timeout_mins"),
         {"turns": "max_turns"},
+        checks_actions=True,
     ),
     commands=CommandFacts("{{args}}", quotes_arguments=True),
     names=NameFacts(

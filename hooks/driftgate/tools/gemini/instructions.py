@@ -33,7 +33,7 @@ class Reader(Instructions):
 
     def absence(self, folder: str) -> Absence:
         remedy = f'Set `"context": {{"fileName": ["AGENTS.md"]}}` in {SETTINGS}.'
-        return Absence("it reads only GEMINI.md unless told otherwise", remedy, SETTINGS)
+        return Absence("it reads only GEMINI.md unless told otherwise", remedy, SETTINGS, ("context", "fileName"))
 
     def sent_text(self, markdown: Markdown, name: str) -> str:
         return markdown.text

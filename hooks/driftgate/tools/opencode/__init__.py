@@ -75,6 +75,7 @@ TOOL = Tool(
             disable tools
         """),
         {"turns": "steps"},
+        checks_actions=True,
     ),
     commands=CommandFacts("$ARGUMENTS"),
     servers=ServerFacts(takes_secrets_through="`{env:NAME}`", action_prefix="", action_separator="_"),

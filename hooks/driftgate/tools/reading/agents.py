@@ -51,7 +51,8 @@ def unknown_keys(tool: Tool, keys: Sequence[str], line: Callable[[str], int | No
     if culprits := foreign or keys:
         label = MEMORY_SCHEMA_MISMATCH if "memory" in keys else IGNORED_FRONTMATTER
         reason = f"it does not know {named('key', keys)}"
-        yield Problem(reason, f"Remove {names(keys)}.", line(culprits[0]), label, is_sure=bool(foreign))
+        problem = Problem(reason, f"Remove {names(keys)}.", line(culprits[0]), label, is_sure=bool(foreign))
+        yield problem._replace(corrections=tuple((key, None) for key in keys))
 
 
 def judged(agent: Agent, objections: Iterable[Problem]) -> Agent:

@@ -178,10 +178,12 @@ def unknown_event(file: ConfigFile, hook: Hook) -> Hook:
         remedy = f"Rename it to `{own}`." if own else f"Remove it: {tool.title} has no such event."
         reason = f"`{hook.event}` is an event of {owner.title}"
         is_sure = tool.is_measured and not tool.surface
-        return never_fires(hook, Problem(reason, remedy, line, is_sure=is_sure, effect="foreign event"))
+        problem = Problem(reason, remedy, line, is_sure=is_sure, effect="foreign event")
+        return never_fires(hook, problem.correcting(hook.event, own))
     own = own or nearest(hook.event, tool.hooks.events, cutoff=0.8)
     remedy = f"Rename it to `{own}`." if own else "Remove it, or add it to `extra-events` if it is new."
-    return never_fires(hook, Problem("", remedy, line, is_sure=False, effect="unknown event"))
+    problem = Problem("", remedy, line, is_sure=False, effect="unknown event")
+    return never_fires(hook, problem.correcting(hook.event, own))
 
 
 def never_fires(hook: Hook, problem: Problem) -> Hook:

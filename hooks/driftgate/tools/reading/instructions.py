@@ -31,6 +31,8 @@ class Absence(NamedTuple):
     cause: str
     remedy: str
     related: str
+    keys: tuple[str, ...] = ()
+    """The list in that file which can name AGENTS.md."""
 
 
 class Listed(NamedTuple):

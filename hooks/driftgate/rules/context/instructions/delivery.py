@@ -130,7 +130,7 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         written = import_path(import_folder(project, tool, place), shared.name)
         remedy = f"Put `@{written}` on a line of its own in {place}."
     else:
-        cause, remedy, related = instructions(project, tool).absence(shared.folder)
+        cause, remedy, related, _ = instructions(project, tool).absence(shared.folder)
         place, own = shared.name, (related,)
     path = project.snapshot.real(place)
     return Finding(
@@ -144,6 +144,7 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         ),
         subject=f"{tool.name} {shared.name}",
         was_sound=partial(_was_delivered, tool, shared),
+        evidence=(tool, shared),
     )
 
 

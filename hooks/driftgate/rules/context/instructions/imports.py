@@ -48,7 +48,8 @@ def import_broken(project: Project) -> Iterator[Finding]:
             else:
                 message = f"{found.tool.title} loads nothing for {quote('@' + found.written)}: "
                 message += f"{found.target} {_fate(project, found)}"
-            yield _finding(file, found, found.target, message, _remedy(project, found, elsewhere))
+            finding = _finding(file, found, found.target, message, _remedy(project, found, elsewhere))
+            yield finding._replace(evidence=(found, elsewhere))
 
 
 @rule(WARN)

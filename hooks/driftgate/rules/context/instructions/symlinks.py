@@ -37,7 +37,8 @@ def symlink_broken(project: Project) -> Iterator[Finding]:
         kind, real = snapshot.resolve(path)
         if is_outside(target):
             message = f"this links to the absolute path {quote(target)}, so the tools load nothing on other machines"
-            yield Finding(path, message, "Make the link relative, or keep it out of git.", level=WARN, subject=target)
+            remedy = "Make the link relative, or keep it out of git."
+            yield Finding(path, message, remedy, level=WARN, subject=target, evidence=(target,))
         elif kind == "loop":
             message = f"the tools load nothing here: the link to {quote(target)} is a loop"
             yield Finding(path, message, "Point the link at a real file.", subject=target)
@@ -50,7 +51,9 @@ def symlink_broken(project: Project) -> Iterator[Finding]:
         elif kind == "missing" and project.scope.touches(path, real) and snapshot.is_missing(path):
             message = f"the tools load nothing here: the link's target {quote(target)} does not exist"
             remedy = _remedy(project, real)
-            yield Finding(path, message, remedy, related=(Span(real),), covers=(real,), subject=target)
+            yield Finding(
+                path, message, remedy, related=(Span(real),), covers=(real,), subject=target, evidence=(target,)
+            )
 
 
 def _remedy(project: Project, target: str) -> str:
@@ -82,4 +85,4 @@ def symlink_flattened(project: Project) -> Iterator[Finding]:
                 remedy += f", or write {quote('@' + target)} in it"
             message = f"this is a plain file that holds only the path {quote(target)}, so the tools never read that one"
             related = (Span(project.snapshot.real(join(parent(path), target))),)
-            yield Finding(path, message, f"{remedy}.", 1, related=related, subject=target)
+            yield Finding(path, message, f"{remedy}.", 1, related=related, subject=target, evidence=(target,))

@@ -152,6 +152,7 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     elif len(alike := ending_in(project, name)) == 1:
         remedy = f"{_relink(document, alike[0])[:-1]} if that is meant."
     finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
+    finding = finding._replace(evidence=(document, bases, path, former))
     if not (former and project.change):
         return finding
     return finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))

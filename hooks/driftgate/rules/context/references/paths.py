@@ -141,6 +141,5 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
 
 def _finding(missing: Missing, message: str, remedy: str) -> Finding:
     document = missing.document
-    return Finding(
-        document.path, message, remedy, missing.line, missing.column, related=document.related, subject=missing.path
-    )
+    finding = Finding(document.path, message, remedy, missing.line, missing.column, related=document.related)
+    return finding._replace(subject=missing.path, evidence=(document, missing.path, missing.former))

@@ -56,6 +56,7 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
         line,
         related=tuple(Span(path) for path in related if path),
         subject=glob,
+        evidence=(source, orphan),
         was_sound=lambda earlier: has_no_orphan(earlier, old),
     )
 
@@ -83,6 +84,7 @@ def rule_scope_ignored(project: Project) -> Iterator[Finding]:
             finding = problem.finding(
                 source.path, f"{problem.reason}, so {form.surface or tool.title} {effect}", tool.name
             )
+            finding = finding._replace(evidence=(source, problem))
             yield finding._replace(related=(Span(source.name),) if source.name != source.path else ())
 
 

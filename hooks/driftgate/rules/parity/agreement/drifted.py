@@ -102,7 +102,9 @@ def _drift(project: Project, row: Row) -> Finding:
         remedy += f" (or `--from {pair.other.tool.name}`)."
     finding = about(row, pair.difference.other, message, remedy, pair.difference.one)
     spares_old = all(is_recent(project, [one.tool], [other.tool]) for one, other, _ in row.drifted)
-    return finding._replace(label="DRIFTED", spares_old=spares_old, was_sound=lambda old: _agreed(old, row))
+    return finding._replace(
+        label="DRIFTED", spares_old=spares_old, was_sound=lambda old: _agreed(old, row), evidence=(row, edited)
+    )
 
 
 def _agreed(old: Project, row: Row) -> bool:

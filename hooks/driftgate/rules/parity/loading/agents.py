@@ -53,7 +53,8 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
             label = next((cause.label for cause in causes if cause.label), None)
             problem = causes[0]._replace(remedy=" ".join(cause.remedy for cause in causes), label=label)
             fate = "does not start with this agent" if problem.effect == "fatal" else "drops this agent"
-            yield _about(project, agent, problem, f"{fate}: {'; '.join(cause.reason for cause in causes)}")
+            finding = _about(project, agent, problem, f"{fate}: {'; '.join(cause.reason for cause in causes)}")
+            yield finding._replace(evidence=(agent, causes))
     for tool in touched(project, "agent"):
         for path in unmarked_agents(project, tool):
             message = f"{tool.title} does not load this as a subagent: it has no frontmatter"
@@ -74,7 +75,7 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
     """
     for agent in _agents(project):
         for problem in having_effect(agent, "key ignored"):
-            yield _about(project, agent, problem, problem.reason)
+            yield _about(project, agent, problem, problem.reason)._replace(evidence=(agent, problem))
         for problem in having_effect(agent, "loaded without"):
             yield _about(project, agent, problem, f"loads this agent without {problem.part}: {problem.reason}")
         for problem in having_effect(agent, "part lost"):

@@ -40,7 +40,8 @@ def config_unreadable(project: Project) -> Iterator[Finding]:
         for problem in (
             one for one in file.problems if one.is_sure or not _is_for_another(project, file.tool, file.place)
         ):
-            yield problem.finding(file.path, f"{problem.speaker(file.tool)} {fate}: {problem.reason}", file.tool.name)
+            message = f"{problem.speaker(file.tool)} {fate}: {problem.reason}"
+            yield problem.finding(file.path, message, file.tool.name)._replace(evidence=(file,))
     commands = (command for tool in judged(project) for command in touched_commands(project, tool))
     for command in (*commands, *dropped_items(project, "command")):
         for problem in having_effect(command, "dropped", "fatal"):

@@ -66,7 +66,7 @@ def hook_never_fires(project: Project) -> Iterator[Finding]:
             fate = _FATES[problem.effect].format(event=hook.event, quoted=quote(hook.event), reason=problem.reason)
             subject = " ".join(filter(None, (hook.tool.name, hook.event, hook.matcher)))
             subject = hook.tool.name if problem.effect == "all dropped" else subject
-            yield problem.finding(hook.path, f"{hook.tool.speaker} {fate}", subject)
+            yield problem.finding(hook.path, f"{hook.tool.speaker} {fate}", subject)._replace(evidence=(hook, problem))
 
 
 @rule(WARN, regresses=True)
@@ -97,6 +97,7 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
                 f"Write {meant:.10g} instead of {written}.",
                 _timeout_line(project, hook),
                 subject=f"{hook.tool.name} {hook.event} {hook.script or hook.keys}",
+                evidence=(hook, meant),
                 was_sound=partial(_had_sound_timeout, project, hook) if hook.path in project.change.paths else None,
             )
 

@@ -43,7 +43,9 @@ def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Findi
         remedy = "Give it files of its own; `driftgate port --all` writes them."
         return Finding(link, message, remedy, covers=(path,), subject=home)
     message = f"{tool.title} never reads this file: it looks for {home}"
-    return Finding(path, message, _remedy(project, tool, path, home), name=stem(path), subject=tool.name)
+    return Finding(
+        path, message, _remedy(project, tool, path, home), name=stem(path), subject=tool.name, evidence=(tool, home)
+    )
 
 
 def _remedy(project: Project, tool: Tool, path: str, home: str) -> str:
@@ -78,4 +80,4 @@ def _misplaced_keys(project: Project, tool: Tool) -> Iterator[Finding]:
         for key, remedy in file.form.ignored_keys:
             if file.settings.get(key):
                 message = f"{file.form.surface or tool.speaker} ignores `{key}` in this file"
-                yield Finding(file.path, message, remedy, file.line(key), subject=key)
+                yield Finding(file.path, message, remedy, file.line(key), subject=key, evidence=(tool, file.path, key))

@@ -143,6 +143,7 @@ def _finding(project: Project, item: Hook | Server, run: Run, message: str, reme
         level=WARN if item.tool.is_hearsay else None,
         name=item.name if isinstance(item, Server) else None,
         subject=f"{item.tool.name} {run.path}",
+        evidence=(item, run),
     )
 
 

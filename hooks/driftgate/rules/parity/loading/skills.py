@@ -39,9 +39,8 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
         for command in touched_commands(project, tool):
             for problem in having_effect(command, "loaded without"):
                 message = f"{tool.title} loads this command without {problem.part}: {problem.reason}"
-                yield problem._replace(related=linked_names(project, command)).finding(
-                    command.path, message, "", command.name
-                )
+                problem = problem._replace(related=linked_names(project, command))
+                yield problem.finding(command.path, message, "", command.name)._replace(evidence=(command,))
     yield from (_one_finding(project, views) for views in faulty.values())
 
 
@@ -82,4 +81,4 @@ def _one_finding(project: Project, views: list[Skill]) -> Finding:
     problem = problem._replace(is_sure=_is_fail(project, first))
     finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
     related = (*finding.related, *dict.fromkeys(name for skill in views for name in linked_names(project, skill)))
-    return finding._replace(related=related, covers=tuple(skill.folder for skill in views))
+    return finding._replace(related=related, covers=tuple(skill.folder for skill in views), evidence=(first,))

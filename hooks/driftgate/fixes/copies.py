@@ -1,0 +1,34 @@
+"""Brings the other copies along, when the pending change has edited just one of several that agreed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from driftgate.analysis.parity.row import Row, copy_id
+from driftgate.base.errors import Unwritable
+from driftgate.base.wording import listed
+from driftgate.commands.port.plan import replacements
+from driftgate.commands.port.request import copies, pointee
+from driftgate.commands.port.step import REFUSED
+from driftgate.model.finding import Finding
+from driftgate.model.items import Item
+from driftgate.project import Project
+from driftgate.repo.changeset import Changeset
+
+
+def skill_drifted(project: Project, finding: Finding, row: Row, edited: Sequence[Item]) -> Changeset | None:
+    # Copies that differed before may do so on purpose.
+    has_agreed = finding.was_sound and project.parents and all(map(finding.was_sound, project.parents))
+    if len({item.path for item in edited}) != 1 or not has_agreed or pointee(project, row, edited[0]):
+        return None
+    source = next(copy for copy in copies(row) if copy_id(copy[0]) == copy_id(edited[0]))
+    steps = replacements(project, row, source)
+    if refused := next((step for step in steps if step.outcome == REFUSED), None):
+        raise Unwritable(refused.notes[0])
+    written = [step for step in steps if step.files]
+    places = listed(dict.fromkeys(step.copy.path for step in written if step.copy))
+    notes = "".join(f" Note: {note}." for step in written for note in step.notes)
+    return Changeset(f"Brought {places} along.{notes}", tuple(edit for step in written for edit in step.edits), False)
+
+
+agent_drifted = hook_drifted = command_drifted = mcp_drifted = skill_drifted

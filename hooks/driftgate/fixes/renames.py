@@ -1,0 +1,78 @@
+"""Where a path has gone, and how to write that in the style of the old one."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator
+from posixpath import relpath
+
+from driftgate.analysis.references.removals import new_name
+from driftgate.analysis.references.targets import in_other_case
+from driftgate.base.paths import file_name
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
+from driftgate.project import Project
+from driftgate.project.documents import glance
+
+_AFTER_A_ROOT = lazy_regex(r"""(?:[)}`(]|\$\w+|%\w+%|\$env:\w+)(?:\\?["'])?[/\\]$""")
+_AFTER_A_HOME = lazy_regex(r"""(?:HOME|USERPROFILE|CONFIG_DIR)\W{0,4}$""")
+_INSIDE_A_NAME = lazy_regex(r"[\w./\\~-]$")
+_PLAIN = lazy_regex(r"[\w./\\@+,=-]*")
+
+
+class Successor(NamedTuple):
+    path: str
+    is_sure: bool = True
+
+
+def successor(project: Project, path: str) -> Successor | None:
+    """What is meant by a path that leads nowhere: its new name by git's word, or itself in other capitals."""
+    snapshot = project.snapshot
+    if snapshot.exists(path):
+        return Successor(path)  # what names it has moved
+    if snapshot.is_unadded(path):
+        return None
+    if new := new_name(project, path):
+        # Git takes any empty file that goes and any that comes for a rename.
+        is_by_chance = snapshot.is_file(new) and file_name(new) != file_name(path) and not glance(project, new).strip()
+        return Successor(new, not is_by_chance)
+    respelled = in_other_case(project, [""], path)
+    return Successor(respelled) if respelled else None
+
+
+def relative(target: str, base: str, like: str) -> str:
+    """The way from a folder to the target, with the `./` and the final `/` of the old one."""
+    way = relpath(f"/{target}", f"/{base}")
+    has_dot = like.startswith("./") and not way.startswith("..") and way != "."
+    return "./" * has_dot + way + "/" * like.endswith("/")
+
+
+def starts_path(text: str, offset: int) -> bool:
+    """Whether a path in the project can start here: on its own, after `./`, or after a variable for the root."""
+    before = text[max(offset - 60, 0) : offset]
+    before = before[:-2] if before.endswith(("./", ".\\")) else before
+    return not _INSIDE_A_NAME.search(before) or bool(_AFTER_A_ROOT.search(before) and not _AFTER_A_HOME.search(before))
+
+
+def _mentions(text: str, path: str) -> Iterator[re.Match[str]]:
+    return (one for one in re.finditer(rf"{re.escape(path)}(?![\w-]|\.\w)", text) if starts_path(text, one.start()))
+
+
+def followed(text: str, old: str, new: str, *, is_shell: bool = False) -> str:
+    """A command or a setting with each mention of one path changed to the other."""
+    for ours, theirs in dict.fromkeys(((old, new), (old.replace("/", "\\"), new.replace("/", "\\")))):
+        for mention in reversed(list(_mentions(text, ours))):
+            before = text[: mention.start()]
+            text = before + (_for_shell(before, theirs) if is_shell else theirs) + text[mention.end() :]
+        if "/" not in old:
+            break
+    return text
+
+
+def _for_shell(before: str, path: str) -> str:
+    if _PLAIN.fullmatch(path):
+        return path
+    if before.count('"') % 2:
+        return re.sub(r'([$`"])', r"\\\1", path)
+    return path.replace("'", "'\\''") if before.count("'") % 2 else shlex.quote(path)

@@ -1,0 +1,45 @@
+"""Paths in the values of a settings file or a manifest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from driftgate.base.wording import quote
+from driftgate.fixes import edits, pages
+from driftgate.fixes.renames import followed, relative, successor
+from driftgate.formats.document import Keys, texts_in
+from driftgate.formats.editor import Editor
+from driftgate.project import Project
+from driftgate.repo.changeset import Changeset, Edit
+
+Change = Callable[[str, bool], str]
+"""Is given a value, and whether a shell reads it."""
+
+
+def following(project: Project, path: str, base: str, former: str) -> Changeset | None:
+    """For a file that names, from the folder `base`, one that is gone."""
+    moved = successor(project, former)
+    if moved is None:
+        return None
+    old, new = (relative(name, base, "") for name in (former, moved.path))
+    return Changeset(f"Wrote {quote(new)}.", with_path_changed(project, path, old, new), moved.is_sure)
+
+
+def with_path_changed(project: Project, path: str, old: str, new: str) -> tuple[Edit, ...]:
+    """In all of the file, since one script often serves many events and has a permission of its own."""
+    return with_values_changed(project, path, lambda value, is_shell: followed(value, old, new, is_shell=is_shell))
+
+
+def with_values_changed(project: Project, path: str, change: Change, under: Keys = ()) -> tuple[Edit, ...]:
+    def change_all(editor: Editor) -> None:
+        for keys, value in texts_in(editor.get(under), under):
+            is_shell = keys[-1] in ("command", "bash") and not any("mcp" in str(key).lower() for key in keys[:1])
+            is_shell = is_shell and keys[0] != "servers" and editor.get((*keys[:-1], "args")) is None
+            if (new := change(value, is_shell)) != value:
+                editor.assign(keys, new)
+
+    if path.endswith(".md"):
+        text = pages.with_value_changed(edits.text(project, path), "hooks", lambda value: change(value, False))
+    else:
+        text = edits.edited(project, path, change_all)
+    return edits.values_changed(project, path, text)

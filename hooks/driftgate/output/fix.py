@@ -1,0 +1,50 @@
+"""What `driftgate fix` shows: a line for each repair, then what is left."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from driftgate.base.record import NamedTuple
+from driftgate.base.secrets import redact
+from driftgate.base.wording import counted
+from driftgate.engine import Report
+from driftgate.model.finding import Result
+from driftgate.output import text
+from driftgate.output.terminal import Palette, inert
+
+
+class Done(NamedTuple):
+    results: Sequence[Result]
+    files: Sequence[str]
+    is_written: bool
+    mode_command: str | None = None
+
+
+def render(done: Done, left: Report, palette: Palette, command: str, verbose: bool) -> Iterable[str]:
+    lines = [
+        _line(result, done.is_written, palette) for result in done.results if done.is_written or result.finding.fix
+    ]
+    *findings, totals = text.render(left, palette, verbose=verbose, fix_command=command)
+    further = [inert(further_step(done.mode_command))] if done.mode_command else []
+    return (*lines, *[""] * bool(lines), *findings, _closing(done), *further, totals)
+
+
+def further_step(command: str) -> str:
+    return f"Git ignores modes on disk here, so also run `{command}`."
+
+
+def _line(result: Result, is_written: bool, palette: Palette) -> str:
+    finding = result.finding
+    verb = "fixed" if is_written else "would fix"
+    what = finding.remedy if is_written or not finding.fix else redact(finding.fix.title)
+    place = text.location(finding.path, finding.line or 1, finding.column or 1)
+    return f"{place}: {palette.paint('PASS', verb)} {result.rule} {inert(what)}"
+
+
+def _closing(done: Done) -> str:
+    amount = f"{counted(len(done.results), 'finding')} in {counted(len(done.files), 'file')}"
+    if not done.files:
+        return "Nothing to write."
+    if not done.is_written:
+        return f"Would fix {amount}; nothing is written."
+    return f"Fixed {amount}. Review and `git add` {'it' if len(done.files) == 1 else 'them'}."
