@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 from conformance.fixture import Fixture
 from conformance.guards import GUARD, try_guard
-from conformance.probes import Loaded, probe_each
+from conformance.probes import Loaded, plugins, probe_each
 
 RECORD = Path(__file__).with_name("answers.json")
 RUN_KINDS = ("hook-run", "server-run")
-_MARK = "ran"  # the file that a fixture's hook or server creates
 
 
 class Answer(NamedTuple):
@@ -54,24 +53,24 @@ def ask(programs: Path, fixtures: Sequence[Fixture]) -> Iterator[tuple[Fixture, 
         is_stopped, output = try_guard(programs, guard)
         yield guard, Answer(guard.digest, is_stopped, []), Loaded(messages=[output])
     fixtures = [fixture for fixture in fixtures if fixture.kind != GUARD]
-    for (tool, run), members in groupby(sorted(fixtures, key=_batch), key=_batch):
+    for (tool, run, is_plugin), members in groupby(sorted(fixtures, key=_batch), key=_batch):
         batch = list(members)
         with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as folder:
             projects = [Path(folder, str(number)) for number in range(len(batch))]
             for fixture, project in zip(batch, projects, strict=True):
                 fixture.build(project)
-            reports = probe_each(tool, programs, projects, run=run)
+            reports = (plugins.probe_each if is_plugin else probe_each)(tool, programs, projects, run=run)
             for fixture, project, loaded in zip(batch, projects, reports, strict=True):
                 yield fixture, Answer(fixture.digest, _has_item(fixture, loaded, project), loaded.refused), loaded
 
 
-def _batch(fixture: Fixture) -> tuple[str, bool]:
-    return fixture.tool, fixture.kind in (*RUN_KINDS, "instructions")
+def _batch(fixture: Fixture) -> tuple[str, bool, bool]:
+    return fixture.tool, fixture.kind in (*RUN_KINDS, "instructions"), fixture.is_plugin
 
 
 def _has_item(fixture: Fixture, loaded: Loaded, project: Path) -> bool:
     if fixture.kind in RUN_KINDS:
-        return (project / _MARK).exists()
+        return (project / plugins.MARK).exists()
     if fixture.kind == "settings":
         return not loaded.refused
     names = {

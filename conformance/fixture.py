@@ -31,10 +31,16 @@ class Fixture(NamedTuple):
     files: dict[str, File]
     silent: str  # why no finding is due although the item is not loaded
     gap: str  # why driftgate knowingly gives another verdict, short of a FAIL
+    is_plugin: bool = False  # the files are installed as a plugin, or as a marketplace
+    beside: bool = False  # the fault is in another part than `item`, so a finding is no claim about that
+
+    @property
+    def group(self) -> str:
+        return f"{self.tool}/{'plugin-' * self.is_plugin}{self.kind}"
 
     @property
     def id(self) -> str:
-        return f"{self.tool}/{self.kind}/{self.name}"
+        return f"{self.group}/{self.name}"
 
     @property
     def digest(self) -> str:
@@ -82,7 +88,10 @@ def _expand(group: dict[str, Any]) -> Iterator[Fixture]:
                 text = spec.get("template", _SLOT).replace(_SLOT, spec["text"])
                 files[spec["path"]] = _file({**spec, "text": text})
             silent, gap = _reason(spec, "silent"), _reason(spec, "gap")
-            yield Fixture(spec["tool"], spec["kind"], name, spec.get("item", "probe"), files, silent, gap)
+            item, is_plugin = spec.get("item", "probe"), spec.get("plugin", False)
+            yield Fixture(
+                spec["tool"], spec["kind"], name, item, files, silent, gap, is_plugin, spec.get("beside", False)
+            )
 
 
 def _reason(spec: dict[str, Any], key: str) -> str:

@@ -27,7 +27,8 @@ Finding = dict[str, Any]
 # The rules that say "the tool drops this", even as a WARN. The others say so only as a FAIL.
 _DROPPING_WARNINGS = {
     *("file-ignored", "hook-never-fires", "skill-not-loaded", "agent-not-loaded", "mcp-invalid"),
-    *("config-unreadable", "hooks-disabled"),
+    *("config-unreadable", "hooks-disabled", "plugin-manifest", "marketplace-invalid", "plugin-unlisted"),
+    "plugin-root-variable",
 }
 # These explain why an item did not run, and are no contradiction where it did.
 _EXPLAINING_WARNINGS = {"hook-timeout-unit", "mcp-setting-ignored"}
@@ -46,6 +47,9 @@ def disagreements(fixture: Fixture, answer: Answer) -> list[str]:
         (fixture.build if needs_index else fixture.write)(Path(folder))
         with _working_directory(folder):
             findings = _findings("context-check" if fixture.kind == "instructions" else "parity-check")
+            if fixture.is_plugin:
+                both = _findings("context-check") + _findings("parity-check")
+                findings = [] if fixture.beside and answer.loaded else [one for one in both if not _is_advice(one)]
             with open_project() as project:
                 modelled = _is_in_model(fixture, project)
     differences = list(_false_alarms(fixture, answer, findings))
@@ -57,11 +61,17 @@ def disagreements(fixture: Fixture, answer: Answer) -> list[str]:
     return [f"{fixture.id}: {answer}, but {difference}" for difference in differences]
 
 
+def _is_advice(finding: Finding) -> bool:
+    """These make no claim that something is not loaded here."""
+    return any(words in finding["message"] for words in ("the plugin has no", "has no quotes", "cannot read this file"))
+
+
 def _false_alarms(fixture: Fixture, answer: Answer, findings: Sequence[Finding]) -> Iterator[str]:
     for finding in findings:
         if finding["rule"] == "config-unreadable" and finding["level"] == "FAIL":
             # Of the other files, no program says more than that the item is gone.
             is_observed = os.path.basename(finding["path"]) in _OBSERVED_FILES
+            is_observed &= not fixture.is_plugin
             if finding["path"] not in answer.refused and (is_observed or answer.loaded):
                 yield f"a FAIL on an accepted file: {_quote(finding)}"
         elif fixture.gap and finding["level"] != "FAIL":
@@ -73,7 +83,7 @@ def _false_alarms(fixture: Fixture, answer: Answer, findings: Sequence[Finding])
 def _omissions(fixture: Fixture, answer: Answer, findings: Sequence[Finding]) -> list[str]:
     if answer.loaded or fixture.silent or fixture.kind == "instructions":
         return []
-    if answer.refused:
+    if answer.refused and not fixture.is_plugin:
         # Where the program is one of several surfaces, another may accept the file.
         levels = ("FAIL", "WARN") if BY_NAME[fixture.tool].surface else ("FAIL",)
         failed = {finding["path"] for finding in findings if finding["level"] in levels}
@@ -101,7 +111,7 @@ def _says_dropped(fixture: Fixture, finding: Finding) -> bool:
 
 def _is_in_model(fixture: Fixture, project: Project) -> bool | None:
     """None where the model has nothing to say: it knows what is registered, not what runs."""
-    if fixture.kind in (*RUN_KINDS, GUARD, "settings"):
+    if fixture.kind in (*RUN_KINDS, GUARD, "settings") or fixture.is_plugin:
         return None
     return any(fixture.item in name for name in _modelled_names(BY_NAME[fixture.tool], fixture.kind, project))
 

@@ -10,16 +10,19 @@ from typing import Any
 
 from conformance.probes.loaded import Loaded, hook_name
 from conformance.programs import installed_path
-from conformance.sandbox import ConformanceError, Process, sandbox
+from conformance.sandbox import ConformanceError, Process, Sandbox, sandbox
 
 _STREAM = ["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
 _SETTINGS = {"projectSettings": ".claude/settings.json", "localSettings": ".claude/settings.local.json"}
 
 
+def binary(programs: Path) -> Path:
+    return installed_path(programs, "@anthropic-ai/claude-code-linux-*/claude")
+
+
 def probe_each(programs: Path, projects: Sequence[Path], run: bool) -> Iterator[Loaded]:
-    binary = installed_path(programs, "@anthropic-ai/claude-code-linux-*/claude")
     for project in projects:
-        with sandbox() as box, box.start([binary, *_STREAM], project) as process:
+        with sandbox() as box, box.start([binary(programs), *_STREAM], project) as process:
             loaded = _question(process, project, run)
         yield loaded
 
@@ -27,7 +30,7 @@ def probe_each(programs: Path, projects: Sequence[Path], run: bool) -> Iterator[
 def _question(process: Process, project: Path, run: bool) -> Loaded:
     loaded = Loaded()
     session = _request(process, "initialize")
-    skill_names = _skill_names(process)
+    skill_names = set(_start_of_turn(process).get("skills", ()))
     context = _request(process, "get_context_usage")
     _add_skills_and_commands(loaded, session["commands"], context, skill_names)
     own_agents = {agent["agentType"] for agent in context["agents"] if agent["source"] == "projectSettings"}
@@ -39,6 +42,22 @@ def _question(process: Process, project: Path, run: bool) -> Loaded:
     return loaded
 
 
+def ask_about_plugins(box: Sandbox, program: Path, project: Path, run: bool) -> Loaded:
+    """What comes from a plugin has the plugin's name and a colon before its own."""
+    with box.start([program, *_STREAM], project) as process:
+        session = _request(process, "initialize")
+        start = _start_of_turn(process)
+        commands = {one["name"]: one["description"] for one in session["commands"] if ":" in one["name"]}
+        return Loaded(
+            skills=commands,
+            commands=list(commands),
+            agents={one["name"]: one["description"] for one in session["agents"] if ":" in one["name"]},
+            hooks=_hooks(_request(process, "get_hooks_listing")),
+            servers=_servers(process, wait=run),
+            messages=list(map(str, start.get("plugin_errors", ()))),
+        )
+
+
 def _request(process: Process, subtype: str) -> Any:
     process.send({"type": "control_request", "request_id": subtype, "request": {"subtype": subtype}})
     while (message := process.receive())["type"] != "control_response":
@@ -48,14 +67,14 @@ def _request(process: Process, subtype: str) -> Any:
     return message["response"]["response"]
 
 
-def _skill_names(process: Process) -> set[str]:
+def _start_of_turn(process: Process) -> Any:
     """Only the first line of a turn tells skills from commands; `/context` is a turn that needs no model."""
     process.send({"type": "user", "message": {"role": "user", "content": "/context"}})
-    names: set[str] = set()
+    start = {}
     while (message := process.receive())["type"] != "result":
         if message.get("subtype") == "init":
-            names = set(message["skills"])
-    return names
+            start = message
+    return start
 
 
 def _add_skills_and_commands(loaded: Loaded, commands: Any, context: Any, skill_names: set[str]) -> None:

@@ -26,16 +26,23 @@ _BUILT_IN_ROLES = {"default", "explorer", "worker"}
 _ROLE = re.compile(r"^([^\n]+): (?:\{\n(.*?)\n\}|no description)$", re.MULTILINE | re.DOTALL)
 
 
+def binary(programs: Path) -> Path:
+    return installed_path(programs, "@openai/codex-linux-*/vendor/*/bin/codex")
+
+
+def trust(box: Sandbox, project: Path) -> None:
+    box.write(".codex/config.toml", _USER_CONFIG.format(project=json.dumps(str(project))))
+
+
 def probe_each(programs: Path, projects: Sequence[Path], run: bool) -> Iterator[Loaded]:
-    binary = installed_path(programs, "@openai/codex-linux-*/vendor/*/bin/codex")
     for project in projects:
         with sandbox() as box:
-            box.write(".codex/config.toml", _USER_CONFIG.format(project=json.dumps(str(project))))
-            loaded = _question(box, binary, project, run)
+            trust(box, project)
+            loaded = question(box, binary(programs), project, run)
         yield loaded
 
 
-def _question(box: Sandbox, binary: Path, project: Path, run: bool) -> Loaded:
+def question(box: Sandbox, binary: Path, project: Path, run: bool) -> Loaded:
     servers = box.run([binary, "mcp", "list", "--json"], project)
     if servers.returncode:
         if not (project / ".codex/config.toml").exists():
@@ -89,7 +96,7 @@ class _AppServer:
 
 def _ask_app_server(server: _AppServer, loaded: Loaded, project: Path) -> None:
     (skills,) = server.request("skills/list")["data"]
-    loaded.skills = {s["name"]: s["description"] for s in skills["skills"] if s["scope"] == "repo" and s["enabled"]}
+    loaded.skills = {s["name"]: s["description"] for s in skills["skills"] if s["scope"] != "system" and s["enabled"]}
     (hooks,) = server.request("hooks/list")["data"]
     loaded.hooks = [_hook(hook) for hook in hooks["hooks"] if hook["enabled"]]
     if any(warning.startswith("failed to") and "hooks config" in warning for warning in hooks["warnings"]):

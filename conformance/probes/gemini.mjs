@@ -24,7 +24,7 @@ gemini.coreEvents.on(gemini.CoreEvent.UserFeedback, ({ message }) => messages.pu
 const descriptions = (items) => Object.fromEntries(items.map((item) => [item.name, item.description]));
 
 // The command builds its Config in a function that it does not export; these are the parts that govern loading.
-function configure(project, settings) {
+function configure(project, settings, extensionLoader) {
   gemini.resetGeminiMdFilename("GEMINI.md");
   if (settings.context?.fileName) gemini.setGeminiMdFilename(settings.context.fileName);
   return new gemini.Config({
@@ -35,6 +35,7 @@ function configure(project, settings) {
     folderTrust: true,
     trustedFolder: true,
     usageStatisticsEnabled: false,
+    extensionLoader,
     hooks: settings.hooks || {},
     disabledHooks: settings.hooksConfig?.disabled || [],
   });
@@ -96,7 +97,23 @@ async function instructions(config, project) {
   return files.map((file) => relative(project, file));
 }
 
-async function probe({ project, run }) {
+async function fromExtensions(project, settings, run) {
+  const manager = new gemini.ExtensionManager({ workspaceDir: project, settings });
+  const [extension = {}] = await manager.loadExtensions();
+  const config = configure(project, settings, manager);
+  await config.storage.initialize();
+  return {
+    skills: descriptions(extension.skills ?? []),
+    agents: descriptions(extension.agents ?? []),
+    commands: await commands(config),
+    hooks: await hooks(config, settings, run),
+    servers: await servers(config, extension),
+    instructions: (extension.contextFiles ?? []).map((file) => relative(extension.path, file)),
+    messages,
+  };
+}
+
+async function probe({ project, run, extensions }) {
   process.chdir(project);
   messages = [];
   let loaded;
@@ -108,6 +125,7 @@ async function probe({ project, run }) {
   }
   messages.push(...loaded.errors.map((error) => error.message));
   const settings = loaded.merged;
+  if (extensions) return fromExtensions(project, settings, run);
   const config = configure(project, settings);
   await config.storage.initialize();
   return {

@@ -30,7 +30,6 @@ FAULTS = {
 
 def findings(repo, root):
     with repo.project() as project:
-        project.roots = (root,)
         results = engine.run(project, entries(["parity-check"])).results
     assert all(span.path.startswith(root.path) for result in results for span in result.finding.places)
     told = ((one.rule, one.level, one.finding.places, one.finding.message, one.finding.label) for one in results)

@@ -15,10 +15,7 @@ from driftgate.analysis.tiers.files import PASSED_FOLDERS, PASSED_SUFFIXES
 from driftgate.analysis.vendored import LOCK_FILE
 from driftgate.base.paths import file_name
 from driftgate.model.tool import KINDS, SHARED_FILE, SHARED_SKILLS, Tool
-from driftgate.tools import TOOLS
-
-# These also hold much that is not for any agent.
-_COMMON_FOLDERS = (".github", ".vscode")
+from driftgate.tools import COMMON_FOLDERS, TOOLS
 
 
 def _literal(name: str) -> str:
@@ -35,7 +32,7 @@ def _places(tool: Tool) -> Iterator[str]:
         place.partition("/*")[0] for place in (*tool.markers, *tool.signs, *(one.pattern for one in tool.misplaced))
     )
     yield from (f"{folder}/{kind}" for folder, kinds in tool.folders.items() for kind in kinds)
-    yield from filter(None, (tool.plugins.manifest,))
+    yield from (*tool.plugins.manifests, *tool.plugins.marketplaces)
 
 
 def _alternatives() -> Iterator[str]:
@@ -44,10 +41,10 @@ def _alternatives() -> Iterator[str]:
     pages = {name.partition(".")[0] for name in tops if name.endswith(".md")}
     yield rf"{_either({*pages, 'AGENT'})}[^/]*\.md"
     yield r"(?i:skill\.md)"
-    yield _either(("package.json", LOCK_FILE, file_name(tiers.MANIFEST)))
-    own = [top for top in tops if top not in _COMMON_FOLDERS and not top.endswith(".md")]
+    yield _either(("package.json", LOCK_FILE, "hooks/hooks.json", file_name(tiers.MANIFEST)))
+    own = [top for top in tops if top not in COMMON_FOLDERS and not top.endswith(".md")]
     yield f"{_either(own)}\n    (/(?!skills/[^/]+/).+)?"
-    for folder in _COMMON_FOLDERS:
+    for folder in COMMON_FOLDERS:
         inner = [place[len(folder) + 1 :] for place in places if place.startswith(f"{folder}/")]
         inner = [name for name in inner if name.partition("/")[0] not in {*inner} - {name}]
         yield f"{_literal(folder)}/{_either(inner)}((?<!skills)/.+|/[^/]+)?"

@@ -7,6 +7,8 @@ import os
 
 from driftgate import engine
 from driftgate.analysis.instructions.sources import sources, tools_in_use
+from driftgate.analysis.loading.roots import catalogues
+from driftgate.analysis.loading.selection import judged
 from driftgate.base.errors import Unwritable, UsageError
 from driftgate.base.wording import listed, shell_word
 from driftgate.cli import baseline
@@ -82,7 +84,10 @@ def _draft(site: Site, args: argparse.Namespace) -> tuple[list[str], Advice]:
 
 def _tools(project: Project) -> list[str]:
     used = {*tools_in_use(project), *loaded.in_play(project, TOP, "skill")}
-    titles = [tool.title for tool in TOOLS if tool in used or loaded.is_configured(project, tool)]
+    names = {tool.name for tool in (*used, *judged(project)) if tool.root.kind != "catalogue"}
+    titles = [tool.title for tool in TOOLS if tool.name in names or loaded.is_configured(project, tool)]
+    if not titles and catalogues(project):
+        return ["any tool that reads skills"]
     return titles or (["any tool that reads AGENTS.md"] if sources(project) else [])
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from driftgate import engine
-from driftgate.cli.session import add_base_and_home_flags, add_color_flag, open_project
+from driftgate.cli.session import add_base_and_home_flags, add_color_flag, add_root_flag, named_root, open_project
 from driftgate.commands.parity import matrix
 from driftgate.output import parity as output
 from driftgate.output.progress import progress
@@ -15,6 +15,7 @@ from driftgate.rules import entries
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_base_and_home_flags(parser)
+    add_root_flag(parser)
     parser.add_argument("--format", choices=("text", "json"), default="text")
     add_color_flag(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help="list every action, however many")
@@ -22,7 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with progress() as step, open_project(base=args.base, home=args.home, whole=True) as project:
-        result = matrix(project, engine.run(project, entries(["parity-check"]), on_start=step))
+        root = named_root(project, args.root)
+        result = matrix(project, engine.run(project, entries(["parity-check"]), on_start=step), root)
     if args.format == "json":
         print(output.as_json(result))
     else:

@@ -8,7 +8,7 @@ from typing import Any
 
 from driftgate.base.errors import UsageError
 from driftgate.base.wording import listed, quote
-from driftgate.cli.session import add_color_flag, open_project
+from driftgate.cli.session import add_color_flag, add_root_flag, named_root, open_project
 from driftgate.commands.port.plan import plan
 from driftgate.commands.port.request import Request
 from driftgate.commands.port.step import REFUSED, Step, plan_of
@@ -35,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--from", dest="source", help="the tool whose copy is right; it replaces drifted ones", **tools)
     parser.add_argument("--to", action="append", help=f"{listed(names, 'or')}; repeats; default: all in play", **tools)
     parser.add_argument("--write", action="store_true", help="write the files, instead of showing a diff")
+    add_root_flag(parser)
     add_color_flag(parser)
 
 
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
     request, palette = _request(args), Palette(args.color)
     is_writing = args.write and not args.check
     with open_project(to_write=is_writing) as project:
+        request = request.at(named_root(project, args.root))
         with progress() as show:
             show("translating, and checking the result")
             steps = plan(project, request)

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
 from driftgate.base.errors import UsageError
-from driftgate.base.wording import nearest
+from driftgate.base.wording import names, nearest, quote
 from driftgate.cli.entrances import as_committed, scope_of, with_named_instructions
 from driftgate.engine.baseline import read_baseline
+from driftgate.model.root import TOP, Root
 from driftgate.output.terminal import COLOR_CHOICES, notify
 from driftgate.project import Options, Project
 from driftgate.project.scope import Scope
@@ -34,6 +35,24 @@ def add_base_and_home_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--home", metavar="DIR", help="also check what is deployed and trusted in this home directory")
 
 
+def add_root_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--root", metavar="DIR", help="a package with configuration of its own; default: the top")
+
+
+def named_root(project: Project, name: str | None) -> Root:
+    """From the working directory or, as a remedy gives it, from the top."""
+    if name is None:
+        return TOP
+    from driftgate.analysis.loading.roots import workspaces
+
+    roots = {root.path: root for root in workspaces(project)}
+    path = project.snapshot.real(_from_root(project.repository, name) if os.path.isdir(name) else name)
+    if path not in roots:
+        known = f"those that have are {names(list(roots)[1:])}" if len(roots) > 1 else "only the top has"
+        raise UsageError(f"--root: {quote(name)} has no tool's folder of its own to compare; {known}")
+    return roots[path]
+
+
 @contextmanager
 def open_project(
     files: Sequence[str] = (),
@@ -52,7 +71,7 @@ def open_project(
     With `whole`, everything is in scope even though there is a pending change. With `with_new_files`,
     untracked files are part of the change since `base`. With `to_write`, no other run writes meanwhile.
     """
-    options = Options(changed or base is not None, _home(home), run_adapters, strict)
+    options = Options(changed or base is not None, _home(home), run_adapters, strict, has_base=base is not None)
     with closing(discover(_working_directory())) as repository, ExitStack() as stack:
         if to_write:
             from driftgate.repo.lock import locked

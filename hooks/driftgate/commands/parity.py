@@ -35,6 +35,9 @@ class Matrix(NamedTuple):
 
 
 def matrix(project: Project, report: Report, root: Root = TOP) -> Matrix:
+    """The actions and the verdict are for all that lies below the root."""
+    if root != TOP:
+        report = report._replace(results=[one for one in report.results if one.finding.path.startswith(root.place(""))])
     labels: dict[_Key, list[str]] = {}
     for result in report.results:
         kind = result.finding.subject if result.rule == "platform-only" else result.rule.partition("-")[0]

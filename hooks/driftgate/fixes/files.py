@@ -32,7 +32,7 @@ def config_unreadable(project: Project, finding: Finding, file: ConfigFile) -> C
     elif file.form.is_validated and isinstance(file.document.value, dict):
         editor = editor_for(file.place, text)
         for _ in range(_MOST_FAULTS):
-            before, fault = editor.text, file.tool.codec("settings").fault(project, file, editor.document)
+            before, fault = editor.text, file.fault(project, editor.document)
             title = _mend(editor, file, fault) if fault and fault.is_sure else ""
             if editor.text == before:
                 break

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from driftgate.analysis.loading.roots import readers
 from driftgate.analysis.parity.row import is_failing
 from driftgate.base.errors import Unwritable
 from driftgate.base.record import NamedTuple
@@ -138,7 +139,7 @@ def _harmful(chosen: Sequence[Result], before: Project, after: Project) -> dict[
 @per_project
 def _loads(project: Project) -> Counter[str]:
     found: Counter[str] = Counter()
-    for tool in (tool for root in project.roots for tool in loaded.tools_at(root) if loaded.markers(project, tool)):
+    for tool in (tool for tools in readers(project).values() for tool in tools if loaded.markers(project, tool)):
         files = loaded.config_files(project, tool)
         found.update(f"{tool.title} all of {file.place}" for file in files if file.is_loaded)
         for noun, items in (("skills", loaded.skills), ("subagents", loaded.agents), ("commands", loaded.commands)):

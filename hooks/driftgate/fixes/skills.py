@@ -10,10 +10,10 @@ from driftgate.fixes.relocation import moves
 from driftgate.formats import frontmatter
 from driftgate.model.finding import Finding
 from driftgate.model.items import Command, Skill
+from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project
 from driftgate.project.documents import glance
 from driftgate.repo.changeset import Changeset
-from driftgate.tools.reading.skills import FILE_NAME
 
 KEYS = ("name", "description", "license", "metadata", "compatibility", "version", "allowed-tools", "argument-hint")
 _COUNTS_FOLDERS = lazy_regex(r"\.\./\.\.|parents\[|parent\.parent\.parent")
@@ -27,13 +27,13 @@ def _placed(project: Project, skill: Skill) -> Changeset | None:
     snapshot = project.snapshot
     home, name = snapshot.real(skill.home), file_name(skill.folder)
     if snapshot.is_file(skill.folder):
-        place = f"{home}/{name.removesuffix('.md')}/{FILE_NAME}"
+        place = f"{home}/{name.removesuffix('.md')}/{SKILL_FILE}"
         return Changeset(f"Moved it to {place}.", moves(project, f"{home}/{name}", place), is_safe=False)
-    if not snapshot.is_file(f"{skill.folder}/{FILE_NAME}"):
+    if not snapshot.is_file(f"{skill.folder}/{SKILL_FILE}"):
         folder = snapshot.real(skill.folder)
-        old = next(one for one in snapshot.children(folder) if one.lower() == FILE_NAME.lower())
-        renaming = moves(project, f"{folder}/{old}", f"{folder}/{FILE_NAME}")
-        return Changeset(f"Renamed it to {FILE_NAME}.", renaming, is_safe=True)
+        old = next(one for one in snapshot.children(folder) if one.lower() == SKILL_FILE.lower())
+        renaming = moves(project, f"{folder}/{old}", f"{folder}/{SKILL_FILE}")
+        return Changeset(f"Renamed it to {SKILL_FILE}.", renaming, is_safe=True)
     inner = skill.folder[len(skill.home) :]
     if inner.count("/") < skill.tool.skills.depths.stop:
         return None

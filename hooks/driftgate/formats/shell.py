@@ -53,12 +53,14 @@ class Setting(NamedTuple):
     root_variables: Collection[str] = ()
     unset_variables: Collection[str] = ()
     """Those that other tools set to their root."""
+    starts_elsewhere: bool = False
+    """In another project, so that only a variable leads to the root."""
 
 
 def runs_of_line(line: str, setting: Setting, folder: str = ".") -> tuple[Run, ...]:
     """The scripts that a shell line runs from `folder`, which counts from the root."""
     reader = _Reader(setting)
-    reader.line(line, reader.place(shell_words.argument(folder), reader.root), 0)
+    reader.line(line, reader.place(shell_words.argument(folder), reader.start), 0)
     return reader.result()
 
 
@@ -68,7 +70,7 @@ def runs_of_arguments(
     """The same for a program that is started without a shell."""
     start, *words = (shell_words.argument(text, bare_variables=bare_variables) for text in (folder, *arguments))
     reader = _Reader(setting)
-    reader.command(words, reader.place(start, reader.root), 0)
+    reader.command(words, reader.place(start, reader.start), 0)
     return reader.result()
 
 
@@ -100,6 +102,7 @@ def simple_commands(tokens: Iterable[Word | str]) -> Iterator[tuple[list[Word], 
 class _Reader:
     def __init__(self, setting: Setting) -> None:
         self.root = _Place(setting.root or ".")
+        self.start = None if setting.starts_elsewhere else self.root
         self._unset = setting.unset_variables
         self._variables: dict[str, _Place | None] = dict.fromkeys(setting.root_variables, self.root)
         self._runs: list[Run] = []

@@ -15,6 +15,7 @@ _NAME = lazy_regex(r"\$(?:[A-Za-z_]\w*|[0-9@*#?$!-])")
 _NESTING = lazy_regex(r"\\.|[(){}]")
 _BRACED = lazy_regex(r"\$\{[^{}]*\}")
 _BRACED_OR_BARE = lazy_regex(r"\$\{[^{}]*\}|\$[A-Za-z_]\w*")
+_QUOTES_OR_PATH = lazy_regex(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<![=\w])\$\{?(\w+)\}?(?=[/\s;&|]|\$\{/|$)""")
 
 
 class Part(NamedTuple):
@@ -115,3 +116,8 @@ def _expansion_end(line: str, start: int) -> int:
         if depth == 0:
             return mark.end()
     raise _Unclosed
+
+
+def unquoted_variables(line: str) -> list[str]:
+    """Those that start a path outside all quotes, so that a space in their value splits it. An assignment is safe."""
+    return [found[1] for found in _QUOTES_OR_PATH.finditer(line) if found[1]]

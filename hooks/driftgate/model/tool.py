@@ -20,6 +20,7 @@ KINDS: tuple[Kind, ...] = ("skill", "agent", "hook", "command", "mcp")
 SHARED_FILE, SHARED_FOLDER, SHARED_SKILLS = "AGENTS.md", ".agents", ".agents/skills"
 """These belong to no one tool."""
 LONGEST_SKILL_NAME, LONGEST_DESCRIPTION = 64, 1024
+SKILL_FILE, TEMPLATE_ENDING = "SKILL.md", ".template"
 ARGUMENTS_IN_WORDS, SHELL_IN_WORDS = "<arguments>", "the output of "
 """What stands for these in a prompt for a tool that fills in nothing."""
 ARGUMENTS_LEGEND = f"`{ARGUMENTS_IN_WORDS}` stands for what the user wrote after this {{}}'s name."
@@ -114,6 +115,7 @@ class SkillFacts(NamedTuple):
     """How many folders may lie between a home and SKILL.md."""
     required: tuple[str, ...] = ()
     follows_file_links: bool = True
+    follows_folder_links: bool = True
     enters_dot_folders: bool = False
     enters_borrowed_dot_folders: bool = False
     hides_undescribed: bool = False
@@ -218,11 +220,27 @@ class ServerFacts(NamedTuple):
 
 
 class PluginFacts(NamedTuple):
-    manifest: str = ""
-    """The file that makes its folder a plugin or an extension."""
-    root_variable: str = ""
-    components: tuple[str, ...] = ()
-    """The keys of the manifest that hold paths."""
+    """The `plugins` codec has the rest."""
+
+    manifests: tuple[str, ...] = ()
+    """Each makes its folder a plugin."""
+    common_names: tuple[str, ...] = ()
+    """Those of them that other files have too."""
+    marketplaces: tuple[str, ...] = ()
+    noun: str = "plugin"
+    root_variables: tuple[str, ...] = ()
+    """These hold the plugin's folder while a hook runs."""
+    other_variables: tuple[str, ...] = ()
+    fills_in: bool = False
+    """It replaces them in the text before a shell reads it."""
+    servers_lack_variables: bool = False
+    """They are for hooks alone. A server finds its files by a `cwd`, which starts at the plugin."""
+    is_run: bool = False
+    """Its plugins' hooks and servers were seen to start, in the user's project."""
+
+    @property
+    def manifest(self) -> str:
+        return next(iter(self.manifests), "")
 
 
 class NameFacts(NamedTuple):
@@ -326,6 +344,49 @@ class Tool(NamedTuple):
             misplaced=tuple(Misplaced(moved(pattern), moved(home), keys) for pattern, home, keys in self.misplaced),
             skills=self.skills._replace(homes=tuple(map(moved, self.skills.homes))),
         )
+
+    def apart(self, root: Root) -> Tool:
+        """With no places yet, in a root that is shipped. Nothing there is compared, and nothing there needs trust."""
+        in_plugin = root.kind == "plugin"
+        others = (*self.hooks.root_variables, *self.hooks.own_variables, *self.plugins.other_variables)
+        return self._replace(
+            root=root,
+            is_compared=False,
+            is_hearsay=self.is_hearsay or (in_plugin and not self.plugins.is_run),
+            markers=(),
+            doubtful_markers=(),
+            signs=(),
+            homes={},
+            other_homes={},
+            borrowed={},
+            files=(),
+            misplaced=(),
+            trust=None,
+            skills=self.skills._replace(homes=()),
+            hooks=self.hooks._replace(root_variables=self.plugins.root_variables * in_plugin, own_variables=others),
+        )
+
+    def with_skills_alone(self, root: Root) -> Tool:
+        """As it reads the root's `skills`, each of which is put in its place by itself."""
+        homes = (root.place("skills"),)
+        skills = self.skills._replace(homes=homes, depths=range(99), reserved_folders=())
+        return self.apart(root)._replace(markers=homes, skills=skills)
+
+    def as_deployed(self, root: Root) -> Tool:
+        """As it reads a root that becomes its folder in the home."""
+        own = f"{next(iter(self.folders))}/"
+        moved = {path: root.place(path.removeprefix(own)) for path in self.sources(*KINDS) if path.startswith(own)}
+        homes = {kind: moved[home] for kind, home in self.homes.items() if home in moved}
+        files = tuple(form._replace(path=moved[form.path]) for form in self.files if form.path in moved)
+        toml = (form for form in files if form.path.endswith(".toml"))
+        files += tuple(form._replace(path=form.path + TEMPLATE_ENDING, kinds=("hook",)) for form in toml)
+        tool = self.with_skills_alone(root)
+        return tool._replace(
+            markers=(*tool.markers, *homes.values(), *(form.path for form in files)), homes=homes, files=files
+        )
+
+    def form_for(self, kind: Kind) -> FileForm:
+        return next(form for form in self.files if kind in form.kinds)
 
     def codec(self, name: str) -> Any:
         """A module of its package, imported when it is first needed."""

@@ -11,7 +11,6 @@ from driftgate.base.errors import Refused
 from driftgate.base.paths import join
 from driftgate.base.record import NamedTuple
 from driftgate.formats.text import decode
-from driftgate.model.root import TOP, Root
 from driftgate.project.reading import ReadLog, Refusal
 from driftgate.project.scope import Scope
 from driftgate.project.settings import Config
@@ -40,6 +39,7 @@ class Options(NamedTuple):
     """An absolute path. Without it, nothing may read a home directory."""
     run_adapters: bool = False
     strict: bool = False
+    has_base: bool = False
     is_all_files: bool = False
     """A runner has passed every file."""
     once_tracked: tuple[str, ...] | None = None
@@ -47,35 +47,26 @@ class Options(NamedTuple):
 
 
 class Project:
-    """The inputs of a run: a snapshot with its settings, its pending change, the scope and the roots to read."""
+    """The inputs of a run: a snapshot with its settings, its pending change and the scope."""
 
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        config: Config,
-        change: Change,
-        scope: Scope,
-        options: Options,
-        roots: tuple[Root, ...] = (TOP,),
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, config: Config, change: Change, scope: Scope, options: Options) -> None:
         self.snapshot = snapshot
         self.repository = snapshot.repository
         self.config = config
         self.change = change
         self.scope = scope
         self.options = options
-        self.roots = roots
         self.memo: dict[Hashable, Any] = {}
         """Whatever has been worked out from the inputs."""
 
     def seeing(self, snapshot: Snapshot, config: Config | None = None) -> Project:
         """The same run on other files."""
         scope = Scope(snapshot, None if self.scope.is_everything else self.scope.paths)
-        return Project(snapshot, config or self.config, self.change, scope, self.options, self.roots)
+        return Project(snapshot, config or self.config, self.change, scope, self.options)
 
     def in_full(self) -> Project:
         """The same run, with everything in scope."""
-        return Project(self.snapshot, self.config, self.change, Scope(self.snapshot, None), self.options, self.roots)
+        return Project(self.snapshot, self.config, self.change, Scope(self.snapshot, None), self.options)
 
     @cached_property
     def parents(self) -> tuple[Project, ...]:
@@ -85,7 +76,7 @@ class Project:
             (old, Scope(old, None) if self.scope.is_everything else Scope.of(old, self.scope.paths))
             for old in snapshots
         )
-        return tuple(Project(old, self.config, Change(), scope, Options(), self.roots) for old, scope in scopes)
+        return tuple(Project(old, self.config, Change(), scope, Options()) for old, scope in scopes)
 
     @contextmanager
     def reading(self, path: str, via: str | None = None) -> Iterator[None]:

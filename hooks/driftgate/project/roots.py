@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from driftgate.base.paths import ancestors, file_name, join
 from driftgate.base.wording import words
-from driftgate.model.root import Root
 from driftgate.project import Project, per_project
 
-_TRANSLATION_FOLDERS = ("docs", "doc", "i18n", "l10n", "locales", "translations")
+TRANSLATION_FOLDERS = ("docs", "doc", "i18n", "l10n", "locales", "translations")
+_SPECIMEN_FOLDERS = frozenset(
+    words("""
+        test tests __tests__ e2e evals snapshots golden scaffold scaffolds skeleton boilerplate stubs assets archive
+        archived _archive
+    """)
+)
 _LANGUAGES = frozenset(words("ar de es fa fr he hi id it ja ko nl pl pt ru sv th tr uk vi zh"))
 
 
@@ -17,9 +22,15 @@ def holders(project: Project, place: str) -> tuple[str, ...]:
 
 
 @per_project
-def plugin_roots(project: Project, manifest: str) -> tuple[Root, ...]:
-    folders = _holders(project, manifest) if manifest else ()
-    return tuple(Root(folder, "plugin") for folder in folders if not project.is_foreign(folder))
+def hosts(project: Project, place: str) -> tuple[str, ...]:
+    """Those of the `holders` that can be roots."""
+    return tuple(folder for folder in _holders(project, place) if is_live(project, folder))
+
+
+def is_live(project: Project, folder: str) -> bool:
+    """Whether a tool is meant to load what this folder holds. A test's configuration is often broken on purpose."""
+    names = folder.lower().split("/")
+    return is_own(project, folder) and _SPECIMEN_FOLDERS.isdisjoint(names) and "{{" not in folder
 
 
 @per_project
@@ -62,4 +73,4 @@ def _is_translation(folder: str) -> bool:
     above, _, name = folder.rpartition("/")
     language, _, region = name.replace("_", "-").partition("-")
     is_locale = language in _LANGUAGES and (len(region) in (0, 2) or region.lower() in ("hans", "hant"))
-    return is_locale and file_name(above) in _TRANSLATION_FOLDERS
+    return is_locale and file_name(above) in TRANSLATION_FOLDERS

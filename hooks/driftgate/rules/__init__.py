@@ -22,7 +22,7 @@ PACKAGES = {
     "prefix-check": ("prefix",),
     "parity-check": ("parity.loading", "parity.agreement"),
     "dropin-fix": ("dropins",),
-    "context-check": ("context.references", "context.instructions"),
+    "context-check": ("context.references", "context.instructions", "context.plugins"),
     "deploy-check": ("deploy",),
 }
 HOOKS = tuple(PACKAGES)

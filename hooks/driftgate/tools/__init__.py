@@ -28,12 +28,18 @@ COMPARED = tuple(tool for tool in TOOLS if tool.is_compared)
 ORIGINAL = tuple(tool for tool in TOOLS if tool.is_original)
 TOOL_FOLDERS = {SHARED_FOLDER: ("skills",), **{name: kinds for tool in TOOLS for name, kinds in tool.folders.items()}}
 """Each tool's folder, with those in it that hold skills, subagents and commands."""
+COMMON_FOLDERS = (".github", ".vscode")
+"""These also hold much that is not for any agent."""
 
-
+_PREFIXES = tuple(filter(None, (tool.hooks.variable_prefix for tool in TOOLS)))
+PLUGIN_VARIABLES = frozenset(
+    {*(name for tool in TOOLS for name in tool.plugins.root_variables), *(f"{one}PLUGIN_ROOT" for one in _PREFIXES)}
+)
+"""Through these, people expect some tool to give a command its plugin's folder."""
 ROOT_VARIABLES = frozenset(
     {
         *(prefix + name for tool in TOOLS if (prefix := tool.hooks.variable_prefix) for name in _ROOT_NAMES),
-        *filter(None, (tool.plugins.root_variable for tool in TOOLS)),
+        *(name for tool in TOOLS for name in tool.plugins.root_variables if name.startswith(_PREFIXES)),
     }
 )
 """Through these, people expect some tool to give a command its root."""

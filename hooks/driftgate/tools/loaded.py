@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from driftgate.base.paths import join
 from driftgate.model.items import Agent, Command, Hook, Server, Skill
 from driftgate.model.root import Root
 from driftgate.model.tool import SHARED_SKILLS, Kind, Tool
 from driftgate.project import Project, per_project
-from driftgate.project.roots import plugin_roots
+from driftgate.project.roots import hosts
 from driftgate.tools import TOOLS
 
 if TYPE_CHECKING:
@@ -162,5 +163,5 @@ def lenders(tool: Tool, kind: Kind) -> tuple[Tool, ...]:
 
 def is_in_a_plugin(project: Project, tool: Tool, *names: str) -> bool:
     """Whether a plugin of the tool's in this repository has one of these files, which it gets by installing that."""
-    roots = plugin_roots(project, tool.plugins.manifest)
-    return any(project.snapshot.is_file(root.place(name)) for root in roots for name in names)
+    folders = hosts(project, tool.plugins.manifest) if tool.plugins.manifest else ()
+    return any(project.snapshot.is_file(join(folder, name)) for folder in folders for name in names)

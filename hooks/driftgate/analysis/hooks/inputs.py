@@ -12,7 +12,7 @@ from driftgate.model.items import Hook
 from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.project.documents import glance
-from driftgate.tools import ROOT_VARIABLES, TOOLS, loaded
+from driftgate.tools import PLUGIN_VARIABLES, ROOT_VARIABLES, TOOLS, loaded
 
 _SPEAKING = [tool for tool in TOOLS if tool.hooks.protocol]
 _PREFIX = "|".join(tool.hooks.variable_prefix for tool in _SPEAKING)
@@ -121,7 +121,7 @@ def _foreign_variables(project: Project, hook: Hook, tool: Tool, code: Code) -> 
     if tool != hook.tool:  # a port gives the command and its scripts the root
         given += hook.tool.hooks.root_variables
     others = {name for other in _SPEAKING for name in (*other.hooks.root_variables, *other.hooks.own_variables)}
-    others -= {*given, *(other.plugins.root_variable for other in TOOLS), *(run.unset_variable for run in hook.runs)}
+    others -= {*given, *PLUGIN_VARIABLES, *(run.unset_variable for run in hook.runs)}
     for piece, match in _variables(code):
         name = match[1]
         if name in others and _is_needed(piece, match):

@@ -17,7 +17,7 @@ from driftgate.tools import TOOLS
 GUARD_TOOLS = tuple(tool for tool in TOOLS if tool.hooks.registers_guards_in)
 _CALLER_FILES = (
     *(form.path for tool in TOOLS for form in tool.files if "hook" in form.kinds),
-    *(tool.plugins.manifest for tool in TOOLS if tool.plugins.components),
+    *(name for tool in TOOLS for name in tool.plugins.manifests if name not in tool.plugins.common_names),
     *words(".pre-commit-config.yaml lefthook.yml package.json Makefile justfile"),
 )
 _CALLER_FOLDERS = (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from driftgate.analysis.loading.roots import workspaces
 from driftgate.analysis.loading.selection import is_touched
 from driftgate.model.items import Hook, having_effect, origin
 from driftgate.model.tool import KINDS, Kind, Tool
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def _borrowers(project: Project, kind: Kind) -> Iterator[Tool]:
-    tools = (tool for root in project.roots for tool in loaded.in_play(project, root))
+    tools = (tool for root in workspaces(project) for tool in loaded.in_play(project, root))
     return (tool for tool in tools if is_touched(project, *tool.borrowed.get(kind, ())))
 
 

@@ -89,4 +89,4 @@ def _lacks(project: Project, tool: Tool, name: str) -> bool:
 
 
 def _port(name: str, tool: Tool) -> str:
-    return f"Run `driftgate port skill {shell_word(name)} --to {tool.name} --write`."
+    return f"Run `driftgate port skill {shell_word(name)} --to {tool.name}{tool.root.flag} --write`."

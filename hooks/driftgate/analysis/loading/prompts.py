@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from driftgate.analysis.loading.roots import workspaces
 from driftgate.analysis.loading.selection import is_touched, judged, touched_commands, touched_skills
 from driftgate.base.errors import NotApplicable
 from driftgate.model.finding import Span
@@ -14,7 +15,7 @@ from driftgate.tools import loaded
 @per_project
 def skill_readers(project: Project) -> list[Tool]:
     """The judged tools, and those that `.agents/skills` implies."""
-    tools = [tool for root in project.roots for tool in loaded.in_play(project, root, "skill")]
+    tools = [tool for root in workspaces(project) for tool in loaded.in_play(project, root, "skill")]
     return list(dict.fromkeys((*tools, *(tool for tool in judged(project) if tool.skills.homes))))
 
 

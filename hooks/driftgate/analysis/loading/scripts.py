@@ -9,6 +9,7 @@ from driftgate.analysis.loading.selection import touched_hooks
 from driftgate.formats import file_types
 from driftgate.model.items import Hook, Server
 from driftgate.project import Project, per_project
+from driftgate.project.documents import glance
 
 if TYPE_CHECKING:
     from driftgate.formats.shell import Run
@@ -26,7 +27,18 @@ def hooks_at_stake(project: Project) -> list[Hook]:
 
 def missing_scripts(project: Project, item: Hook | Server) -> Iterator[Run]:
     needed = (run for run in _judged_runs(item) if not run.is_guarded)
-    return (run for run in needed if run.unset_variable or project.snapshot.is_missing(run.path))
+    absent = (run for run in needed if run.unset_variable or project.snapshot.is_missing(run.path))
+    return (run for run in absent if not _is_packaged(project, item, run))
+
+
+def _is_packaged(project: Project, item: Hook | Server, run: Run) -> bool:
+    """A plugin that is published as an archive has files that only its release workflow makes."""
+    if item.tool.root.kind != "plugin" or run.path in project.change.removed:
+        return False
+    name = item.tool.root.inner(run.path)
+    workflows = (glance(project, path) for path in project.snapshot.walk(".github/workflows"))
+    is_built = not {"dist", "build"}.isdisjoint(name.split("/"))
+    return is_built or any(name in text and "release" in text for text in workflows)
 
 
 def unexecutable_scripts(project: Project, hook: Hook) -> Iterator[Run]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from driftgate.analysis.loading.roots import readers
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.secrets import credentials_in, is_beyond_doubt, is_literal_secret, labelled_values
 from driftgate.base.wording import quote
@@ -41,7 +42,7 @@ def _sure(pairs: Iterable[tuple[str, str]]) -> list[str]:
 
 def lacked_one(credentials: list[str], path: str, earlier: Project) -> bool:
     """Whether one of these is in neither that file nor any tool's settings, so that moving one does not make it new."""
-    tools = (tool for root in earlier.roots for tool in loaded.tools_at(root))
+    tools = (tool for of_a_root in readers(earlier).values() for tool in of_a_root)
     files = [file for tool in tools for file in loaded.config_files(earlier, tool)]
     # The parsed form has no escapes.
     texts = [glance(earlier, path), *(glance(earlier, file.path) + str(file.settings) for file in files)]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from driftgate.analysis.loading.roots import has_only_a_plugins_files, shipping, workspaces
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, parent
 from driftgate.model.items import Agent, Command, Hook, Skill
+from driftgate.model.problem import Problem
 from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
@@ -18,9 +20,10 @@ from driftgate.tools import loaded
 def judged(project: Project) -> tuple[Tool, ...]:
     """The tools whose own files are checked: those that the settings name, or else all that have any."""
     named = project.config.platforms
-    tools = (tool for root in project.roots for tool in loaded.tools_at(root))
+    tools = (tool for root in workspaces(project) for tool in loaded.tools_at(root))
     wanted = (one for one in tools if named is None or one.name in named or not one.is_compared or one.is_always_judged)
-    return tuple(tool for tool in wanted if loaded.has_files(project, tool))
+    present = (tool for tool in wanted if loaded.has_files(project, tool))
+    return (*(tool for tool in present if not has_only_a_plugins_files(project, tool)), *shipping(project))
 
 
 def having(project: Project, kind: Kind) -> list[Tool]:
@@ -62,8 +65,12 @@ def touched_skills(project: Project, tool: Tool) -> list[str]:
     """The tool's skill folders that are in scope."""
     if not is_touched(project, *tool.sources("skill")):
         return []
-    is_in_scope = skill_scope(project, tool)
-    return [folder for folder, home in loaded.skill_folders(project, tool).items() if is_in_scope(folder[len(home) :])]
+    is_in_scope, folders = skill_scope(project, tool), loaded.skill_folders(project, tool)
+    return [
+        folder
+        for folder, home in folders.items()
+        if (is_touched(project, home) if folder == home else is_in_scope(folder[len(home) :]))
+    ]
 
 
 @per_project
@@ -85,7 +92,7 @@ def skill_scope(project: Project, tool: Tool) -> Callable[[str], bool]:
 
 def agents_have(project: Project, tool: Tool, key: str) -> bool:
     """Whether one of the tool's subagents may have this key, by a look at its text."""
-    paths = project.snapshot.walk(tool.homes["agent"])
+    paths = (path for home in tool.sources("agent") for path in (home, *project.snapshot.walk(home)))
     return any(f"\n{key}:" in glance(project, path) for path in paths if path.endswith(".md"))
 
 
@@ -98,13 +105,31 @@ def touched_hooks(project: Project, *, or_scripts: bool = False) -> list[Hook]:
         if not inline:
             raise
         tools = []
-    return [*inline, *(hook for tool in tools for hook in loaded.hooks(project, tool))]
+    return [*inline, *(hook for tool in tools for hook in _hooks_of(project, tool))]
+
+
+def as_shared(project: Project, tool: Tool, path: str, problem: Problem) -> Problem:
+    """A doubt, where the file is a plugin's and serves another of its tools."""
+    if tool.root.kind != "plugin":
+        return problem
+    from driftgate.analysis.loading.shipped import serves_another
+
+    return problem.doubted() if serves_another(project, tool, path) else problem
+
+
+def _hooks_of(project: Project, tool: Tool) -> Sequence[Hook]:
+    if not tool.root.is_shipped:
+        return loaded.hooks(project, tool)
+    from driftgate.analysis.loading.shipped import shipped_hooks
+
+    return shipped_hooks(project, tool)
 
 
 @per_project
 def _in_frontmatter(project: Project, tool: Tool) -> list[Hook]:
     is_wide, owners = _may_have_scripts(project), list[Agent | Skill]()
-    if (is_wide or is_touched(project, tool.homes["agent"])) and agents_have(project, tool, "hooks"):
+    are_read = "hooks" in tool.agents.keys
+    if (is_wide or is_touched(project, *tool.sources("agent"))) and are_read and agents_have(project, tool, "hooks"):
         owners += loaded.agents(project, tool)
     folders = touched_skills(project, tool)
     if is_wide and project.change.displaced:  # reading every skill takes too long for a mere edit

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from driftgate.analysis.loading.roots import workspaces
 from driftgate.analysis.loading.selection import is_touched
 from driftgate.analysis.parity import rows
 from driftgate.analysis.parity.row import Row, place_of
@@ -19,7 +20,7 @@ from driftgate.tools import loaded
 
 def compared(project: Project, kind: Kind) -> list[Row]:
     """The rows to judge; n/a with fewer than two tools, or with nothing of this kind."""
-    roots = [root for root in project.roots if len(loaded.in_play(project, root, kind)) > 1]
+    roots = [root for root in workspaces(project) if len(loaded.in_play(project, root, kind)) > 1]
     found = [row for root in roots if _can_concern(project, root, kind) for row in rows(project, root, kind)]
     if not roots or (not found and project.scope.is_everything):
         raise NotApplicable
@@ -50,4 +51,4 @@ def is_recent(project: Project, *sides: Iterable[Tool]) -> bool:
 
 
 def port_command(row: Row, *flags: str) -> str:
-    return " ".join(("driftgate port", row.kind, shell_word(row.name), *flags, "--write"))
+    return " ".join(("driftgate port", row.kind, shell_word(row.name), *flags)) + f"{row.root.flag} --write"

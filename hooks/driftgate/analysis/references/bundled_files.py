@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.removals import concerned, may_have_broken, once_led_to
 from driftgate.analysis.references.sentences import block_at, nested_samples, sentence_at
@@ -14,7 +15,7 @@ from driftgate.base.paths import ancestors, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.project import Project, per_project
-from driftgate.tools import TOOLS
+from driftgate.tools import PLUGIN_VARIABLES
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown
@@ -25,7 +26,6 @@ _PATH = lazy_regex(
 )
 _ROUGH_PATH = lazy_regex(r"/[\w.-]{1,80}\.[a-z]")
 _SKILL_VARIABLE = lazy_regex(r"(?i)skill[_ -]?(?:dir|root|path|folder)|\{baseDir\}")
-_PLUGIN_VARIABLES = frozenset(filter(None, (tool.plugins.root_variable for tool in TOOLS)))
 _USUAL_FOLDERS = ("references", "reference", "scripts", "assets", "templates", "resources", "examples")
 _STARTS_A_COMMAND = lazy_regex(
     r"""(?:^[ $]*|`)((?:(?:uv|deno|bun) run |npx )?(?:(?:(?:ba|z)?sh|python3?|node|tsx|ruby|pwsh) (?:-\S+ )*)?)"?$"""
@@ -96,7 +96,7 @@ def plugin_folder(project: Project, path: str) -> str | None:
 
 @per_project
 def _plugin_folders(project: Project) -> frozenset[str]:
-    return frozenset(root.path for root in project.roots if root.kind == "plugin")
+    return frozenset(root.path for root in plugins(project))
 
 
 def _judge(project: Project, document: Document, variable: str, path: str) -> Unshipped | None:
@@ -105,7 +105,7 @@ def _judge(project: Project, document: Document, variable: str, path: str) -> Un
     snapshot, skill = project.snapshot, skill_folder(document)
     if not variable and path.startswith("../"):
         return None
-    if variable.strip("${}") in _PLUGIN_VARIABLES:
+    if variable.strip("${}") in PLUGIN_VARIABLES:
         base = plugin_folder(project, document.path)
     else:
         base = skill if not variable or _SKILL_VARIABLE.search(variable) else None

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from driftgate.analysis.instructions.inventory import context_files
 from driftgate.analysis.instructions.sources import tool_homes
+from driftgate.analysis.loading.roots import shipping
 from driftgate.base.errors import NotApplicable
-from driftgate.base.paths import ancestors, parent
+from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.record import NamedTuple
 from driftgate.model.finding import Span
+from driftgate.model.root import Root
 from driftgate.project import FOREIGN_FOLDERS, Project, per_project
 from driftgate.project import documents as scanned
 from driftgate.tools import TOOL_FOLDERS
@@ -32,6 +34,8 @@ class Document(NamedTuple):
     """Otherwise it is a skill, subagent or command, which is often written for any repository."""
     is_specimen: bool = False
     """A skill's template or example, whose references hold where it is copied to."""
+    shipped_from: Root | None = None
+    """Its plugin, catalogue or tier. What it says of a project is then about another one."""
 
     @property
     def folders(self) -> list[str]:
@@ -86,7 +90,7 @@ def _in_scope(project: Project) -> list[Document]:
 @per_project
 def _documents(project: Project) -> list[Document]:
     merged: dict[str, Document] = {}
-    for document in (*_context_files(project), *_prompts(project)):
+    for document in (*_context_files(project), *_prompts(project), *_shipped(project)):
         if known := merged.get(document.path):
             document = known._replace(names=(*known.names, *document.names), via=(*known.via, *document.via))
         merged[document.path] = document
@@ -112,13 +116,32 @@ def _prompts(project: Project) -> Iterator[Document]:
                 yield from (Document(snapshot.real(name), (name,), is_context=False) for name in prompts)
 
 
+def _shipped(project: Project) -> Iterator[Document]:
+    snapshot = project.snapshot
+    places = {
+        (place, kind == "skill"): tool.root
+        for tool in shipping(project)
+        for kind in ("skill", "agent", "command")
+        for place in tool.sources(kind)
+    }
+    for (place, has_skills), root in places.items():
+        names = [place] if snapshot.is_file(place) else list(snapshot.walk(place))
+        if has_skills:
+            is_one = f"{place}/SKILL.md" in names
+            found = _skill_documents(project, parent(place) if is_one else place, names)
+        else:
+            prompts = (name for name in names if name.endswith((".md", ".toml")))
+            found = (Document(snapshot.real(name), (name,), is_context=False) for name in prompts)
+        yield from (document._replace(shipped_from=root) for document in found)
+
+
 def _skill_documents(project: Project, skills: str, names: list[str]) -> Iterator[Document]:
     real = project.snapshot.real
     entries = {name: real(name) for name in names if name.endswith("/SKILL.md")}
     for name in (name for name in names if name.endswith(".md")):
-        parts = name[len(skills) + 1 :].split("/")
+        parts = name.removeprefix(join(skills, "")).split("/")
         for depth in range(1, len(parts)):
-            if (entry := "/".join((skills, *parts[:depth], "SKILL.md"))) in entries:
+            if (entry := join(skills, "/".join((*parts[:depth], "SKILL.md")))) in entries:
                 is_specimen = not _SPECIMEN_FOLDERS.isdisjoint(parts[depth:]) or "template" in parts[-1].lower()
                 yield Document(real(name), (name,), () if entry == name else (entries[entry],), False, is_specimen)
                 break

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from driftgate.analysis.loading.roots import readers
 from driftgate.analysis.references.removals import history, new_name
 from driftgate.base.errors import Refused
 from driftgate.base.paths import file_name, parent
@@ -59,7 +60,7 @@ def group(kind: Kind) -> Kind:
 @per_project
 def _homes(project: Project, root: Root) -> list[Home]:
     places = (
-        (place, kind) for tool in loaded.tools_at(root) for kind in _PROMPT_KINDS for place in _folders(tool, kind)
+        (place, kind) for tool in readers(project)[root] for kind in _PROMPT_KINDS for place in _folders(tool, kind)
     )
     return list(dict.fromkeys(Home(project.snapshot.real(place), kind, root) for place, kind in places))
 
@@ -92,7 +93,9 @@ def _old_text(project: Project, blob: str) -> str | None:
 def taken_by_change(project: Project) -> list[Gone]:
     """What the files of the pending change no longer define. Another file may."""
     change = project.change
-    roots = [root for root in project.roots if not root.path or change.paths.holds(root.path)] if change.parents else []
+    roots = (
+        [root for root in readers(project) if not root.path or change.paths.holds(root.path)] if change.parents else []
+    )
     return [gone for root in roots for gone in (*_taken_prompts(project, root), *_taken_servers(project, root))]
 
 
@@ -115,7 +118,7 @@ def _names_at(project: Project, root: Root, path: str | None) -> list[str]:
 
 
 def _taken_servers(project: Project, root: Root) -> Iterator[Gone]:
-    for tool in loaded.tools_at(root):
+    for tool in readers(project)[root]:
         if any(project.snapshot.real(path) in project.change.paths for path in _server_files(tool)):
             yield from (gone for earlier in project.parents for gone in _lost_servers(project, earlier, tool))
 
@@ -149,7 +152,7 @@ def once_defined(project: Project, kind: Kind, name: str, *, is_worth_a_walk: bo
 def _deleted(project: Project) -> dict[tuple[Kind, str], list[Gone]]:
     found: dict[tuple[Kind, str], list[Gone]] = {}
     if past := history(project):
-        for home in (home for root in project.roots for home in _homes(project, root)):
+        for home in (home for root in readers(project) for home in _homes(project, root)):
             for path in past.files_below(home.folder):
                 if name := home.name_of(path):
                     found.setdefault((group(home.kind), name), []).append(Gone(home.kind, name, path, home.root))
@@ -162,8 +165,8 @@ def _in_old_versions(project: Project, kind: Kind) -> list[Gone]:
     if past and kind == "mcp":
         tools = {
             path: tool
-            for root in project.roots
-            for tool in reversed(loaded.tools_at(root))
+            for root in readers(project)
+            for tool in reversed(readers(project)[root])
             for path in _server_files(tool)
         }
         for path, blob in past.old_versions(*filter(project.snapshot.is_file, tools)):
@@ -171,7 +174,7 @@ def _in_old_versions(project: Project, kind: Kind) -> list[Gone]:
                 earlier = project.seeing(project.snapshot.overlaid({path: (text.encode(), FILE)}))
                 found += _lost_servers(project, earlier, tools[path])
     elif past:
-        homes = [home for root in project.roots for home in _homes(project, root) if home.kind == kind]
+        homes = [home for root in readers(project) for home in _homes(project, root) if home.kind == kind]
         homes = [home for home in homes if project.snapshot.is_folder(home.folder) or past.files_below(home.folder)]
         for path, blob in past.old_versions(*(home.folder for home in homes)):
             if name := _declared(kind, path, _old_text(project, blob) or ""):
@@ -200,7 +203,7 @@ def is_defined(project: Project, kind: Kind, name: str) -> bool:
 def _in_homes(project: Project, kind: Kind) -> dict[str, Home]:
     """The files and links that define such a name."""
     snapshot = project.snapshot
-    homes = (home for root in project.roots for home in _homes(project, root) if group(home.kind) == kind)
+    homes = (home for root in readers(project) for home in _homes(project, root) if group(home.kind) == kind)
     paths = ((path, home) for home in homes for path in (*snapshot.walk(home.folder), *snapshot.below(home.folder)))
     return {path: home for path, home in paths if home.name_of(path)}
 
@@ -208,7 +211,7 @@ def _in_homes(project: Project, kind: Kind) -> dict[str, Home]:
 @per_project
 def _defined(project: Project, kind: Kind) -> set[str]:
     if kind == "mcp":
-        tools = (tool for root in project.roots for tool in loaded.tools_at(root))
+        tools = (tool for root in readers(project) for tool in readers(project)[root])
         return {server.name.lower() for tool in tools for server in loaded.servers(project, tool)}
     files = _in_homes(project, kind).items()
     names = {name.lower() for path, home in files for name in _names(home, path, glance(project, path))}

@@ -31,6 +31,7 @@ from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import file_name, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
+from driftgate.model.root import Root
 from driftgate.project import Project, per_project
 from driftgate.tools import TOOL_FOLDERS
 
@@ -45,6 +46,7 @@ _COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|index|lib|main|mod|se
 _WORKING_FILE = lazy_regex(r"[a-z][a-z\d_-]*\.(?:csv|html|jsonl?|log|md|txt)")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
+_SHIPPED_FOLDERS = ("skills/", "agents/", "commands/", "hooks/", "references/")
 _MAX_ALIKE = 2  # a path that more packages have describes their layout
 
 
@@ -136,10 +138,22 @@ def _is_generic(project: Project, missing: Missing) -> bool:
     document, path = missing.document, missing.path
     if path.rstrip("/") in TOOL_FOLDERS:
         return True
+    if document.shipped_from:
+        return not _is_shipped_with(missing, document.shipped_from)
     if _is_bundled(missing) or is_about_this_repository(project, document):
         return False
     is_telling = _is_distinctive(path) and not _COMMON_NAME.match(file_name(path))
     return bool(missing.expected) or is_bare(path) or not (is_telling or path.count("/") > 1)
+
+
+def _is_shipped_with(missing: Missing, root: Root) -> bool:
+    """Whether it is a file of the skill or the plugin, and not one of the project in which that is used."""
+    document, place = missing.document, missing.former or missing.respelled or missing.expected or ""
+    if missing.former and _is_bundled(missing):
+        return not missing.path.endswith("/")
+    is_in_root = place.startswith(root.place("")) and root.inner(place).startswith(_SHIPPED_FOLDERS)
+    is_beside = any(place == placed(folder, missing.path) for folder in document.own_folders)
+    return (is_in_root or is_beside) and not missing.expected and _is_distinctive(missing.path) and "/" in missing.path
 
 
 def _is_bundled(missing: Missing) -> bool:

@@ -50,6 +50,8 @@ class Undefined(NamedTuple):
 
 
 def undefined_in(project: Project, document: Document) -> Iterator[Undefined]:
+    if document.shipped_from:
+        return
     # A first pass over the bare lines spares scanning most documents as Markdown.
     guesses = possible_invocations(text_of(project, document))
     if not any(_is_undefined(project, document, one) for one in guesses):

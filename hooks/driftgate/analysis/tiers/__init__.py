@@ -11,6 +11,7 @@ from driftgate.project import Project, per_project
 SHARED = "ai"
 TOOL_TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "gemini": "Gemini CLI"}
 MANIFEST = "ai/AGENTS.manifest"
+ADAPTER = "hooks/inject-context.sh"
 
 
 class Layout(NamedTuple):

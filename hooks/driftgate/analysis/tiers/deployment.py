@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from driftgate.analysis.tiers import Layout, layouts
-from driftgate.analysis.tiers.wiring import ADAPTER, settings_paths
+from driftgate.analysis.tiers import ADAPTER, Layout, layouts
+from driftgate.analysis.tiers.wiring import settings_paths
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.model.finding import Finding
 from driftgate.project import Project

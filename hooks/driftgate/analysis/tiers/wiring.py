@@ -15,8 +15,6 @@ from driftgate.base.record import NamedTuple
 from driftgate.formats.document import Document, Key
 from driftgate.project import Project
 
-ADAPTER = "hooks/inject-context.sh"
-
 _COMMAND_KEYS = ("command", "notify", "apiKeyHelper")
 _TOOL_FOLDER = r"\.(?:config/)?(claude|codex|gemini)/"
 _HOME = lazy_regex(
@@ -35,6 +33,7 @@ class Script(NamedTuple):
     tool: str
     name: str
     """From that tool's tier."""
+    is_direct: bool
 
 
 class Command(NamedTuple):
@@ -62,7 +61,7 @@ class Command(NamedTuple):
             runs = runs_of_arguments(words, setting, _NO_FOLDER, bare_variables=True)
         for run in runs:
             if not (run.is_guarded or run.unset_variable) and (found := _TIER_SCRIPT.fullmatch(run.path)):
-                yield Script(run.path, found[1], found[2])
+                yield Script(run.path, found[1], found[2], run.is_direct)
 
     def runs_adapter(self, tool: str) -> bool:
         owners = _NAMES_ADAPTER.findall(without_comments(" ".join(self.words)))

@@ -28,6 +28,10 @@ class Request(NamedTuple):
     """Empty for every tool in play."""
     root: Root = TOP
 
+    def at(self, root: Root) -> Request:
+        targets = tuple(tool.at(root) for tool in self.targets)
+        return self._replace(source=self.source and self.source.at(root), targets=targets, root=root)
+
 
 def named(rows: Sequence[Row], kind: Kind, name: str) -> list[Row]:
     found = [row for row in rows if row.name == name] or [row for row in rows if name in _aliases(row)]

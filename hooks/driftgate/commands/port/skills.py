@@ -19,12 +19,12 @@ from driftgate.formats.page_editor import MarkdownForm, page
 from driftgate.formats.text import BOM, decode
 from driftgate.model.items import Skill
 from driftgate.model.root import Root
-from driftgate.model.tool import Tool
+from driftgate.model.tool import SKILL_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.repo.changeset import File
 from driftgate.repo.snapshot import FILE, LINK
 from driftgate.tools import TOOLS, loaded
-from driftgate.tools.reading.skills import FILE_NAME, objection, skill_files
+from driftgate.tools.reading.skills import objection, skill_files
 from driftgate.tools.writing import lost_keys
 
 ON_REQUEST_KEY = "disable-model-invocation"
@@ -48,7 +48,7 @@ def add(project: Project, draft: Draft, sources: Sequence[Skill], target: Tool) 
     is_linked = (
         loadable == text
         and _links_skills(project, target.root)
-        and not snapshot.is_link(f"{source.folder}/{FILE_NAME}")
+        and not snapshot.is_link(f"{source.folder}/{SKILL_FILE}")
     )
     if is_linked:
         way = posixpath.relpath(f"/{snapshot.real(source.folder)}", f"/{snapshot.real(place)}")
@@ -101,7 +101,7 @@ def _links_skills(project: Project, root: Root) -> bool:
     snapshot, balance, works = project.snapshot, 0, False
     for row in parity.rows(project, root, "skill"):
         skills = [item for item in row.items if isinstance(item, Skill)]
-        links = {path for skill in skills for path in (skill.folder, f"{skill.folder}/{FILE_NAME}")}
+        links = {path for skill in skills for path in (skill.folder, f"{skill.folder}/{SKILL_FILE}")}
         links = set(filter(snapshot.is_link, links))
         works = works or any(os.path.islink(project.repository.on_disk(path)) for path in links)
         balance += bool(links) - (len({skill.path for skill in skills}) > 1)
@@ -158,7 +158,7 @@ def _reads_alike(source: Skill, text: str, tool: Tool, body: str | None) -> bool
 
 def _bundle(project: Project, skill: Skill) -> dict[str, str]:
     paths = {path[len(skill.folder) + 1 :]: path for path in project.snapshot.walk(skill.folder)}
-    return {name: path for name, path in paths.items() if name != FILE_NAME}
+    return {name: path for name, path in paths.items() if name != SKILL_FILE}
 
 
 def _file(project: Project, path: str) -> File:
@@ -178,7 +178,7 @@ def _copy(project: Project, draft: Draft, source: Skill, folder: str, text: str,
     if source.fields.get(ON_REQUEST_KEY) is True and can_honour:
         files = files | {name: file for name, file in _on_request_files().items() if name not in files}
     # Last, so that no tool sees the skill before it is whole.
-    files[FILE_NAME] = _without_secrets(File(text.encode()), source.path)
+    files[SKILL_FILE] = _without_secrets(File(text.encode()), source.path)
     for name, file in files.items():
         draft.create(f"{folder}/{name}", file, f"{source.folder}/{name}")
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from driftgate.analysis.tiers import SHARED, Layout
+from driftgate.analysis.tiers import ADAPTER, SHARED, Layout
 from driftgate.analysis.tiers.deployment import adapters
 from driftgate.analysis.tiers.files import SCRIPT_FOLDERS, text_of, tier_files
 from driftgate.analysis.tiers.scripts import Constants, without_comments
-from driftgate.analysis.tiers.wiring import ADAPTER
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from driftgate.analysis.tiers import SHARED, Layout
+from driftgate.analysis.tiers import ADAPTER, SHARED, Layout
 from driftgate.analysis.tiers.deployment import adapters
 from driftgate.analysis.tiers.files import SCRIPT_FOLDERS, tier_files
 from driftgate.analysis.tiers.scripts import without_comments
-from driftgate.analysis.tiers.wiring import ADAPTER
 from driftgate.base.errors import Refused, Skipped
 from driftgate.base.wording import listed
 from driftgate.model.finding import FAIL, Finding, Span

@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.analysis.tiers import TOOL_TITLES, Layout, layouts
+from driftgate.analysis.tiers import ADAPTER, TOOL_TITLES, Layout, layouts
 from driftgate.analysis.tiers.deployment import REDEPLOY, adapters, each, tier_settings
 from driftgate.analysis.tiers.home import SETTINGS, home_of, shown
 from driftgate.analysis.tiers.template import is_placeholder
-from driftgate.analysis.tiers.wiring import ADAPTER, Command, Settings, read_settings, settings_paths
+from driftgate.analysis.tiers.wiring import Command, Settings, read_settings, settings_paths
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import FAIL, WARN, Finding, Span

@@ -162,8 +162,10 @@ TOOL = Tool(
     ),
     servers=ServerFacts(words("stdio http sse ws")),
     plugins=PluginFacts(
-        ".claude-plugin/plugin.json",
-        "CLAUDE_PLUGIN_ROOT",
-        words("commands agents skills hooks mcpServers outputStyles lspServers"),
+        (".claude-plugin/plugin.json",),
+        marketplaces=(".claude-plugin/marketplace.json",),
+        root_variables=("CLAUDE_PLUGIN_ROOT",),
+        other_variables=("CLAUDE_PLUGIN_DATA",),
+        is_run=True,
     ),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from driftgate.base.paths import stem
+from driftgate.base.paths import parent, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import named, names, nearest
 from driftgate.formats import frontmatter, shapes
@@ -29,10 +29,12 @@ _MEANT = {
 
 
 def read(project: Project, tool: Tool) -> Iterator[Agent]:
-    paths = (path for path in project.snapshot.walk(tool.homes["agent"]) if path.endswith(".md"))
-    pages = ((path, markdown.page(project, path, frontmatter.FORGIVING)) for path in paths)
+    pages = markdown.pages(project, tool, "agent", frontmatter.FORGIVING)
+    if tool.root.kind == "plugin":  # any page loads, under a name that has its folders in it
+        meant = (one for one in pages if agents.is_agent(*one[1:]) or parent(one[1]) == one[0])
+        return (_agent(project, tool, path, page) for _, path, page in meant if not markdown.is_readme(path))
     return agents.without_duplicates(
-        _agent(project, tool, path, page) for path, page in pages if agents.is_agent(path, page)
+        _agent(project, tool, path, page) for _, path, page in pages if agents.is_agent(path, page)
     )
 
 
@@ -59,10 +61,12 @@ def _agent(project: Project, tool: Tool, path: str, page: Frontmatter) -> Agent:
         denied=denied,
         is_meant_read_only=page.fields.get("permissionMode") == "plan",
     )
-    if agent.is_loaded:
+    if agent.is_loaded and tool.root.kind == "plugin":
+        agent = agents.noting(agent, *_lacks(page))
+    elif agent.is_loaded:
         agent = agents.judged(agent, _objections(page))
     return (
-        agents.noting(agent, *_ignored_keys(page), *_unknown_actions(project, agent, page))
+        agents.noting(agent, *_ignored_keys(tool, page), *_unknown_actions(project, agent, page))
         if agent.is_loaded
         else agent
     )
@@ -90,15 +94,27 @@ def _objections(page: Frontmatter) -> Iterator[Problem]:
             yield Problem(fault.reason, fault.remedy, page.lines.get("hooks"))
 
 
-def _ignored_keys(page: Frontmatter) -> Iterator[Problem]:
-    ignored = [key for key in page.fields if key not in TOOL.agents.keys]
+def _lacks(page: Frontmatter) -> Iterator[Problem]:
+    if page.problem:
+        yield markdown.lost_frontmatter(page.problem)
+    elif not shapes.text(page.fields.get("description")):
+        reason, remedy = "the model cannot tell when to use it", "Give it frontmatter with `name:` and `description:`."
+        yield Problem(reason, remedy, 1, is_sure=False, effect="loaded without", part="a description")
+    elif not shapes.text(page.fields.get("name")):
+        reason, remedy = "it goes by its file's, and a copy in a project is dropped", "Add `name:` to its frontmatter."
+        yield Problem(reason, remedy, 1, is_sure=False, effect="loaded without", part="a `name`")
+
+
+def _ignored_keys(tool: Tool, page: Frontmatter) -> Iterator[Problem]:
+    ignored = [key for key in page.fields if key not in tool.agents.keys]
     if not ignored:
         return
-    reason = f"ignores {names(ignored)} in a subagent"
+    whose = "a plugin's" if any(key in TOOL.agents.keys for key in ignored) else "a"
+    reason = f"ignores {names(ignored)} in {whose} subagent"
     remedy = f"Remove {'it' if len(ignored) == 1 else 'them'}."
     corrections: shapes.Corrections = ()
     for key in ignored[:20]:
-        meant = _MEANT.get(key) or nearest(key, TOOL.agents.keys, cutoff=0.85)
+        meant = _MEANT.get(key) or nearest(key, tool.agents.keys, cutoff=0.85)
         if meant and meant not in page.fields:
             corrections = ((key, meant),)
             reason += ", so this one gets every tool" if meant == "tools" else ""

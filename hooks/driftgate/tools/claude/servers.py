@@ -11,7 +11,7 @@ from driftgate.formats.shapes import NUMBER, TEXT, TEXT_TABLE, TEXTS, Fault
 from driftgate.model.items import Server
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.claude import MCP_FILE, SETTINGS, settings
+from driftgate.tools.claude import SETTINGS, settings
 from driftgate.tools.reading import files, servers
 from driftgate.tools.reading.servers import EXPANDED, Entry
 
@@ -30,8 +30,7 @@ def read(project: Project, tool: Tool) -> Iterator[Server]:
         for path in SETTINGS
         for name in shapes.texts(files.at(project, tool, path).settings.get("disabledMcpjsonServers"))
     }
-    file = files.at(project, tool, MCP_FILE)
-    for entry in servers.entries(file, "mcpServers") if "mcpServers" in file.settings else servers.flat_entries(file):
+    for entry in servers.all_entries(project, tool):
         server = entry.server(_TRANSPORTS.get(shapes.text(entry.fields.get("type")), "stdio"))
         if fault := _fault(entry):
             is_doubtful = settings.is_for_another_tool(project, tool) or entry.name in _SAID_TO_BE_RESERVED
@@ -63,8 +62,10 @@ def _ignored(entry: Entry) -> Iterator[Fault]:
     for keys, variable in entry.variables(_BARE_VARIABLE, *EXPANDED):
         yield Fault(f"does not expand {quote(variable)}", f"Write {quote(f'${{{variable[1:]}}}')}.", keys)
     for keys, variable in entry.variables(_UNSET_ROOT, *EXPANDED):
-        yield Fault(f"has no value for `{variable}`", "Write `${CLAUDE_PROJECT_DIR:-.}`.", keys)
-    remedy = f"List it in `disabledMcpjsonServers` in {SETTINGS[0]}."
+        if not entry.is_plugins(variable):
+            yield Fault(f"has no value for `{variable}`", "Write `${CLAUDE_PROJECT_DIR:-.}`.", keys)
+    in_plugin = entry.file.tool.root.kind == "plugin"
+    remedy = "Remove the server." if in_plugin else f"List it in `disabledMcpjsonServers` in {SETTINGS[0]}."
     yield from entry.idle_switches(remedy, {"disabled": True, "enabled": False})
-    if entry.fields.get("cwd", ".") not in (".", "./"):
+    if entry.fields.get("cwd", ".") not in (".", "./") and not in_plugin:
         yield Fault("ignores `cwd`", "Remove it, and give paths from the project's root.", ("cwd",))

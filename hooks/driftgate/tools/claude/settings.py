@@ -80,7 +80,7 @@ def is_in_use(project: Project, tool: Tool) -> bool:
 
 def _has_other_signs(project: Project, tool: Tool) -> bool:
     is_named = tool.name in (project.config.platforms or ())
-    return is_named or any(map(project.snapshot.exists, map(tool.root.place, _OTHER_SIGNS)))
+    return is_named or tool.root.is_shipped or any(map(project.snapshot.exists, map(tool.root.place, _OTHER_SIGNS)))
 
 
 @per_project

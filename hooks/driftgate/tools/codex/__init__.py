@@ -142,7 +142,15 @@ TOOL = Tool(
         scripts=".codex/hooks",
     ),
     servers=ServerFacts(("stdio", "http"), "`env_vars` or `bearer_token_env_var`", keeps_hyphens=False),
-    plugins=PluginFacts(".codex-plugin/plugin.json"),
+    plugins=PluginFacts(
+        (".codex-plugin/plugin.json",),
+        marketplaces=(".agents/plugins/marketplace.json",),
+        root_variables=("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"),
+        other_variables=("PLUGIN_DATA", "CLAUDE_PLUGIN_DATA"),
+        fills_in=True,
+        servers_lack_variables=True,
+        is_run=True,
+    ),
     trust=TrustFacts(
         how="Start `codex` in the project and trust it.",
         how_to_approve="Start `codex` in the project and approve it under /hooks.",

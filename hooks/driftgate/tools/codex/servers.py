@@ -26,6 +26,8 @@ _INSTEAD = {
 
 
 def read(project: Project, tool: Tool) -> Iterator[Server]:
+    if tool.root.kind == "plugin":
+        yield from map(servers.unproven, servers.all_entries(project, tool))
     for entry in servers.entries(files.at(project, tool, CONFIG), "mcp_servers"):
         fields = entry.fields
         server = entry.server("stdio" if "command" in fields else "http", folder=fields.get("cwd", ""))

@@ -21,7 +21,7 @@ from driftgate.formats.shapes import (
     Shape,
 )
 from driftgate.project import Project
-from driftgate.tools.codex import HOOKS_FILE, TOOL
+from driftgate.tools.codex import TOOL
 from driftgate.tools.reading.files import ConfigFile
 
 SANDBOX_MODE = shapes.one_of("read-only", "workspace-write", "danger-full-access")
@@ -53,7 +53,7 @@ _NOT_WITH = {
 
 def fault(project: Project, file: ConfigFile, document: Document) -> Fault | None:
     settings = document.value
-    found = _hooks_file_fault(settings) if file.place.endswith(HOOKS_FILE) else _config_fault(settings)
+    found = _hooks_file_fault(settings) if file.place.endswith(".json") else _config_fault(settings)
     if found is None and settings.get("hooks"):
         from driftgate.tools.codex.hooks import fatal_fault
 

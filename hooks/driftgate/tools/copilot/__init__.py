@@ -10,6 +10,7 @@ from driftgate.model.tool import (
     HookFacts,
     InstructionFacts,
     Misplaced,
+    PluginFacts,
     ServerFacts,
     SkillFacts,
     Tool,
@@ -142,4 +143,10 @@ TOOL = Tool(
         registers_guards_in=".github/hooks/hooks.json",
     ),
     servers=ServerFacts(action_prefix="", action_separator="-"),
+    plugins=PluginFacts(
+        (".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.json"),
+        common_names=("plugin.json",),
+        marketplaces=(".github/plugin/marketplace.json",),
+        root_variables=("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"),
+    ),
 )

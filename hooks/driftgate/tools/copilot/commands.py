@@ -32,7 +32,7 @@ def launched_agents(project: Project, tool: Tool) -> set[str]:
 def _prompts(project: Project, tool: Tool) -> list[Command]:
     """A prompt file that only starts the subagent of its name has that one's text."""
     found = []
-    for home in tool.other_homes["command"]:
+    for home in tool.other_homes.get("command", ()):
         for path in (path for path in project.snapshot.walk(home) if path.endswith(".prompt.md")):
             page, name = markdown.page(project, path, frontmatter.LOOSE), stem(stem(path))
             agent = f"{tool.homes['agent']}/{name}.agent.md"

@@ -25,6 +25,8 @@ _DEFAULTED = lazy_regex(r"\$\{\w+:-")
 
 
 def read(project: Project, tool: Tool) -> Iterator[Server]:
+    if tool.root.kind == "plugin":
+        yield from map(servers.unproven, servers.all_entries(project, tool))
     shared, own = (files.at(project, tool, place) for place in (claude.MCP_FILE, MCP_FILE))
     borrowed = [_server(entry) for entry in _entries(shared) if entry.fields.get("type") != "ws"]
     for entry in _entries(own):

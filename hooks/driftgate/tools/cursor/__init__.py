@@ -102,5 +102,9 @@ TOOL = Tool(
         registers_guards_in=HOOKS_FILE,
     ),
     servers=ServerFacts(takes_secrets_through="`${env:NAME}`", action_prefix="MCP:", is_matchable=False),
-    plugins=PluginFacts(".cursor-plugin/plugin.json"),
+    plugins=PluginFacts(
+        (".cursor-plugin/plugin.json",),
+        marketplaces=(".cursor-plugin/marketplace.json",),
+        root_variables=("CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"),
+    ),
 )

@@ -134,6 +134,13 @@ TOOL = Tool(
         registers_guards_in=SETTINGS,
     ),
     servers=ServerFacts(action_prefix="mcp_", action_separator="_"),
-    plugins=PluginFacts("gemini-extension.json"),
+    plugins=PluginFacts(
+        ("gemini-extension.json",),
+        noun="extension",
+        root_variables=("extensionPath",),
+        other_variables=("workspacePath",),
+        fills_in=True,
+        is_run=True,
+    ),
     trust=TrustFacts("Start `gemini` in the project and trust the folder.", label="GEMINI_HOOKS_FINGERPRINT_RISK"),
 )

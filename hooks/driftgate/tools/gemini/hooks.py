@@ -8,7 +8,7 @@ from driftgate.model.items import Hook
 from driftgate.model.problem import Problem
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.gemini import SETTINGS, TOOL
+from driftgate.tools.gemini import TOOL
 from driftgate.tools.reading import files, hooks, matchers
 from driftgate.tools.reading.hooks import Entry
 
@@ -29,7 +29,7 @@ _DIALECT = hooks.Dialect(
 
 
 def read(project: Project, tool: Tool) -> list[Hook]:
-    file = files.at(project, tool, SETTINGS)
+    file = files.only(project, tool, "hook")
     found = [_hook(project, file, entry) for entry in hooks.entries(file.settings, _DIALECT)]
     if isinstance(file.settings.get("hooks"), list) and file.settings["hooks"]:
         entry = Entry(("hooks",), "")

@@ -11,7 +11,6 @@ from driftgate.formats.shapes import LIST, TEXT, TEXT_TABLE, Fault
 from driftgate.model.items import Server
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools.gemini import SETTINGS
 from driftgate.tools.reading import files, servers
 from driftgate.tools.reading.servers import Entry
 
@@ -30,7 +29,7 @@ _EXPANDED = ("command", "args", "env", "cwd", "url", "httpUrl", "headers")
 
 
 def read(project: Project, tool: Tool) -> Iterator[Server]:
-    file = files.at(project, tool, SETTINGS)
+    file = files.only(project, tool, "mcp")
     switches = shapes.table(file.settings, "mcp")
     allowed, excluded = (set(shapes.texts(switches.get(key))) for key in ("allowed", "excluded"))
     for entry in servers.entries(file, "mcpServers"):

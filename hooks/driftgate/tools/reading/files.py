@@ -12,9 +12,11 @@ from driftgate.formats.document import Document
 from driftgate.formats.shapes import Fault
 from driftgate.formats.text import NotUtf8, decode
 from driftgate.model.problem import Problem
-from driftgate.model.tool import FileForm, Kind, Tool
+from driftgate.model.tool import TEMPLATE_ENDING, FileForm, Kind, Tool
 from driftgate.project import Project, per_project, read_log
 from driftgate.project.documents import glance
+
+_NONE = FileForm("", (), "")
 
 
 class ConfigFile(NamedTuple):
@@ -39,6 +41,11 @@ class ConfigFile(NamedTuple):
         is_sure = problem.is_sure and not self.tool.is_hearsay and not self.is_borrowed
         return self._replace(problems=(problem._replace(is_sure=is_sure, surface=self.form.surface),))
 
+    def fault(self, project: Project, document: Document) -> Fault | None:
+        """Why the tool would drop the file whole, if it held this."""
+        codec = "plugins" if self.tool.root.kind == "plugin" else "settings"
+        return self.tool.codec(codec).fault(project, self, document) if self.form.is_validated else None
+
     @property
     def is_borrowed(self) -> bool:
         return self.tool.borrows(self.form.path)
@@ -62,7 +69,18 @@ def find(project: Project, tool: Tool, kind: Kind | None = None) -> list[tuple[s
 
 def at(project: Project, tool: Tool, place: str) -> ConfigFile:
     """One of the tool's files, named from its root; an absent one has no settings."""
-    form = next(form for form in tool.files if form.path == tool.root.place(place))
+    # A tier stands for the tool's folder.
+    path = tool.root.place(place.partition("/")[2] if tool.root.kind == "tier" else place)
+    is_own_layout = tool.root.kind != "plugin"
+    return _in_form(project, tool, next((form for form in tool.files if form.path == path and is_own_layout), _NONE))
+
+
+def only(project: Project, tool: Tool, kind: Kind) -> ConfigFile:
+    """For a tool that has one file for this kind."""
+    return _in_form(project, tool, next((form for form in tool.files if kind in form.kinds), _NONE))
+
+
+def _in_form(project: Project, tool: Tool, form: FileForm) -> ConfigFile:
     if not project.snapshot.is_file(form.path):
         return ConfigFile(tool, form.path, form.path, form, None, is_loaded=True)
     return read(project, tool, form.path, form)
@@ -82,15 +100,17 @@ def read(project: Project, tool: Tool, place: str, form: FileForm) -> ConfigFile
         with project.reading(place):
             if (text := project.text(place)) is not None:
                 file = file._replace(document=parse(text, form))
-    except ParseError as error:
-        return _unparsed(file, project.text(place) or "", error)
+    except ParseError as error:  # of a tier's, `deploy-check` speaks
+        return file if tool.root.kind == "tier" else _unparsed(file, project.text(place) or "", error)
     if file.document is None:
         return file
     if not isinstance(file.document.value, dict):
         if "*" in form.path:  # data that lies beside the tool's files
             return file._replace(document=None, is_loaded=True)
         return file.dropped(Problem("it is not a JSON object", "Put its settings in `{ }`.", 1))
-    if form.is_validated and (fault := tool.codec("settings").fault(project, file, file.document)):
+    if fault := file.fault(project, file.document):
+        if form.path.endswith(TEMPLATE_ENDING):  # a placeholder may be the cause
+            return file
         return file.dropped(Problem.of(fault, file.line(*fault.keys)))
     return file._replace(is_loaded=True)
 
@@ -144,7 +164,7 @@ _REMEDIES = {
 
 def parse(text: str, form: FileForm) -> Document:
     """Raises ParseError or Refused."""
-    if form.path.endswith(".toml"):
+    if form.path.removesuffix(TEMPLATE_ENDING).endswith(".toml"):
         from driftgate.formats import toml
 
         return toml.parse(text)

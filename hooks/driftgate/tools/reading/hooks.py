@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import nearest, quote
 from driftgate.formats import shapes, shell
@@ -23,6 +24,7 @@ from driftgate.tools.reading.files import ConfigFile
 
 FLAT = 3
 """How many keys lead to a handler that stands straight under its event."""
+_SINGLE_QUOTED = lazy_regex(r"""'(\$\{?(\w+)\}?[^'"\s]*)'""")
 NO_HANDLERS = Fault(
     "a handler is not inside a group's `hooks` list", 'Wrap it: `{"hooks": [{"type": "command", "command": "..."}]}`.'
 )
@@ -160,12 +162,31 @@ def plain_hook(file: ConfigFile, entry: Entry, command: str, runs: tuple[Run, ..
 
 
 def setting(tool: Tool) -> shell.Setting:
+    if tool.root.is_shipped:
+        return shell.Setting(tool.root.path, tool.hooks.root_variables, starts_elsewhere=True)
     return shell.Setting(tool.root.path, tool.hooks.root_variables, ROOT_VARIABLES)
+
+
+def as_the_shell_gets_it(tool: Tool, line: str) -> str:
+    """What a plugin's tool fills in by itself works in single quotes too."""
+    if tool.root.kind != "plugin" or not tool.plugins.fills_in:
+        return line
+    return double_quoted(line.replace("${/}", "/"), tool.plugins.root_variables)
+
+
+def double_quoted(line: str, variables: Collection[str]) -> str:
+    """With double quotes for the single ones around a path that starts with one of these variables."""
+    return _SINGLE_QUOTED.sub(lambda found: f'"{found[1]}"' if found[2] in variables else found[0], line)
+
+
+def unwrapped(tool: Tool, settings: Mapping[str, Any]) -> Fault | None:
+    event = next((key for key in settings if key in tool.hooks.events and "hooks" not in settings), None)
+    return Fault(f"`{event}` stands outside `hooks`", 'Move it under `"hooks"`.', (event,)) if event else None
 
 
 def shell_runs(tool: Tool, entry: Entry, *variables: str) -> tuple[Run, ...]:
     """The scripts of a handler's shell line. `variables` are those that the project itself sets."""
-    runs = shell.runs_of_line(shapes.text(entry.fields.get("command")), setting(tool))
+    runs = shell.runs_of_line(as_the_shell_gets_it(tool, shapes.text(entry.fields.get("command"))), setting(tool))
     return tuple(run for run in runs if run.unset_variable not in variables)
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from driftgate.base.errors import ParseError
-from driftgate.base.paths import file_name, stem
+from driftgate.base.paths import file_name, parent, stem
 from driftgate.formats import frontmatter, shapes
 from driftgate.formats.frontmatter import Dialect, Frontmatter
 from driftgate.formats.shapes import Shape
@@ -35,8 +35,9 @@ def page(project: Project, path: str, dialect: Dialect) -> Frontmatter:
 def pages(project: Project, tool: Tool, kind: Kind, dialect: Dialect) -> Iterator[tuple[str, str, Frontmatter]]:
     """The Markdown files in the tool's folders for this kind, each after its folder."""
     for home in tool.sources(kind):
-        paths = (path for path in project.snapshot.walk(home) if path.endswith(".md"))
-        yield from ((home, path, page(project, path, dialect)) for path in paths)
+        is_listed = project.snapshot.is_file(home)  # in a plugin's manifest
+        paths = (path for path in ([home] if is_listed else project.snapshot.walk(home)) if path.endswith(".md"))
+        yield from ((parent(home) if is_listed else home, path, page(project, path, dialect)) for path in paths)
 
 
 def command(project: Project, tool: Tool, home: str, path: str, page: Frontmatter) -> Command:

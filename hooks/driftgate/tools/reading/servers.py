@@ -16,7 +16,7 @@ from driftgate.model.items import Server
 from driftgate.model.problem import Effect, Problem
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools import ROOT_VARIABLES, loaded
+from driftgate.tools import PLUGIN_VARIABLES, ROOT_VARIABLES, loaded
 from driftgate.tools.reading.files import ConfigFile
 
 NOTHING_TO_START = Fault("it has neither `command` nor `url`", "Add one, or remove the server.")
@@ -43,7 +43,10 @@ class Entry:
         command, arguments = shapes.text(self.fields.get("command")), shapes.texts(self.fields.get("args"))
         # A command with a space in it may be a whole line or one path, so it is not judged.
         words = (command, *arguments) if transport == "stdio" and " " not in command else ()
-        setting = shell.Setting(self.file.tool.root.path, roots, ROOT_VARIABLES)
+        tool = self.file.tool
+        setting = shell.Setting(tool.root.path, roots, ROOT_VARIABLES)
+        if tool.root.is_shipped:
+            setting, words = shipped_setting(tool, folder), tuple(word.replace("${/}", "/") for word in words)
         runs = shell.runs_of_arguments(words, setting, folder or ".", bare_variables=bare)
         return Server(
             self.file.tool,
@@ -100,15 +103,32 @@ class Entry:
 
     def editor_variables(self, *more_keys: str) -> Iterator[Fault]:
         """For a tool that has only `${NAME}`."""
+        remedy = "Write `${NAME}`, or a path from the project's root."
         for keys, variable in self.variables(EDITOR_VARIABLE, *EXPANDED, *more_keys):
-            yield Fault(
-                f"does not expand {quote(variable)}", "Write `${NAME}`, or a path from the project's root.", keys
-            )
+            if not self.is_plugins(variable):
+                yield Fault(f"does not expand {quote(variable)}", remedy, keys)
+
+    def is_plugins(self, variable: str) -> bool:
+        """Whether a tool fills in this `${NAME}` for a plugin alone."""
+        tool, name = self.file.tool, variable.strip("${}")
+        return tool.root.kind == "plugin" and (name in PLUGIN_VARIABLES or name in tool.hooks.own_variables)
 
     def idle_switches(self, remedy: str, switches: Mapping[str, bool]) -> Iterator[Fault]:
         for key, off in switches.items():
             if self.fields.get(key) is off:
                 yield Fault(f"ignores `{key}`, so the server is still on", remedy, (key,))
+
+
+def shipped_setting(tool: Tool, folder: str) -> shell.Setting:
+    if tool.plugins.servers_lack_variables:
+        return shell.Setting(tool.root.path, starts_elsewhere=not (folder and tool.root.kind == "plugin"))
+    return shell.Setting(tool.root.path, tool.hooks.root_variables, starts_elsewhere=True)
+
+
+def all_entries(project: Project, tool: Tool) -> Iterator[Entry]:
+    """Under `mcpServers`, or else at the top, of each of its own files."""
+    for file in loaded.config_files(project, tool, "mcp"):
+        yield from entries(file, "mcpServers") if "mcpServers" in file.settings else flat_entries(file)
 
 
 def entries(file: ConfigFile, key: str) -> Iterator[Entry]:
@@ -168,6 +188,7 @@ def in_an_editor(entry: Entry) -> Server:
             keys,
         )
         for keys, found in entry.variables(_SHELL_VARIABLE, *EXPANDED)
+        if entry.file.tool.root.kind != "plugin"  # a plugin declares variables of its own
     )
     server = entry.ignoring(server, faults) if server.is_loaded and server.is_enabled else server
     return respelled(server, lambda text: text.replace("${env:", "${").replace("${workspaceFolder}", "."))

@@ -9,13 +9,14 @@ from driftgate.formats import frontmatter, shapes
 from driftgate.formats.frontmatter import Frontmatter
 from driftgate.model.items import Skill
 from driftgate.model.problem import Problem
-from driftgate.model.tool import LONGEST_SKILL_NAME, SkillFacts, Tool
+from driftgate.model.tool import LONGEST_SKILL_NAME, SKILL_FILE, SkillFacts, Tool
 from driftgate.project import FOREIGN_FOLDERS, Project, per_project
+from driftgate.project.roots import TRANSLATION_FOLDERS
 from driftgate.tools import TOOLS
 from driftgate.tools.reading import markdown
 
-FILE_NAME = "SKILL.md"
 _SKILL_TITLE = lazy_regex(r"(?i)\s*# (?!.*\b(?:an?|new|your|example|template)\b)(?:skill: .+|.+ skill)\s*\n")
+_PUT_AWAY = FOREIGN_FOLDERS | {*TRANSLATION_FOLDERS, "archive", "archived", "deprecated"} - {"doc", "docs"}
 _PLUGIN_FOLDERS = [folder for tool in TOOLS if (folder := parent(tool.plugins.manifest))]
 
 
@@ -30,10 +31,12 @@ def skill_files(project: Project, home: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for path in project.snapshot.walk(home):
         folder, _, name = path.rpartition("/")
-        if name == FILE_NAME or (name.lower() == "skill.md" and folder not in found):
+        if name == SKILL_FILE or (name.lower() == "skill.md" and folder not in found):
             found[folder] = path
         elif folder == home and _is_loose_skill(project, path):
             found[path] = path
+    if home in found and file_name(home) != "skills":  # a manifest has named one skill
+        return {home: found[home]}
     return {folder: found[folder] for folder in sorted(found) if not _is_bundled(project, home, folder, found)}
 
 
@@ -59,7 +62,7 @@ def _is_bundled(project: Project, home: str, folder: str, skills: dict[str, str]
     snapshot = project.snapshot
     owners = [above for above in ancestors(folder) if len(above) > len(home)]
     return (
-        any(name.startswith((".", "_")) or name in FOREIGN_FOLDERS for name in groups)
+        any(name.startswith((".", "_")) or name in _PUT_AWAY for name in groups)
         or any(above in skills for above in owners)
         or any(snapshot.exists(f"{above}/{name}") for above in owners for name in _PLUGIN_FOLDERS)
         or snapshot.real(f"{home}/{folder.rpartition('/')[2]}") == snapshot.real(folder)
@@ -120,15 +123,19 @@ def _misplaced(project: Project, tool: Tool, home: str, folder: str, file: str) 
     rules = tool.skills
     name = file_name(folder)
     if file == folder:
-        return Problem("it is a file, and a skill is a folder", f"Move it to {shell_word(f'{file[:-3]}/{FILE_NAME}')}.")
-    if not file.endswith(f"/{FILE_NAME}"):
+        return Problem(
+            "it is a file, and a skill is a folder", f"Move it to {shell_word(f'{file[:-3]}/{SKILL_FILE}')}."
+        )
+    if not file.endswith(f"/{SKILL_FILE}"):
         real = project.snapshot.real(folder)
-        move = f"git mv {shell_word(real + file[len(folder) :])} {shell_word(f'{real}/{FILE_NAME}')}"
-        return Problem(f"the file must be named {FILE_NAME}, in these capitals", f"Run `{move}`.")
+        move = f"git mv {shell_word(real + file[len(folder) :])} {shell_word(f'{real}/{SKILL_FILE}')}"
+        return Problem(f"the file must be named {SKILL_FILE}, in these capitals", f"Run `{move}`.")
     if folder[len(home) :].count("/") not in rules.depths:
         where = "in no folder of its own" if folder == home else f"too many folders below {home}"
         place = f"{home}/{'NAME' if folder == home else name}"
         return Problem(f"it lies {where}", f"Move or link it to {shell_word(place)}.")
+    if not rules.follows_folder_links and folder != project.snapshot.real(folder):
+        return Problem("it lies behind a symlink, which an install leaves out", "Put a copy in the link's place.")
     if name.startswith(".") and not (
         rules.enters_dot_folders or (rules.enters_borrowed_dot_folders and tool.borrows(home))
     ):

@@ -17,7 +17,6 @@ RULES = {
     "memory-unpromoted": "memory",
     "memory-tracked": "memory",
     "guard-unregistered": "layout",
-    "plugin-manifest": "plugins",
     "legacy-cursorrules": "layout",
     "legacy-clinerules": "layout",
 }

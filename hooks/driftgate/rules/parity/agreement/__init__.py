@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from driftgate.analysis.loading.roots import workspaces
 from driftgate.project import Project
 from driftgate.tools import loaded
 
@@ -24,4 +25,4 @@ RULES = {
 
 
 def applies(project: Project) -> bool:
-    return any(len(loaded.in_play(project, root, "skill")) > 1 for root in project.roots)
+    return any(len(loaded.in_play(project, root, "skill")) > 1 for root in workspaces(project))

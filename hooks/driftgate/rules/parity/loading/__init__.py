@@ -20,6 +20,7 @@ RULES: dict[str, str] = {
     "hook-never-fires": "hooks",
     "hook-script-missing": "scripts",
     "hook-script-not-executable": "scripts",
+    "plugin-root-variable": "plugin_paths",
     "hook-timeout-unit": "hooks",
     "hook-input-missing": "behaviour",
     "hook-answer-ignored": "behaviour",

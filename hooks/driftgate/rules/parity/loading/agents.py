@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from driftgate.analysis.loading.borrowed import dropped_items
 from driftgate.analysis.loading.prompts import linked_names
-from driftgate.analysis.loading.selection import having, touched
+from driftgate.analysis.loading.selection import as_shared, having, touched
 from driftgate.analysis.loading.strays import unmarked_agents
 from driftgate.base.paths import stem
 from driftgate.base.wording import quote
@@ -19,7 +19,7 @@ from driftgate.tools import loaded
 
 
 def _agents(project: Project) -> Iterator[Agent]:
-    in_scope = touched(project, "agent")
+    in_scope = set(touched(project, "agent"))
     for tool in having(project, "agent"):
         ending = tool.agents.declared_ending
         if tool in in_scope or (ending and project.scope.paths.ending_in(ending)):
@@ -52,6 +52,7 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
         if causes := sorted(having_effect(agent, "dropped", "fatal"), key=lambda cause: not cause.is_sure):
             label = next((cause.label for cause in causes if cause.label), None)
             problem = causes[0]._replace(remedy=" ".join(cause.remedy for cause in causes), label=label)
+            problem = as_shared(project, agent.tool, agent.path, problem)
             fate = "does not start with this agent" if problem.effect == "fatal" else "drops this agent"
             finding = _about(project, agent, problem, f"{fate}: {'; '.join(cause.reason for cause in causes)}")
             yield finding._replace(evidence=(agent, causes))

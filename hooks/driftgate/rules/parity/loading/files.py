@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.loading.borrowed import dropped_files, dropped_items
-from driftgate.analysis.loading.selection import is_touched, judged, touched_commands
+from driftgate.analysis.loading.selection import as_shared, is_touched, judged, touched_commands
 from driftgate.base.errors import NotApplicable
 from driftgate.model.finding import FAIL, Finding
 from driftgate.model.items import having_effect
@@ -41,7 +41,8 @@ def config_unreadable(project: Project) -> Iterator[Finding]:
             one for one in file.problems if one.is_sure or not _is_for_another(project, file.tool, file.place)
         ):
             message = f"{problem.speaker(file.tool)} {fate}: {problem.reason}"
-            yield problem.finding(file.path, message, file.tool.name)._replace(evidence=(file,))
+            finding = as_shared(project, file.tool, file.path, problem).finding(file.path, message, file.tool.name)
+            yield finding._replace(evidence=(file,))
     commands = (command for tool in judged(project) for command in touched_commands(project, tool))
     for command in (*commands, *dropped_items(project, "command")):
         for problem in having_effect(command, "dropped", "fatal"):

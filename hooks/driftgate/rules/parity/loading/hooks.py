@@ -7,6 +7,7 @@ from functools import partial
 
 from driftgate.analysis.loading.borrowed import dropped_items
 from driftgate.analysis.loading.selection import touched, touched_hooks
+from driftgate.analysis.tiers import ADAPTER
 from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.model.items import Hook, having_effect
@@ -107,7 +108,8 @@ def _timeout_key(hook: Hook) -> str:
 
 
 def _meant_timeout(hook: Hook) -> float | None:
-    if hook.timeout_seconds is None or not hook.tool.is_measured:
+    is_deploy_checks = hook.tool.root.kind == "tier" and ADAPTER in hook.command
+    if hook.timeout_seconds is None or not hook.tool.is_measured or is_deploy_checks:
         return None
     written: float = hook.fields[_timeout_key(hook)]
     if hook.tool.hooks.timeout_per_second > 1:

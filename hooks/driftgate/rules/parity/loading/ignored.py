@@ -40,7 +40,7 @@ def file_ignored(project: Project) -> Iterator[Finding]:
 def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Finding:
     if link := next(filter(project.snapshot.mode, ancestors(path)), None):
         message = f"{tool.title} never reads the files that this link leads to: it looks for {home}"
-        remedy = "Give it files of its own; `driftgate port --all` writes them."
+        remedy = f"Give it files of its own; `driftgate port --all{tool.root.flag}` writes them."
         return Finding(link, message, remedy, covers=(path,), subject=home)
     message = f"{tool.title} never reads this file: it looks for {home}"
     return Finding(
@@ -62,7 +62,7 @@ def _remedy(project: Project, tool: Tool, path: str, home: str) -> str:
     if project.snapshot.is_file(place):
         return f"Move what you need from it to {place}, which {tool.title} reads."
     if original := _originals(project, tool, kind).get(name):
-        port = f"driftgate port {kind} {shell_word(original)} --to {tool.name} --write"
+        port = f"driftgate port {kind} {shell_word(original)} --to {tool.name}{tool.root.flag} --write"
         return f"Run `{port}`; once it has written the new file, this file can go."
     return f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {place}."
 

@@ -15,14 +15,14 @@ from driftgate.model.items import Agent, Command, Prompt, Skill
 from driftgate.model.tool import titles
 from driftgate.project import Project
 from driftgate.rules.rule import rule
-from driftgate.tools import TOOLS
+from driftgate.tools import PLUGIN_VARIABLES, ROOT_VARIABLES, TOOLS
 
 _ARGUMENTS = frozenset(filter(None, (tool.commands.arguments for tool in TOOLS)))
 _LIKE_ARGUMENTS = lazy_regex(
     r"\$\{?(ARG[A-Z]{0,3}M[A-Z]{0,2}NTS?|Arguments?|ARGS)\b\}?|\{\{(?: args |arg|arguments)\}\}"
 )
 _BEFORE_A_PATH = lazy_regex(r"""\$(\{)?([A-Z][A-Z_]*(?:DIR|ROOT|PATH))\}?"?/([\w.-]+(?:/[\w.-]+)*)""")
-_KNOWN = frozenset(name for tool in TOOLS for name in (*tool.skills.variables, tool.plugins.root_variable))
+_KNOWN = frozenset(name for tool in TOOLS for name in tool.skills.variables) | (PLUGIN_VARIABLES & ROOT_VARIABLES)
 
 
 @rule(WARN)

@@ -12,7 +12,7 @@ from driftgate.model.items import Skill, having_effect
 from driftgate.model.tool import titles
 from driftgate.project import Project
 from driftgate.rules.rule import rule
-from driftgate.tools import loaded
+from driftgate.tools import ORIGINAL, loaded
 
 
 @rule(FAIL)
@@ -57,6 +57,9 @@ def _is_fail(project: Project, skill: Skill) -> bool:
     """Whether a tool that is surely in use surely skips this skill."""
     if not _is_surely_skipped(skill):
         return False
+    if skill.tool.root.kind == "catalogue":  # nobody knows into which tool it goes
+        views = (loaded.skill_at(project, tool.with_skills_alone(skill.tool.root), skill.folder) for tool in ORIGINAL)
+        return all(map(_is_surely_skipped, views))
     if loaded.is_configured(project, skill.tool) or not skill.tool.reads_shared_skills:
         return True
     readers = (tool for tool in loaded.tools_at(skill.tool.root) if tool.is_compared and tool.reads_shared_skills)

@@ -1,0 +1,1 @@
+"""What is wrong with the manifests of plugins, and with the marketplaces that list them."""

@@ -1,0 +1,53 @@
+"""A marketplace that cannot be added, or an entry that cannot be installed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.analysis.plugins import listings
+from driftgate.analysis.plugins.parts import lost_paths
+from driftgate.base.wording import quote
+from driftgate.formats.shapes import Fault
+from driftgate.model.finding import FAIL, Finding
+from driftgate.project import Project
+from driftgate.rules.rule import rule
+from driftgate.tools.reading.marketplaces import Entry, Marketplace, refusal
+from driftgate.tools.reading.plugins import Unparsed
+
+
+@rule(FAIL)
+def marketplace_invalid(project: Project) -> Iterator[Finding]:
+    """A marketplace cannot be added, or a plugin in it cannot be installed or lacks a part that its entry lists.
+
+    Claude Code and Codex take a source only with `./`, and Codex then lists nothing and says nothing. One malformed
+    entry makes Codex and Copilot refuse the whole file. A source in another repository is not followed.
+
+    Example: `"source": "./notes-kit"` after the folder was moved to `plugins/notes-kit`.
+
+    Remedy: correct the entry at the line given.
+    """
+    for market in listings.all_marketplaces(project):
+        whole, fate = market.declared, f"{market.tool.speaker} cannot add this marketplace"
+        if isinstance(whole, Unparsed):
+            yield whole.problem.finding(whole.path, f"{fate}: {whole.problem.reason}", "syntax")
+        elif fault := refusal(market):
+            yield whole.problem(fault).finding(whole.path, f"{fate}: {fault.reason}", "shape")
+        else:
+            for entry in listings.at_stake(project, market):
+                yield from _entry_findings(project, market, entry)
+
+
+def _entry_findings(project: Project, market: Marketplace, entry: Entry) -> Iterator[Finding]:
+    name = quote(entry.name) if entry.name else "this plugin"
+    if fault := listings.refusal(project, market, entry):
+        yield _finding(entry, fault, f"cannot install {name}", "entry")
+    elif entry.root and market.rules.entries_list_parts and project.snapshot.is_folder(entry.root.path):
+        for key, fault, subject in lost_paths(project, entry.declared, entry.root):
+            yield _finding(entry, fault, f"cannot load the `{key}` of {name}", subject)
+
+
+def _finding(entry: Entry, fault: Fault, fate: str, subject: str) -> Finding:
+    declared = entry.declared
+    message = f"{declared.tool.speaker} {fate}: {fault.reason}"
+    finding = declared.problem(fault).finding(declared.path, message, subject, entry.name or None)
+    return finding._replace(covers=(fault.missing,) if fault.missing else ())

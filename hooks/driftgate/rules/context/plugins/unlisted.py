@@ -1,0 +1,54 @@
+"""What a list leaves out, so that nobody gets it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.analysis.loading.roots import plugins_at_stake
+from driftgate.analysis.plugins.listings import unlisted
+from driftgate.analysis.plugins.parts import left_out
+from driftgate.base.paths import file_name, join
+from driftgate.base.wording import quote
+from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.tool import SKILL_FILE
+from driftgate.project import Project
+from driftgate.rules.rule import rule
+from driftgate.tools import TOOLS
+from driftgate.tools.reading import marketplaces
+from driftgate.tools.reading.plugins import manifest_place
+
+
+@rule(WARN)
+def plugin_unlisted(project: Project) -> Iterator[Finding]:
+    """A plugin lies beside those that a marketplace lists, and is not listed; or a part beside those of a plugin.
+
+    Nobody can install it, and no validator says so. A list of skills, subagents or commands counts where the tool loads
+    nothing else from that folder.
+
+    Example: a new `plugins/tag-kit/` with no entry in `.claude-plugin/marketplace.json`.
+
+    Remedy: list it. If it is not to be published yet, say so with `[[allow]]`.
+    """
+    for market in (market for tool in TOOLS for market in marketplaces.of(project, tool)):
+        for root in unlisted(project, market):
+            source = quote("./" + root.path.removeprefix(join(market.folder, "")))
+            yield Finding(
+                market.declared.path,
+                f"nobody can install the plugin in {source}: this marketplace does not list it",
+                f"Add an entry with the source {source}.",
+                related=(Span(manifest_place(project, market.tool, root) or root.path),),
+                name=file_name(root.path),
+            )
+    for root, tools in plugins_at_stake(project).items():
+        for tool in tools:
+            for declared, key, path in left_out(project, tool, root):
+                written = quote(f"./{root.inner(path)}")
+                yield Finding(
+                    declared.path,
+                    f"{tool.speaker} does not load {written}: it loads only what `{key}` lists",
+                    f"Add {written} to `{key}`.",
+                    declared.line(key),
+                    related=(Span(path if project.snapshot.is_file(path) else f"{path}/{SKILL_FILE}"),),
+                    name=file_name(path).removesuffix(".md"),
+                    subject=key,
+                )

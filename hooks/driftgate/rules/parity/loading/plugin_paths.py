@@ -1,0 +1,73 @@
+"""A plugin's way to its own files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from driftgate.analysis.loading.selection import judged, touched_hooks
+from driftgate.base.errors import NotApplicable
+from driftgate.base.wording import quote
+from driftgate.model.finding import FAIL, WARN, Finding, Level
+from driftgate.model.items import Hook, Server
+from driftgate.project import Project
+from driftgate.rules.rule import rule
+from driftgate.tools import loaded
+
+
+@rule(FAIL)
+def plugin_root_variable(project: Project) -> Iterator[Finding]:
+    """A hook or a server of a plugin cannot find the plugin's files, as it lacks the right variable for their folder.
+
+    It starts in the user's project, not in the plugin. Each tool has its own variable, and Claude Code's is not
+    expanded in single quotes. A path with no variable is a WARN, since it works for whoever develops the plugin. So is
+    a variable without quotes, which fails for a user whose home has a space in its name, and one that another tool of
+    the same plugin sets.
+
+    Example: `"command": "./scripts/greet.sh"` in a plugin's `hooks/hooks.json`.
+
+    Remedy: write `"${CLAUDE_PLUGIN_ROOT}/scripts/greet.sh"`, with the quotes; for Gemini CLI, `${extensionPath}`.
+    """
+    tools = [tool for tool in judged(project) if tool.root.kind == "plugin" and tool.plugins.is_run]
+    if not tools:
+        raise NotApplicable
+    items: list[Hook | Server] = [one for tool in tools for one in loaded.servers(project, tool) if one.is_enabled]
+    if any(project.snapshot.exists(place) for tool in tools for place in tool.sources("hook")):
+        items += (
+            hook for hook in touched_hooks(project) if hook.tool.root.kind == "plugin" and hook.tool.plugins.is_run
+        )
+    first: dict[tuple[str, str], Finding] = {}
+    for item in items:
+        for finding in _findings(project, item) if item.is_loaded else ():
+            first.setdefault((finding.path, finding.subject), finding)  # one habit runs through a whole file
+    return iter(first.values())
+
+
+def _findings(project: Project, item: Hook | Server) -> Iterator[Finding]:
+    from driftgate.analysis.loading.shipped import other_readers
+    from driftgate.analysis.plugins import paths
+
+    tool, variables = item.tool, paths.variables_for(item)
+    what = f"start the server {quote(item.name)}" if isinstance(item, Server) else f"run this `{item.event}` hook"
+    remedy = f"Start the path with `${{{variables[-1]}}}/`." if variables else 'Write `./PATH`, with `"cwd": "."`.'
+    for run in paths.through_unset_variables(item):
+        sharers = (other for other in other_readers(project, tool) if item.path in other.sources("hook", "mcp"))
+        is_anothers = any(run.unset_variable in other.plugins.root_variables for other in sharers)
+        message = f"{tool.title} cannot {what}: it does not set `${run.unset_variable}`"
+        advice = f"Give {tool.title} a file or a command of its own." if is_anothers else remedy
+        yield _finding(item, message, advice, f"{tool.name} {run.unset_variable}", WARN if is_anothers else FAIL)
+    for run in paths.from_the_project(project, item):
+        name = quote(tool.root.inner(run.path))
+        message = f"{tool.title} looks for {name} in the user's project, not in the plugin, and cannot {what}"
+        yield _finding(item, message, remedy, run.path, WARN)
+    if isinstance(item, Hook):
+        for run in paths.in_single_quotes(item):
+            message = f"{tool.title} cannot {what}: in single quotes the shell does not expand the variable"
+            yield _finding(item, message, "Put the path in double quotes.", f"{tool.name} {run.path}", FAIL)
+        if variable := paths.unquoted_variable(item):
+            message = f"`${{{variable}}}` has no quotes, so this hook fails where the plugin's path has a space in it"
+            yield _finding(item, message, "Put each path that starts with it in double quotes.", "unquoted", WARN)
+
+
+def _finding(item: Hook | Server, message: str, remedy: str, subject: str, level: Level) -> Finding:
+    name = item.name if isinstance(item, Server) else None
+    return Finding(item.path, message, remedy, item.line, level=level, name=name, subject=subject)
