@@ -58,6 +58,8 @@ def run(args: argparse.Namespace) -> int:
             print(inert(further_step(command)))
         if changes and (new := [tool for tool in request.targets if not loaded.is_configured(project, tool)]):
             print(inert(_next_step(project, new)))
+        if not steps and (sharing := [tool for tool in request.targets if tool.borrowed]):
+            print(f"What {titles(sharing)} can read in other tools' folders needs no copy.")
         if not steps and len({*loaded.in_play(project, request.root, "skill"), *request.targets}) < 2:
             print("No second tool is in play; name one with --to.")
     return int(request.name is not None and _is_refused(request, steps))

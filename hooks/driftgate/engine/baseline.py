@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container, Iterable
+from itertools import product
 from typing import Any
 
 from driftgate.base.errors import ParseError, Refused, Unavailable, UsageError
@@ -30,8 +31,10 @@ class Baseline:
         """Never a regression, nor a finding that has become graver."""
         if result.regression or not self.entries:
             return False
-        for level in LEVELS[severity(result.level) :]:
-            entry = BaselineEntry.of(result)._replace(level=level)
+        for path, level in product(
+            (result.finding.path, *result.finding.former_paths), LEVELS[severity(result.level) :]
+        ):
+            entry = BaselineEntry.of(result)._replace(path=path, level=level)
             if self._left[entry] > 0:
                 self._left[entry] -= 1
                 return True

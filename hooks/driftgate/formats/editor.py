@@ -26,14 +26,14 @@ def cut(text: str, start: int, end: int) -> str:
     return text[:first] + text[last:] if is_alone else text[:start] + text[end:]
 
 
-def editor_for(path: str, text: str) -> Editor:
+def editor_for(path: str, text: str, *, trailing_commas: bool = False) -> Editor:
     """For a JSON or TOML file, which may be empty."""
     from driftgate.formats.json_editor import JsonEditor
     from driftgate.formats.toml_editor import TomlEditor
 
     if path.endswith(".toml"):
         return TomlEditor(path, text)
-    return JsonEditor(path, text if text.strip(f" \t\r\n{BOM}") else text + "{}\n")
+    return JsonEditor(path, text if text.strip(f" \t\r\n{BOM}") else text + "{}\n", trailing_commas=trailing_commas)
 
 
 class Editor(ABC):

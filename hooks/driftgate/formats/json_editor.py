@@ -16,8 +16,12 @@ _FIRST_INDENT = lazy_regex(r'\n([ \t]+)"')
 
 
 class JsonEditor(Editor):
+    def __init__(self, path: str, text: str, *, trailing_commas: bool = False) -> None:
+        self._trailing_commas = trailing_commas
+        super().__init__(path, text)
+
     def _parse(self, text: str) -> Document:
-        return jsonc.parse(text, comments=True, bom=True)
+        return jsonc.parse(text, comments=True, bom=True, trailing_commas=self._trailing_commas)
 
     def _replaced(self, keys: Keys, value: Any) -> str:
         node = self._node(keys)

@@ -51,6 +51,8 @@ class Finding(NamedTuple):
     regression_remedy: str | None = None
     """Only where a regression calls for other advice."""
 
+    former_paths: tuple[str, ...] = ()
+    """Where a baseline may have it, if its path is merely the foremost of several."""
     spares_old: bool = False
     """Earlier releases did not look for it, so no setting makes it stop a commit whose parent had it too."""
     level_if_new: Level | None = None

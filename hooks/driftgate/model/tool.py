@@ -180,6 +180,8 @@ class HookFacts(NamedTuple):
     timeout_per_second: int = 1
     root_variables: tuple[str, ...] = ()
     """The variables that hold the root while a hook runs."""
+    starts_at_root: bool = False
+    """A hook starts at the root, wherever the session has moved to."""
     starts_beside_file: bool = False
     """A hook starts in the folder of its file, and not at the root."""
     sets_mode: bool = False

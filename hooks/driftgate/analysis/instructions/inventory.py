@@ -42,7 +42,8 @@ def context_files(project: Project) -> tuple[ContextFile, ...]:
                 files[path] = ContextFile(path, (), (folder_of[file.via[-1]],), file.via)
     for _, listed in listings(project):
         for path in map(project.snapshot.real, listed.files):
-            if path not in files and is_prose_file(path) and not project.is_excluded(path):
+            is_context = is_prose_file(path) and not path.endswith("/SKILL.md")  # which speaks of any project
+            if path not in files and is_context and not project.is_excluded(path):
                 files[path] = ContextFile(path, (), ("",), (listed.settings,))
     return tuple(files[path] for path in sorted(files))
 

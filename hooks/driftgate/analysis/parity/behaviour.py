@@ -12,7 +12,7 @@ from driftgate.formats.launchers import LAUNCHERS, SHELLS, is_inline_flag
 from driftgate.formats.shell import simple_commands
 from driftgate.model.items import Hook
 from driftgate.project import Project
-from driftgate.tools import ANY_ROOT_VARIABLE, BY_NAME, COMPARED
+from driftgate.tools import ANY_ROOT_VARIABLE, COMPARED
 
 _PROJECT_ROOT = lazy_regex(
     rf"\$\{{?(?:{ANY_ROOT_VARIABLE})(?::-[^{{}}]{{0,80}})?\}}?|\$\(git rev-parse --show-toplevel[^()]{{0,80}}\)"
@@ -21,6 +21,7 @@ _NAME = lazy_regex(r"[\w.-]+")
 _ASSIGNMENT = lazy_regex(r"\w+=")
 _WRAPPER = lazy_regex(r"(?i)run|exec|dispatch|launch|wrap")
 _CALLER_OPTION = lazy_regex(r"-\w|--(?:hook|event|tool|agent|tool|provider|client|host|source|runtime)[\w-]*")
+_CALLERS = frozenset({"TOOL", *(folder.lstrip(".") for tool in COMPARED for folder in tool.folders)})
 _RUNNERS = frozenset({"npm", "npx", "pnpm", "yarn", "bun", "bunx", "uvx", "make", "just", "cargo", "go", "git"})
 _VERBS = frozenset({"run", "exec", "dlx", "x"})
 _KEYWORDS = frozenset({"fi", "done", "esac", "exec"})
@@ -53,6 +54,14 @@ def behaviour(project: Project, hook: Hook) -> Behaviour:
     # Scripts that are named after their event, `pre_tool_use.py` and `before-tool.sh`, do one job.
     program = "EVENT" if _squeezed(stem) in events else slug(neutral(stem))
     return Behaviour(label, program, _arguments(words, events), " ".join(words))
+
+
+def installer(project: Project, hook: Hook) -> str | None:
+    """The program that wrote this hook for this tool, as in `tracker hooks cursor stop`. It knows what each needs."""
+    found = behaviour(project, hook)
+    words = neutral(found.written).split()
+    is_addressed = not hook.script and not _CALLERS.isdisjoint(words[:-1])
+    return found.program if is_addressed and not any(word.startswith("-") for word in words) else None
 
 
 def _without_known_script(hook: Hook) -> tuple[str, list[str]]:
@@ -109,7 +118,7 @@ def _arguments(words: list[str], events: set[str]) -> tuple[str, ...]:
     for word in words:
         meaning = " ".join(neutral(_PROJECT_ROOT.sub(".", word).replace("./", "").replace('"', "")).split())
         value = meaning.rpartition("=")[2]
-        if value not in ("TOOL", *BY_NAME) and _squeezed(value.lstrip("-")) not in events:
+        if value not in _CALLERS and _squeezed(value.lstrip("-")) not in events:
             kept.append(meaning)
         elif word[0] != "-" and kept and _CALLER_OPTION.fullmatch(kept[-1]):
             kept.pop()

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
-from driftgate.analysis.parity.behaviour import behaviour
+from driftgate.analysis.parity.behaviour import behaviour, installer
 from driftgate.analysis.parity.row import (
+    COVERED,
     NOT_APPLICABLE,
     Cell,
     Difference,
@@ -26,7 +27,8 @@ from driftgate.base.wording import listed, quote
 from driftgate.model.items import OUR_HOOK, Hook
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
-from driftgate.project import Project
+from driftgate.project import Project, per_project
+from driftgate.tools import loaded
 
 
 def rows(project: Project, root: Root) -> Iterator[Row]:
@@ -52,8 +54,15 @@ def rows(project: Project, root: Root) -> Iterator[Row]:
 def _absence(project: Project, tool: Tool, hooks: Sequence[Hook]) -> Cell:
     if not tool.hooks.events:
         return Cell(NOT_APPLICABLE)
+    if not _installers(project, tool).isdisjoint(installer(project, hook) for hook in hooks):
+        return Cell(COVERED, "its own")
     needs = [unmet_need(hook, tool) for hook in hooks]
     return vacancy(project, tool.home("hook") or "", needs[0] if all(needs) else None)
+
+
+@per_project
+def _installers(project: Project, tool: Tool) -> set[str]:
+    return set(filter(None, (installer(project, hook) for hook in loaded.hooks(project, tool))))
 
 
 def unmet_need(hook: Hook, tool: Tool) -> str | None:
@@ -82,6 +91,7 @@ def _pairs(project: Project, hooks: Sequence[Hook]) -> Iterator[Pair]:
     for one, other in combinations(grouped(hooks, lambda hook: hook.tool.name), 2):
         what = _argument_difference(project, one.items, other.items) or _matcher_difference(one.items, other.items)
         first, second = one.items[0], other.items[0]
+        what = None if installer(project, first) and installer(project, second) else what
         yield Pair(first, second, Difference(what, place_of(first), place_of(second)) if what else None)
 
 

@@ -129,7 +129,9 @@ def copy_id(item: Item) -> str:
 
 
 def place_of(item: Item) -> Span:
-    return Span(item.path, item.line if isinstance(item, Hook | Server) else 1)
+    if isinstance(item, Hook | Server):
+        return Span(item.path, item.line)
+    return Span(item.path, item.body_line if item.path.endswith((".json", ".jsonc")) else 1)
 
 
 def grouped(items: Iterable[One], key: Callable[[One], str]) -> list[Group[One]]:

@@ -35,10 +35,11 @@ def add(project: Project, draft: Draft, sources: Sequence[Command], target: Tool
         path, text = f"{home}/{name}{writer.form.ending}", writer.form.render(fields, prompt)
     else:
         folder = f"{_skills_home(project, target)}/{slug(source.name)}"
+        borrowers = [tool for tool in loaded.in_play(project, target.root) if tool.borrows(parent(folder))]
         if source.fields.get(skills.ON_REQUEST_KEY) is True and target.skills.settings_file:
             draft.create(f"{folder}/{target.skills.settings_file}", skills.only_on_request(target))
         fields = {"name": slug(source.name), "description": source.description or _first_line(prompt)}
-        if source.fields.get(skills.ON_REQUEST_KEY) is True and not target.skills.settings_file:
+        if source.fields.get(skills.ON_REQUEST_KEY) is True and (borrowers or not target.skills.settings_file):
             fields[skills.ON_REQUEST_KEY] = True
         path, text = f"{folder}/SKILL.md", page(fields, prompt)
     draft.create(path, File(text.encode()))

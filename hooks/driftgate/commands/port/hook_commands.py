@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 
 from driftgate.base.errors import Unwritable
@@ -14,7 +15,7 @@ from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.tools import ANY_ROOT_VARIABLE, COMPARED
 from driftgate.tools.writing import Noted
-from driftgate.tools.writing.hooks import hook_writer
+from driftgate.tools.writing.hooks import GIT_ROOT, hook_writer
 
 _ROOT = lazy_regex(
     rf"\$(?:{ANY_ROOT_VARIABLE})\b|\$\{{(?:{ANY_ROOT_VARIABLE})(?::?-(?:[^{{}}]|\$\{{\w+\}}){{0,120}})?\}}"
@@ -34,6 +35,9 @@ def translate(project: Project, hook: Hook, target: Tool) -> Noted[str]:
         raise Unwritable(f"{target.title} cannot be told to run it in PowerShell")
     line = hook.command if hook.words is None else " ".join(map(_word, hook.words))
     refuse_secrets(line, "its command", is_command=True)
+    if hook.script and hook.tool.hooks.starts_at_root and not target.hooks.starts_at_root:
+        script = re.escape(hook.tool.root.inner(hook.script))
+        line = re.sub(rf"(?<!\S)(?:\./)?(?={script}(?!\S))", f"{GIT_ROOT}/", line)
     line = _ROOT.sub(lambda match: root_at(target, match.string, *match.span()), line)
     unset = [name for name in dict.fromkeys(_OWN_VARIABLE.findall(line)) if name not in target.hooks.root_variables]
     if needed := [name for name in unset if name in _SET_BY_A_TOOL]:

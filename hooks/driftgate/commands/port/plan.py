@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import product
 from typing import Any
 
 from driftgate.analysis import parity
@@ -17,7 +18,7 @@ from driftgate.commands.port.step import ADDED, REPLACED, Key, Step
 from driftgate.commands.port.verify import Verifier
 from driftgate.engine.suppressions import Suppressions
 from driftgate.model.finding import WARN, Result
-from driftgate.model.items import Command, Item
+from driftgate.model.items import Agent, Command, Item
 from driftgate.model.tool import KINDS, Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.repo.changeset import Plan
@@ -85,12 +86,15 @@ class _Planner:
         for tool in (tool for tool, cell in row.cells.items() if cell.is_vacant):
             is_wanted = tool in (self._request.targets or row.cells) and Step(row, tool).key not in self._steps
             # It may get what was just written for another tool, which the next round shows.
-            places = tuple(view.snapshot.real(place) for place in tool.borrowed.get(row.kind, ()))
+            places = tuple(
+                view.snapshot.real(place)
+                for place in tool.borrowed.get(row.kind if tool.home(row.kind) else "skill", ())
+            )
             is_waiting = any(path.startswith(places) for path in written)
             if is_wanted and not is_waiting and (candidates := sources(view, row, self._request.source)):
                 step = self._addition(view, row, tool, candidates)
                 written += step.files
-                yield step._replace(notes=(*step.notes, *_doubles(row, step.files)))
+                yield step._replace(notes=(*step.notes, *_side_effects(step)))
 
     def _row_steps(self, view: Project, row: Row) -> Iterator[Step]:
         request = self._request
@@ -195,11 +199,20 @@ class _Planner:
         return done
 
 
-def _doubles(row: Row, files: Sequence[str]) -> Iterator[str]:
-    """A tool runs a hook of its own beside the one that it reads from another's file."""
-    for tool in row.owners if row.kind == "hook" else ():
-        if shared := next((path for path in files if tool.borrows(path)), None):
-            yield f"{tool.title} reads {shared} too, and so runs it twice; its own entry can go"
+def _side_effects(step: Step) -> Iterator[str]:
+    """On the tools that read the target's files too."""
+    row, source = step.row, step.source
+    for tool, path in product(row.cells, step.files):
+        if path.startswith(tool.borrowed.get(row.kind, ())) and tool != step.target:
+            if row.kind == "hook" and tool in row.owners:
+                yield f"{tool.title} reads {path} too, and so runs it twice; its own entry can go"
+            elif isinstance(source, Agent) and row.cells[tool].is_vacant and _loses_limits(source, tool):
+                yield f"WIDER: {tool.title} reads {path} too, without its limits"
+
+
+def _loses_limits(agent: Agent, borrower: Tool) -> bool:
+    """A borrower takes at most a list of what is allowed."""
+    return agent.may_write is False and (agent.actions is None or not borrower.agents.limits_actions)
 
 
 def _is_allowed(view: Project, row: Row, tool: Tool) -> bool:

@@ -70,11 +70,11 @@ def replace(project: Project, draft: Draft, sources: Sequence[Server], copies: S
 
 
 def _entry(server: Server, target: Tool, path: str, copy: Server | None = None) -> Noted[dict[str, Any]]:
-    if form := server_writer(target).variable_form(path):
+    if spelling := server_writer(target).spelling(path):
         for name, default in (found for value in server.values for found in VARIABLE.findall(value)):
             if default not in ("", ":-"):
                 yield f"{quote(name)} has no default there"
-        server = respelled(server, lambda text: VARIABLE.sub(lambda variable: form.format(variable[1]), text))
+        server = respelled(server, spelling.of)
     fields = yield from server_writer(target).entry(server, copy)
     return {key: value for key, value in fields.items() if value}
 

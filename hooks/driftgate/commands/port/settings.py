@@ -19,7 +19,8 @@ def editing(
 
     `seed` has the keys that the file must have.
     """
-    editor = editor_for(path, decode(draft.read(path) or b""))
+    # Nothing is ported to a file that its tool drops, so a trailing comma here is one that the tool takes.
+    editor = editor_for(path, decode(draft.read(path) or b""), trailing_commas=True)
     for keys in replacing:
         for part in editor.written(keys):
             draft.require_held(path, part)

@@ -13,11 +13,12 @@ from driftgate.formats.shapes import COUNT, Fault
 from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.project.documents import glance
-from driftgate.tools import loaded, windsurf
+from driftgate.tools import COMPARED, loaded, windsurf
 
 if TYPE_CHECKING:
     from driftgate.tools.reading.files import ConfigFile
 
+_USUAL_FORM = lazy_regex(r'"hooks"\s*:\s*\{')
 _TRIGGER = lazy_regex(r"""\ufeff?---[ \t\r]*\n(?:(?!---).*\n){0,40}?trigger:[ \t]*["']?\w+["']?[ \t\r]*\n""")
 
 
@@ -27,7 +28,7 @@ def is_in_use(project: Project, tool: Tool) -> bool:
         if place.endswith("/rules"):
             if _has_own_rule(project, tool, place):
                 return True
-        elif not place.endswith("/hooks.json") or _has_own_events(project, tool, place):
+        elif not place.endswith("/hooks.json") or _has_own_form(project, tool, place):
             return True
     return False
 
@@ -41,12 +42,14 @@ def _has_own_rule(project: Project, tool: Tool, folder: str) -> bool:
     return any(snapshot.real(path) not in linked and _TRIGGER.match(glance(project, path)) for path in paths)
 
 
-def _has_own_events(project: Project, tool: Tool, place: str) -> bool:
-    files = (file for file in loaded.config_files(project, tool, "hook") if file.place == place and file.document)
-    return all(
-        shapes.table(file.document and file.document.value, "hooks").keys() <= tool.hooks.events.keys()
-        for file in files
+def _has_own_form(project: Project, tool: Tool, place: str) -> bool:
+    """Under `hooks`, as in the other tools' files, only a name that none of them has shows whose it is."""
+    text, events = glance(project, place), tool.hooks.events.items()
+    own_names = (
+        *(name for name, event in events if name != event.concept),
+        *(tool.actions.keys() - {name for other in COMPARED for name in other.actions}),
     )
+    return not _USUAL_FORM.search(text) or any(name in text for name in own_names)
 
 
 def fault(project: Project, file: ConfigFile, document: Document) -> Fault | None:

@@ -138,6 +138,7 @@ TOOL = Tool(
         root_variables=("COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
         sets_mode=True,
         variable_prefix="COPILOT_",
+        starts_at_root=True,
         has_own_payload=True,
         scripts=".github/hooks",
         registers_guards_in=".github/hooks/hooks.json",

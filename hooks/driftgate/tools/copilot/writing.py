@@ -21,7 +21,7 @@ from driftgate.tools.writing import Noted
 from driftgate.tools.writing.agents import AgentWriter
 from driftgate.tools.writing.commands import CommandWriter, Piece
 from driftgate.tools.writing.hooks import HookWriter
-from driftgate.tools.writing.servers import ServerWriter
+from driftgate.tools.writing.servers import EDITOR_SPELLING, ServerWriter, Spelling
 
 _EDITOR_VARIABLE = lazy_regex(r"\$\{(?:input:|selec|file|workspaceFolder)[^{}\n]{0,80}\}")
 
@@ -87,5 +87,5 @@ class Servers(ServerWriter):
         shared = tool.root.place(claude.MCP_FILE)
         return shared if project.snapshot.is_file(shared) else super().home(project, tool)
 
-    def variable_form(self, path: str) -> str:
-        return "${{env:{}}}" if path.endswith(EDITOR_MCP_FILE) else ""
+    def spelling(self, path: str) -> Spelling | None:
+        return EDITOR_SPELLING if path.endswith(EDITOR_MCP_FILE) else None

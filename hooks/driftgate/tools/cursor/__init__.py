@@ -97,6 +97,7 @@ TOOL = Tool(
         events=_EVENTS,
         root_variables=("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
         variable_prefix="CURSOR_",
+        starts_at_root=True,
         has_own_payload=True,
         scripts=".cursor/hooks",
         registers_guards_in=HOOKS_FILE,

@@ -11,7 +11,7 @@ from driftgate.tools.writing import Noted
 from driftgate.tools.writing.agents import AgentWriter
 from driftgate.tools.writing.commands import CommandWriter
 from driftgate.tools.writing.hooks import HookWriter
-from driftgate.tools.writing.servers import ServerWriter
+from driftgate.tools.writing.servers import EDITOR_SPELLING, ServerWriter, Spelling
 
 
 class Agents(AgentWriter):
@@ -37,8 +37,8 @@ class Hooks(HookWriter):
 class Servers(ServerWriter):
     folder_key = timeout_key = ""
 
-    def variable_form(self, path: str) -> str:
-        return "${{env:{}}}"
+    def spelling(self, path: str) -> Spelling | None:
+        return EDITOR_SPELLING
 
     def entry(self, server: Server, copy: Server | None = None) -> Noted[dict[str, Any]]:
         """It finds out the transport by itself."""

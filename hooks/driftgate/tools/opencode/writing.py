@@ -17,7 +17,7 @@ from driftgate.tools.opencode.agents import permissions
 from driftgate.tools.opencode.skills import DIALECT
 from driftgate.tools.writing import Noted, no_notes
 from driftgate.tools.writing.agents import AgentWriter
-from driftgate.tools.writing.servers import ServerWriter
+from driftgate.tools.writing.servers import ServerWriter, Spelling
 
 _EVERY_SERVER = "*_*"
 
@@ -65,8 +65,8 @@ class Servers(ServerWriter):
     local_keys = ("command", "args", "env", "environment")
     environment_key = "environment"
 
-    def variable_form(self, path: str) -> str:
-        return "{{env:{}}}"
+    def spelling(self, path: str) -> Spelling | None:
+        return Spelling("{{env:{}}}")
 
     def check(self, server: Server) -> None:
         if any("{file:" in value for value in server.values):

@@ -5,12 +5,28 @@ from __future__ import annotations
 from typing import Any, cast
 
 from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 from driftgate.model.items import Server
 from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.tools.writing import Noted, no_notes
 
 VARIABLE = lazy_regex(r"\$\{(\w+)(:-[^{}]*)?\}")
+
+
+class Spelling(NamedTuple):
+    """A way to name a variable that has no room for a default."""
+
+    variable: str
+    root: str = "."
+
+    def of(self, value: str) -> str:
+        value = VARIABLE.sub(lambda variable: self.variable.format(variable[1]), value)
+        return self.root + value[1:] if value.startswith("./") else value
+
+
+EDITOR_SPELLING = Spelling("${{env:{}}}", "${workspaceFolder}")
+"""That of VS Code and its forks."""
 
 
 class ServerWriter:
@@ -29,9 +45,9 @@ class ServerWriter:
     def home(self, project: Project, tool: Tool) -> str:
         return tool.homes["mcp"]
 
-    def variable_form(self, path: str) -> str:
-        """How this file of the tool's names a variable, as a format; empty for `${NAME}` and `${NAME:-default}`."""
-        return ""
+    def spelling(self, path: str) -> Spelling | None:
+        """None where this file of the tool's takes values as they come."""
+        return None
 
     def check(self, server: Server) -> None:
         """Refuse a source that would not work in the tool."""

@@ -122,3 +122,12 @@ def test_a_spare_glob_beside_a_live_one(repo):
 def test_globs_outside_the_frontmatter(repo, text, is_reported):
     found = repo.commit({".claude/rules/a.md": text}).check("context-check --select rule-scope-ignored").found
     assert found == ["WARN rule-scope-ignored .claude/rules/a.md"] * is_reported
+
+
+def test_vs_code_still_matches_a_bare_glob_after_a_move(repo):
+    repo.commit({COPILOT: rule('applyTo: "*.py"'), "a.py": "1"})
+    assert repo.stage({"a.py": None, "src/a.py": "1"}).check(COMMIT).found == []
+
+
+def test_a_negation_takes_nothing_back_in_cline(repo):
+    assert repo.commit({CLINE: rule('paths: ["src/**", "!**/*.ts"]'), "src/a.ts": "1"}).check(CHECK).found == []

@@ -146,8 +146,15 @@ def context_load(project: Project) -> Iterator[Finding]:
     if not sources(project) or not touches_context(project):
         raise NotApplicable
     budgets = project.config.budgets
+    reported: list[set[str]] = []
     for load in loads(project):
-        if load.tokens > min(budgets.load_tokens, budgets.load_tokens_info):
+        paths = {file.path for file in load.files}
+        # A tool without an instruction file of its own has the same cause as the one whose files it reads.
+        is_repeated = (
+            not load.tool.instructions.bridge and not load.tool.is_original and any(paths <= one for one in reported)
+        )
+        if load.tokens > min(budgets.load_tokens, budgets.load_tokens_info) and not is_repeated:
+            reported.append(paths)
             level: Level = WARN if load.tokens > budgets.load_tokens else INFO
             limit, top = budgets.load_tokens if level == WARN else budgets.load_tokens_info, load.files[0]
             message = f"{load.tool.title} loads about {load.tokens:,} tokens at every start, over {limit:,}"
@@ -161,6 +168,7 @@ def context_load(project: Project) -> Iterator[Finding]:
                 covers=tuple(name for file in load.files for name in (file.path, *file.via)),
                 level=level,
                 subject=load.tool.name,
+                former_paths=tuple(file.path for file in load.files),
             )
 
 

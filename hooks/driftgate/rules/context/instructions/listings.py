@@ -7,6 +7,7 @@ from functools import partial
 
 from driftgate.analysis.instructions.sources import listings
 from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import join, parent
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import WARN, Finding, Span
 from driftgate.project import Project
@@ -45,6 +46,8 @@ def _remedy(project: Project, listed: Listed) -> str:
         return f"Follow the move of {quote(listed.lost)} to {quote(moved)}."
     if listed.lost:
         return f"Remove the entry, or keep {quote(listed.lost)}."
+    if project.snapshot.is_file(beside := join(parent(listed.settings), listed.written)):
+        return f"Write {quote(beside)}: a path starts at the project's root."
     if project.snapshot.is_folder(listed.written):
         return f"Write {quote(listed.written.rstrip('/') + '/*.md')}."
     if project.snapshot.is_unadded(listed.written):

@@ -18,8 +18,9 @@ from driftgate.rules.rule import rule
 def skill_missing(project: Project) -> Iterator[Finding]:
     """A portable skill is not visible to a tool in play.
 
-    Claude Code reads only `.claude/skills`; Codex and Gemini CLI read `.agents/skills`. A link counts as a copy, and
-    so does a command of the skill's name. A folder that git ignores is taken to be generated.
+    Claude Code reads only `.claude/skills`; Codex and Gemini CLI read `.agents/skills`; Cursor, Copilot and OpenCode
+    read both. A link counts as a copy, and so does a command of the skill's name.
+    A folder that git ignores is taken to be generated.
 
     Example: `.claude/skills/deploy/` exists, `.codex/config.toml` shows that Codex is used, and there is no
     `.agents/skills/deploy/`.
@@ -53,7 +54,8 @@ def skill_gemini_only(project: Project) -> Iterator[Finding]:
 def agent_missing(project: Project) -> Iterator[Finding]:
     """A portable subagent is not defined for a tool in play.
 
-    Each tool reads only its own folder of subagents. They are matched by `name`, across Markdown and TOML.
+    Each tool reads its own folder of subagents, and Cursor and Copilot also Claude Code's. They are matched by `name`,
+    across Markdown and TOML.
 
     Example: `.claude/agents/auditor.md` exists, and `.codex/agents/` has no agent named `auditor`.
 
@@ -80,7 +82,8 @@ def hook_missing(project: Project) -> Iterator[Finding]:
 def command_needs_skill(project: Project) -> Iterator[Finding]:
     """Codex has no commands, and no skill that it sees covers this Claude Code command.
 
-    A skill covers a command when it has the command's name, or is a short file that points to it.
+    A skill covers a command when it has the command's name, or is a short file that points to it. Copilot CLI reads
+    Claude Code's commands, but none in a subfolder, so it needs a skill for those.
 
     Example: `.claude/commands/explain.md` exists, and there is no `.agents/skills/explain/`.
 
@@ -95,7 +98,7 @@ def command_needs_skill(project: Project) -> Iterator[Finding]:
 
 @rule(WARN, regresses=True)
 def command_missing(project: Project) -> Iterator[Finding]:
-    """Claude Code or Gemini CLI has a command, and the other has neither a command nor a skill of that name.
+    """One tool has a command, and another that has commands has neither a command nor a skill of that name.
 
     A command in a subfolder has its namespace in its name: `git/ci.md` and `git/ci.toml` are both `git:ci`.
 
@@ -115,7 +118,7 @@ def command_missing(project: Project) -> Iterator[Finding]:
 def mcp_missing(project: Project) -> Iterator[Finding]:
     """An MCP server is not defined for a tool in play that could use it.
 
-    Neither Codex nor Gemini CLI reads `.mcp.json`. A server that is switched off is not compared.
+    Only Claude Code and Copilot read `.mcp.json`. A server that is switched off is not compared.
 
     Example: `.mcp.json` has the server `stock`, and `.codex/config.toml` has no `[mcp_servers.stock]`.
 
