@@ -19,7 +19,7 @@
         | (AGENTS\.manifest|hooks/hooks\.json|package\.json|skills-lock\.json)
         | (\.agent|\.agents|\.claude|\.claude-plugin|\.cline|\.clinerules|\.codex|\.codex-plugin|\.cursor|\.cursor-plugin|\.cursorrules|\.devin|\.gemini|\.mcp\.json|\.opencode|\.opencode\.json|\.plugin|\.windsurf|\.windsurfrules|gemini-extension\.json|opencode\.json|opencode\.jsonc|plugin\.json)
           (/(?!skills/[^/]+/).+)?
-        | \.github/(agents|copilot|copilot-instructions|copilot-instructions\.md|hooks|hooks\.json|instructions|mcp\.json|plugin/marketplace\.json|plugin/plugin\.json|prompts|skills|workflows/copilot-setup-steps\.yml)((?<!skills)/.+|/[^/]+)?
+        | \.github/(agents|copilot|copilot-instructions|copilot-instructions\.md|copilot-setup-steps\.yml|hooks|hooks\.json|instructions|mcp\.json|plugin/marketplace\.json|plugin/plugin\.json|prompts|skills|workflows/copilot-setup-steps\.yml)((?<!skills)/.+|/[^/]+)?
         | \.vscode/(mcp\.json)((?<!skills)/.+|/[^/]+)?
         | (ai|claude|codex|gemini)/((hooks/|memory/|rules/|scripts/).+ | skills/[^/]+ | settings\.json)
         | (ai|claude|codex|gemini)/(?!skills/).+(\.md|\.template|\.toml|\.txt)

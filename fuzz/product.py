@@ -13,16 +13,19 @@ from fuzz.faults import Tally
 from tests.support import Repo, layout
 
 _LAYOUTS = ("every-key", "every-key", "every-key", "three-tools", "claude-only", "tiers", "kerf")
+_LAYOUTS_TOGETHER = ("claude-only", "cursor-only", "copilot-only", "opencode-only")
 _COMMANDS = (
     *("check --diff --format sarif", "check --changed -v", "parity", "score", "baseline --check"),
     *(f"port --all --from {tool}" for tool in ("claude", "codex", "gemini")),
+    "port --all",
 )
 
 
 def exercise(folder: Path, seed: int) -> None:
     """The damage is staged, or it is in the parent commit and the staged change repairs it."""
     random = Random(seed)
-    files = layout(random.choice(_LAYOUTS))
+    names = random.sample(_LAYOUTS_TOGETHER, 3) if seed % 3 == 2 else [random.choice(_LAYOUTS)]
+    files = {path: content for name in names for path, content in layout(name).items()}
     repo = Repo(folder)
     repo.git("config", "user.name", "Fuzz")
     repo.git("config", "user.email", "fuzz@example.invalid")

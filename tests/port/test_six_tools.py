@@ -7,7 +7,7 @@ import yaml
 
 from driftgate.rules.parity.agreement import RULES
 from driftgate.tools import COMPARED
-from tests.support import Executable, layout
+from tests.support import Executable, Link, layout
 from tests.support.agents import CLAUDE_SETTINGS, hook, page, server
 
 TOOLS = [tool.name for tool in COMPARED]
@@ -171,3 +171,8 @@ def test_an_entry_in_opencodes_settings_is_not_rewritten_as_a_page(repo, refused
     declared = {"agent": {"audit": {"description": "Audits the code.", "prompt": "Skim it."}}}
     repo.commit({"opencode.json": json.dumps(declared), ".claude/agents/audit.md": page()})
     assert "it is an entry in opencode.json" in refused("agent audit --from claude")
+
+
+def test_a_folder_that_holds_its_own_copies_does_not_port_for_ever(repo):
+    repo.commit({".claude/commands/a.md": "A\n", ".opencode/commands/all": Link("../../.claude/commands")})
+    assert repo.run("driftgate port --all").code == 0

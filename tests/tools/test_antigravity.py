@@ -51,3 +51,9 @@ def test_hooks_in_the_usual_form_are_not_taken_for_its_own(repo):
 def test_hooks_and_servers(repo, path, content, rule):
     found = repo.commit({path: content, "tools/guard.sh": Executable()}).check().alarms
     assert found == [f"WARN {rule} {path}"] * bool(rule)
+
+
+def test_a_glob_that_loses_its_last_file_is_no_regression(repo):
+    repo.commit({".agents/rules/a.md": '---\ntrigger: glob\nglobs: "*.py"\n---\nA\n', "a.py": ""})
+    found = repo.stage({"a.py": None}).check("driftgate check --changed").found
+    assert found == ["WARN rule-scope-orphan .agents/rules/a.md"]

@@ -133,6 +133,10 @@ def test_a_listed_instruction_file(repo):
         ({".github/instructions/a.instructions.md": '---\napplyTo: "**"\n---\nA\n'}, None),
         ({".github/workflows/copilot-setup-steps.yml": "jobs:\n  setup: {}\n"}, "WARN config-unreadable"),
         ({".github/workflows/copilot-setup-steps.yml": "jobs:\n  copilot-setup-steps: {}\n"}, None),
+        ({".github/copilot-setup-steps.yml": "jobs:\n  copilot-setup-steps: {}\n"}, "WARN file-ignored"),
+        ({".github/prompts/a.md": "---\nagent: ask\n---\nA\n"}, "WARN file-ignored"),
+        ({".github/prompts/a.md": "For a workflow.\n"}, None),
+        ({".cursor/hooks.json": flat("stop", command="sh $CURSOR_CWD/plain.sh")}, "WARN hook-script-missing"),
         ({".vscode/mcp.json": server(command="db")}, "WARN file-ignored"),
         ({".cursor/hooks.json": '{"hooks": {"stop": [{"command": "true"}]}}'}, "WARN hook-never-fires"),
         ({".cursor/hooks.json": flat("preToolUse", matcher="Bash", command="true")}, "WARN hook-never-fires"),
@@ -209,3 +213,17 @@ def test_the_shared_folder_implies_no_further_tool_for_copilots_own_skills(repo)
 def test_a_script_that_cursor_runs_must_be_there(repo):
     repo.commit({".cursor/hooks.json": flat("stop", command="./a.sh"), "a.sh": Executable()})
     assert loading(repo.stage({"a.sh": None}), "--changed").found == ["FAIL hook-script-missing .cursor/hooks.json"]
+
+
+@pytest.mark.parametrize(("folder", "level"), [(".cursor", "WARN"), (".opencode", "FAIL")])
+@pytest.mark.parametrize(("edit", "rule"), [(None, "command-missing"), ("B\n", "command-drifted")])
+def test_a_place_known_at_second_hand_makes_no_regression(repo, folder, level, edit, rule):
+    repo.commit({f"{home}/commands/{name}.md": "A\n" for home in (".claude", folder) for name in "ab"})
+    report = repo.stage({f"{folder}/commands/a.md": edit}).check("parity-check --changed")
+    assert report.only(rule)["level"] == level
+
+
+def test_a_baseline_hides_a_heavy_load_whichever_file_is_the_largest(repo):
+    files = {".github/copilot-instructions.md": "Be brief. " * 3000, "CLAUDE.md": "Be exact. " * 2000}
+    repo.commit(files).run("driftgate baseline")
+    assert repo.commit({"CLAUDE.md": "Be exact. " * 3100}).check("context-check --select context-load").alarms == []

@@ -282,6 +282,8 @@ class Tool(NamedTuple):
     """Its facts come from running it, so a FAIL may rest on them."""
     is_hearsay: bool = False
     """Even where its files lie is known at second hand, so nothing about them is a FAIL."""
+    hearsay_kinds: tuple[Kind, ...] = ()
+    """Where it finds these is known at second hand, so a gap or a drift in them is never a regression."""
     surface: str = ""
     """Of the several programs that go by its title, the one that was run."""
     is_compared: bool = False

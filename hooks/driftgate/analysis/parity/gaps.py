@@ -46,15 +46,16 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool]) -> Finding:
         label=label,
         spares_old=is_recent(project, having, tools),
         subject=" ".join(tool.name for tool in keyed),
-        covers=(*finding.covers, *_skill_places(row, tools)),
+        covers=(*finding.covers, *_places(row, tools)),
         was_sound=lambda old: _had(old, row, tools),
         # Whoever deletes or renames a resource seldom wants it back.
         regression_remedy=f"Remove or rename it for {titles(having)} too, bring it back with {remedy}",
     )
 
 
-def _skill_places(row: Row, tools: Sequence[Tool]) -> Iterator[str]:
-    """Where a skill would fill the gap, so that deleting one there brings the finding into scope."""
+def _places(row: Row, tools: Sequence[Tool]) -> Iterator[str]:
+    """Where a file would fill the gap, so that deleting one there brings the finding into scope."""
+    yield from (f"{tool.home(row.kind)}/{slug(row.name)}.md" for tool in tools if row.kind in tool.hearsay_kinds)
     if row.kind in ("skill", "command"):
         names = {slug(row.name), *(file_name(item.folder) for item in row.items if isinstance(item, Skill))}
         yield from (f"{home}/{name}" for tool in tools for home in tool.sources("skill") for name in names)
@@ -62,7 +63,8 @@ def _skill_places(row: Row, tools: Sequence[Tool]) -> Iterator[str]:
 
 def _had(old: Project, row: Row, tools: Sequence[Tool]) -> bool:
     """Only the loss of something that a tool had is a regression, so taking up a new tool never blocks."""
+    known = [tool for tool in tools if row.kind not in tool.hearsay_kinds]
     for before in parity.earlier_rows(old, row):
-        if not {*before.tools(OK), *before.tools(COVERED)}.isdisjoint(tools):
+        if not {*before.tools(OK), *before.tools(COVERED)}.isdisjoint(known):
             return True
     return False

@@ -25,6 +25,8 @@ from driftgate.repo.changeset import Plan
 
 _TRANSLATORS: dict[Kind, Any] = {"skill": skills, "agent": agents, "hook": hooks, "command": commands, "mcp": servers}
 _NO_CHANGE = "the difference lies in what cannot be translated; settle it by hand"
+_MOST_ROUNDS = 4
+"""Where a link makes one tool's folder hold another's, each copy would call for one more."""
 _OBSTACLES = {
     GENERATED: "git ignores its place there, or that lies outside the repository",
     NOT_LOADED: "the tool drops its copy, or the file that would hold one; `driftgate check` says why",
@@ -65,7 +67,9 @@ class _Planner:
             raise UsageError("no other tool is in play; name one with --to")
         # One addition can open another gap: the first skill in `.agents/skills` brings its other reader into play.
         is_growing = bool(self._plan.writes)
-        while is_growing:
+        for _ in range(_MOST_ROUNDS):
+            if not is_growing:
+                break
             is_growing = False
             for view, row in self._rows():
                 for step in self._additions(view, row):

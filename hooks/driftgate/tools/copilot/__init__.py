@@ -23,6 +23,7 @@ SETTINGS = (".github/copilot/settings.json", ".github/copilot/settings.local.jso
 HOOK_FILES, MCP_FILE, EDITOR_MCP_FILE = ".github/hooks/*.json", ".github/mcp.json", ".vscode/mcp.json"
 VS_CODE = "Copilot in VS Code"
 _SETUP = ".github/workflows/copilot-setup-steps.yml"
+_STRAY_SETUP = ".github/copilot-setup-steps.yml"
 _RULES = ".github/instructions/*.instructions.md"
 _LAX = ("comments", "bom", "trailing commas", "empty", "utf-16")
 _SERVERS = FileForm("", ("mcp",), "every MCP server", ("empty", "stray bytes"), is_validated=True, doubts=_LAX)
@@ -88,7 +89,15 @@ TOOL = Tool(
         *(".github/skills", ".github/agents/*.md", ".github/prompts/*.prompt.md"),
         *(HOOK_FILES, *SETTINGS, MCP_FILE, EDITOR_MCP_FILE),
     ),
-    signs=(_SETUP, ".github/instructions", ".github/copilot-instructions", ".github/copilot", ".github/hooks.json"),
+    signs=(
+        _SETUP,
+        ".github/instructions",
+        ".github/copilot-instructions",
+        ".github/copilot",
+        ".github/hooks.json",
+        ".github/prompts",
+        _STRAY_SETUP,
+    ),
     homes={"agent": ".github/agents", "hook": ".github/hooks", "mcp": MCP_FILE},
     other_homes={"command": (".github/prompts",)},
     borrowed={
@@ -122,6 +131,8 @@ TOOL = Tool(
         Misplaced(".github/copilot/copilot-instructions.md", BRIDGE),
         *(Misplaced(f".github/{name}/*.md", _RULES, ("applyTo",)) for name in ("copilot-instructions", "copilot")),
         Misplaced(".github/copilot/mcp.json", MCP_FILE),
+        Misplaced(".github/prompts/*.md", ".github/prompts/*.prompt.md", ("mode", "agent")),
+        Misplaced(_STRAY_SETUP, _SETUP),
     ),
     relocating_files=(".vscode/settings.json",),
     actions=_ACTIONS,

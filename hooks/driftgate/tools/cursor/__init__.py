@@ -51,6 +51,7 @@ TOOL = Tool(
         Evidence("skills' keys, subagents, commands", "undated", "second hand: others quoting the documentation"),
         Evidence("`version` in the hooks file, handlers' keys, units, variables", "2026.09.10", "second hand: reports"),
     ),
+    hearsay_kinds=("agent", "command"),
     is_compared=True,
     is_always_judged=True,
     instructions=InstructionFacts(

@@ -34,7 +34,7 @@ def page(project: Project, path: str, dialect: Dialect) -> Frontmatter:
 
 def pages(project: Project, tool: Tool, kind: Kind, dialect: Dialect) -> Iterator[tuple[str, str, Frontmatter]]:
     """The Markdown files in the tool's folders for this kind, each after its folder."""
-    for home in tool.sources(kind):
+    for home in (place for place in tool.sources(kind) if all(place != form.path for form in tool.files)):
         is_listed = project.snapshot.is_file(home)  # in a plugin's manifest
         paths = (path for path in ([home] if is_listed else project.snapshot.walk(home)) if path.endswith(".md"))
         yield from ((parent(home) if is_listed else home, path, page(project, path, dialect)) for path in paths)

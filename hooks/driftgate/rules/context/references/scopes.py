@@ -57,7 +57,7 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
         related=tuple(Span(path) for path in related if path),
         subject=glob,
         evidence=(source, orphan),
-        was_sound=lambda earlier: has_no_orphan(earlier, old),
+        was_sound=lambda earlier: not tool.is_hearsay and has_no_orphan(earlier, old),
     )
 
 

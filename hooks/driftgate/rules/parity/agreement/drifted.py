@@ -111,7 +111,10 @@ def _agreed(old: Project, row: Row) -> bool:
     """Whether two copies that differ now agreed then."""
     pairs: Iterable[Pair] = (pair for before in parity.earlier_rows(old, row) for pair in before.pairs)
     agreeing = {pair.identity for pair in pairs if pair.difference is None}
-    return any(pair.identity in agreeing for pair in row.drifted)
+    known = (
+        pair for pair in row.drifted if row.kind not in (*pair.one.tool.hearsay_kinds, *pair.other.tool.hearsay_kinds)
+    )
+    return any(pair.identity in agreeing for pair in known)
 
 
 def _is_edited(project: Project, item: Item) -> bool:

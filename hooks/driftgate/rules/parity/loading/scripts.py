@@ -140,7 +140,7 @@ def _finding(project: Project, item: Hook | Server, run: Run, message: str, reme
         item.line,
         related=(Span(project.snapshot.real(run.path)),),
         covers=(run.path,),
-        level=WARN if item.tool.is_hearsay else None,
+        level=WARN if item.tool.is_hearsay or (run.unset_variable and not item.tool.is_measured) else None,
         name=item.name if isinstance(item, Server) else None,
         subject=f"{item.tool.name} {run.path}",
         evidence=(item, run),
