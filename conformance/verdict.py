@@ -31,9 +31,12 @@ _DROPPING_WARNINGS = {
     "plugin-root-variable",
 }
 # These explain why an item did not run, and are no contradiction where it did.
-_EXPLAINING_WARNINGS = {"hook-timeout-unit", "mcp-setting-ignored"}
+_EXPLAINING_WARNINGS = {"command-windows-only", "hook-timeout-unit", "mcp-setting-ignored"}
 # These say that a guard lets the call through.
-_GUARD_WARNINGS = {"hook-answer-ignored", "hook-input-missing"}
+_GUARD_WARNINGS = {
+    *("hook-answer-ignored", "hook-input-missing", "hook-path-relative"),
+    *("permission-rule-ignored", "setting-ignored"),
+}
 # These are about a part of a subagent, which loads without it.
 _PARTS_OF_AGENTS = {"agent-key-ignored", "hook-never-fires"}
 _OBSERVED_FILES = {"settings.json", "settings.local.json", "config.toml", "hooks.json"}

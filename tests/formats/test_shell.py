@@ -69,7 +69,6 @@ def test_the_scripts_of_a_line(line, expected):
         "/opt/x.sh",
         "../sibling/x.sh",
         "powershell -File D:/a/x.ps1",
-        "node .claude\\hooks\\x.js",
         "./hooks/$NAME.sh",
         "sh hooks/*.sh",
         "${MINE:-.}/x.sh",
@@ -90,6 +89,11 @@ def test_the_scripts_of_a_line(line, expected):
 )
 def test_what_cannot_be_known_is_left_alone(line):
     assert runs_of_line(line, ROOTS) == ()
+
+
+def test_a_path_with_backslashes_is_read_as_windows_reads_it():
+    [run] = runs_of_line("node .claude\\hooks\\x.js", ROOTS)
+    assert (run.path, run.form) == (".claude/hooks/x.js", "windows")
 
 
 def test_arguments_follow_the_script():

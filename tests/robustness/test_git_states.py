@@ -9,6 +9,7 @@ from tests.support import Link, Repo, layout
 GUIDE = "guides/café au lait.md"
 SHOP = layout("three-tools") | {
     "CLAUDE.md": "@AGENTS.md\n\nSee [the guide](<guides/café au lait.md>).\n",
+    ".gitattributes": "*.sh text eol=lf\n",
     GUIDE: "Pour slowly.\n",
     "web/AGENTS.md": "Keep pages small.\n",
     "web/CLAUDE.md": Link("AGENTS.md"),

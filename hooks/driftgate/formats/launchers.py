@@ -18,7 +18,10 @@ class Launcher(NamedTuple):
     opaque: str = ""
     """Options after which no script can be told: inline code, a module, another working directory."""
     operand: str = "script"
-    """`script`: a file with a script's suffix. `file`: any file. `program`: a command. `either`: script or command."""
+    """`script`: a file with a script's suffix. `file`: any file. `program`: a command. `either`: script or command.
+
+    `package`: a script, or a folder that is written with `./`.
+    """
 
 
 _SHELL = Launcher(valued="-o -O +o --rcfile -euo -eo -uo -euxo", opaque="-s -n", operand="file")
@@ -46,7 +49,9 @@ LAUNCHERS = {
     **dict.fromkeys(("pwsh", "powershell"), _POWERSHELL),
     **dict.fromkeys(("python", "py", "pypy"), Launcher(valued="-W -X", opaque="-c -m")),
     **dict.fromkeys(("ruby", "perl", "lua"), Launcher(valued="-I -r -l", opaque="-e -E -S -C")),
-    **dict.fromkeys(("go", "dart", "swift", "elixir", "nu"), Launcher(verbs="run", opaque="-C -c -e")),
+    "go": Launcher(verbs="run", opaque="-C -c -e", operand="package"),
+    "cmd": Launcher(verbs="/c /C /d /D /s /S call", operand="program"),
+    **dict.fromkeys(("dart", "swift", "elixir", "nu"), Launcher(verbs="run", opaque="-C -c -e")),
     **dict.fromkeys(("exec", "nohup", "time", "setsid"), Launcher(valued="-a", operand="program")),
     "php": Launcher(valued="-d -c", opaque="-r"),
     "java": Launcher(opaque="-cp -classpath --class-path -p --module-path"),

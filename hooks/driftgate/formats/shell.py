@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Literal
 
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
@@ -11,7 +12,8 @@ from driftgate.formats import file_types, shell_words
 from driftgate.formats.launchers import LAUNCHERS, SHELLS, Launcher, is_inline_flag, program_name
 from driftgate.formats.shell_words import Part, Word
 
-_VARIABLE = lazy_regex(r"(?s)\$(\w+)|\$\{(\w+)(?::?([-=?])(.*))?\}")
+_VARIABLE = lazy_regex(r"(?s)\$(?:[eE]nv:)?(\w+)|\$\{(\w+)(?::?([-=?])(.*))?\}")
+_PERCENTED = lazy_regex(r"%(\w+)%")
 _ASSIGNMENT = lazy_regex(r"([A-Za-z_]\w*)=")
 _GIT_ROOT = lazy_regex(r"(?:\$\(|`) *git rev-parse --show-toplevel\b[^/`]*(?:/dev/null[^/`]*)?[)`]")
 _FUNCTION = lazy_regex(r"\w ?\(\) ?[{(\n]|\bfunction [\w-]+ ?\{")
@@ -37,6 +39,10 @@ class Run(NamedTuple):
     """The command first tests for it or makes it, or has another place to look."""
     unset_variable: str = ""
     """The command finds it through this variable, which the tool does not set."""
+    is_relative: bool = False
+    """It is found only from the folder where the command is taken to start."""
+    form: Literal["", "windows", "package"] = ""
+    """Written with backslashes, `%NAME%` or `$env:NAME`, or behind `cmd`; or a folder of sources."""
 
 
 class _Place(NamedTuple):
@@ -44,6 +50,9 @@ class _Place(NamedTuple):
     """From the repository's top, which is `.`."""
     unset: str = ""
     """The variable that was meant to give the root, and that the tool does not set."""
+    is_anchored: bool = False
+    """It does not depend on where the command starts."""
+    is_for_windows: bool = False
 
 
 class Setting(NamedTuple):
@@ -104,7 +113,9 @@ class _Reader:
         self.root = _Place(setting.root or ".")
         self.start = None if setting.starts_elsewhere else self.root
         self._unset = setting.unset_variables
-        self._variables: dict[str, _Place | None] = dict.fromkeys(setting.root_variables, self.root)
+        self._variables: dict[str, _Place | None] = dict.fromkeys(
+            setting.root_variables, self.root._replace(is_anchored=True)
+        )
         self._runs: list[Run] = []
         self._named: set[str] = set()  # paths and variables that an earlier command tested or may have written
         self._made_executable: set[str] = set()
@@ -138,7 +149,9 @@ class _Reader:
         if not words or nesting > _MAX_NESTING:
             return
         name = program_name(words[0].text)
-        if "/" in words[0].text:
+        if name == "cmd":
+            folder = folder and folder._replace(is_for_windows=True)
+        if "/" in words[0].text or ("\\" in words[0].text and "." in words[0].text):
             self._add(words, folder, is_direct=True)
         if name in LAUNCHERS:
             self._launch(name, LAUNCHERS[name], words, folder, nesting + 1)
@@ -176,8 +189,10 @@ class _Reader:
                 self.command(words, folder, nesting)
         elif is_script or (launcher.operand == "file" and "/" in text):
             self._add(words, folder, is_direct=False)
+        elif launcher.operand == "package" and is_sure and text.startswith("./") and "..." not in text:
+            self._add(words, folder, is_direct=False, is_package=True)
 
-    def _add(self, words: list[Word], folder: _Place | None, *, is_direct: bool) -> None:
+    def _add(self, words: list[Word], folder: _Place | None, *, is_direct: bool, is_package: bool = False) -> None:
         place = self.place(words[0], folder)
         if place is None or place.path.partition("/")[0] == "..":
             return
@@ -185,13 +200,18 @@ class _Reader:
         names = {place.unset, *("/".join(parts[: count + 1]) for count in range(len(parts)))}
         is_guarded = self._anything_guarded or self._has_alternative or not self._named.isdisjoint(names)
         is_direct = is_direct and self._made_executable.isdisjoint({place.path, "*"})
-        self._runs.append(Run(place.path, tuple(word.text for word in words[1:]), is_direct, is_guarded, place.unset))
+        arguments = tuple(word.text for word in words[1:])
+        run = Run(place.path, arguments, is_direct, is_guarded, place.unset, not place.is_anchored)
+        if place.is_for_windows or (folder and folder.is_for_windows):
+            run = run._replace(is_direct=False, form="windows")
+        self._runs.append(run._replace(form="package") if is_package else run)
 
     def _try_instead(self, tried: Run, words: list[Word], folder: _Place | None) -> bool:
         """In `a.sh || b.sh` neither has to be there, unlike in `a.sh || true` or `python3 a.py || python a.py`."""
         if not words or words[0].text in _GIVING_UP:
             return False
-        if any(self.place(word, folder) == (tried.path, tried.unset_variable) for word in words):
+        places = filter(None, (self.place(word, folder) for word in words))
+        if any((place.path, place.unset) == (tried.path, tried.unset_variable) for place in places):
             return False
         self._runs[-1] = tried._replace(is_guarded=True)
         return True
@@ -229,17 +249,22 @@ class _Reader:
         parts = [part for part in word.parts if part.text]
         if not parts or not all(part.is_literal for part in parts[1:]):
             return None
-        if parts[0].is_literal:
-            start, rest = folder, word.text
+        text, percented = word.text.replace("\\", "/"), _PERCENTED.match(word.text)
+        if parts[0].is_literal and not percented:
+            start, rest = folder, text
             if rest.startswith(("/", "~")):
                 return None
         else:
-            start, rest = self._expansion(parts[0], folder), word.text[len(parts[0].text) :]
+            first = Part(f"${percented[1]}", False) if percented else parts[0]
+            start, rest = self._expansion(first, folder), text[len(percented[0] if percented else first.text) :]
             if rest[:1] not in ("", "/"):
                 return None
-        if start is None or len(start.path) + len(rest) > _MAX_PATH or any(mark in rest for mark in "\\:%$[{<\n"):
+        if start is None or len(start.path) + len(rest) > _MAX_PATH or any(mark in rest for mark in ":%$[{<\n"):
             return None
-        return _Place(posixpath.normpath(f"{start.path}/{rest}"), start.unset)
+        if "/" in word.text and "\\." in word.text:  # an escaped dot
+            return None
+        is_for_windows = start.is_for_windows or bool(percented) or text != word.text or text[1:5].lower() == "env:"
+        return start._replace(path=posixpath.normpath(f"{start.path}/{rest}"), is_for_windows=is_for_windows)
 
     def _expansion(self, part: Part, folder: _Place | None) -> _Place | None:
         if len(part.text) > 200:
@@ -247,7 +272,7 @@ class _Reader:
         if part.text in _WORKING_FOLDER:
             return folder
         if _GIT_ROOT.fullmatch(part.text):
-            return folder and _Place(".")
+            return folder and _Place(".", is_anchored=True)
         variable = _VARIABLE.fullmatch(part.text)
         if variable is None:
             return None

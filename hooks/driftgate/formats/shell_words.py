@@ -11,7 +11,7 @@ _OPERATOR = lazy_regex(r"&&|\|\||;;|[0-9]?(?:<<<|<<|>>|[<>]&|>\||[<>])|&>>?|[;|&
 _BLANK = lazy_regex(r"(?:[ \t\r]|\\\n)+|#[^\n]*")
 _BARE = lazy_regex(r"[^ \t\r\n;|&()<>'\"\\$`]+")
 _QUOTED = lazy_regex(r'[^"\\$`]+')
-_NAME = lazy_regex(r"\$(?:[A-Za-z_]\w*|[0-9@*#?$!-])")
+_NAME = lazy_regex(r"\$(?:(?:[eE]nv:)?[A-Za-z_]\w*|[0-9@*#?$!-])")
 _NESTING = lazy_regex(r"\\.|[(){}]")
 _BRACED = lazy_regex(r"\$\{[^{}]*\}")
 _BRACED_OR_BARE = lazy_regex(r"\$\{[^{}]*\}|\$[A-Za-z_]\w*")
@@ -83,7 +83,8 @@ def _word(line: str, index: int) -> tuple[Word, int]:
         elif char == "\\":
             # Before a letter it is a Windows separator, and is kept to show that.
             escaped = line[index + 1 : index + 2]
-            parts.append(Part(char + escaped if escaped.isalnum() or escaped == "." else escaped.strip("\n"), True))
+            is_kept = escaped.isalnum() or escaped in (".", "_", "-", "@")
+            parts.append(Part(char + escaped if is_kept else escaped.strip("\n"), True))
             index += 2
         elif char in "$`":
             end = _expansion_end(line, index)

@@ -20,6 +20,7 @@ Effect = Literal[
     "part lost",  # a key is ignored, and the item cannot do its job without it
     "unknown action",
     "never selected",
+    "partly selected",
     "foreign event",
     "unknown event",
     "switched off",

@@ -266,6 +266,28 @@ class TrustFacts(NamedTuple):
     not_gated: tuple[str, ...] = ()
 
 
+class NamedPath(NamedTuple):
+    """A setting that holds a path, or a list of them."""
+
+    key: str
+    """Dotted."""
+    kind: Literal["command", "required", "optional", "name"]
+    """A shell line; a file beside the settings, without which the tool does not start; a file or folder that it can do
+    without; or the name of instruction files."""
+
+
+class SettingFacts(NamedTuple):
+    files: tuple[str, ...] = ()
+    """The `effects` codec says what in these has none."""
+    has_permissions: bool = False
+    """They hold rules, which the `permissions` codec reads."""
+    paths: tuple[NamedPath, ...] = ()
+    script_files: str = ""
+    """A folder of further files that hold shell lines."""
+    not_a_model: str = ""
+    """A pattern that is found in what cannot be the name of a model."""
+
+
 class Tool(NamedTuple):
     name: str
     """That of its package."""
@@ -323,6 +345,7 @@ class Tool(NamedTuple):
     servers: ServerFacts = ServerFacts()
     plugins: PluginFacts = PluginFacts()
     names: NameFacts = NameFacts()
+    settings: SettingFacts = SettingFacts()
     trust: TrustFacts | None = None
     root: Root = TOP
 

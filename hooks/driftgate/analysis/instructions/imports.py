@@ -89,7 +89,7 @@ def with_imports(project: Project, tool: Tool, names: tuple[str, ...]) -> dict[s
     waiting = deque(Reached(name, snapshot.real(name), ()) for name in names)
     while waiting:
         file = waiting.popleft()
-        if file.path not in reached:
+        if file.path not in reached and not instructions(project, tool).leaves_out(file.name):
             reached[file.path] = file
             waiting.extend(_imported(project, tool, file))
     return reached

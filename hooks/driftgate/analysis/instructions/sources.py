@@ -37,7 +37,8 @@ def sources(project: Project) -> tuple[Source, ...]:
 
 @per_project
 def instruction_files(project: Project) -> tuple[Source, ...]:
-    return tuple(source for source in instruction_names(project) if project.snapshot.is_file(source.name))
+    files = (source for source in instruction_names(project) if project.snapshot.is_file(source.name))
+    return tuple(one for one in files if not (one.tool and instructions(project, one.tool).leaves_out(one.name)))
 
 
 @per_project
@@ -68,6 +69,7 @@ def rule_files(project: Project) -> tuple[Source, ...]:
         if name.endswith(endings) and not project.is_excluded(name)
         if not name.removeprefix(join(folder, "")).startswith(tool.instructions.not_rules)
         if instructions(project, tool).is_rule(name[len(join(folder, place)) + 1 :])
+        if not instructions(project, tool).leaves_out(name)
     )
 
 

@@ -27,7 +27,7 @@ def hooks_at_stake(project: Project) -> list[Hook]:
 
 def missing_scripts(project: Project, item: Hook | Server) -> Iterator[Run]:
     needed = (run for run in _judged_runs(item) if not run.is_guarded)
-    absent = (run for run in needed if run.unset_variable or project.snapshot.is_missing(run.path))
+    absent = (run for run in needed if run.unset_variable or is_absent(project, run))
     return (run for run in absent if not _is_packaged(project, item, run))
 
 
@@ -52,4 +52,25 @@ def unexecutable_scripts(project: Project, hook: Hook) -> Iterator[Run]:
 def _judged_runs(item: Hook | Server) -> Iterator[Run]:
     may_be_loaded = item.is_loaded or not all(problem.is_sure for problem in item.problems)
     if may_be_loaded and (isinstance(item, Hook) or item.is_enabled):
-        yield from (run for run in item.runs if _INSTALLED.isdisjoint(run.path.split("/")))
+        yield from (run for run in item.runs if not is_installed(run.path))
+
+
+def is_installed(path: str) -> bool:
+    return not _INSTALLED.isdisjoint(path.split("/"))
+
+
+def is_absent(project: Project, run: Run) -> bool:
+    snapshot = project.snapshot
+    if run.form != "windows" or not snapshot.is_missing(run.path):
+        return snapshot.is_missing(run.path)
+    # Windows ignores letter case, and finds a program without its ending.
+    wanted = run.path.lower()
+    return not any(wanted in (path.lower(), path.lower().rpartition(".")[0]) for path in snapshot.paths)
+
+
+def unquoted_variable(hook: Hook, variables: tuple[str, ...]) -> str | None:
+    """The first of these that the shell would split at a space."""
+    from driftgate.formats.shell_words import unquoted_variables
+
+    found = unquoted_variables(hook.command) if hook.words is None and hook.fields.get("shell") != "powershell" else ()
+    return next((name for name in found if name in variables), None)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from driftgate.formats import shapes, shell
 from driftgate.formats.shell import Run, Setting
-from driftgate.formats.shell_words import unquoted_variables
 from driftgate.model.items import Hook, Server
 from driftgate.project import Project
 from driftgate.tools import PLUGIN_VARIABLES, ROOT_VARIABLES
@@ -43,11 +42,6 @@ def in_single_quotes(hook: Hook) -> Iterator[Run]:
         line = double_quoted(as_the_shell_gets_it(hook.tool, hook.command), variables)
         meant = shell.runs_of_line(line, Setting(hook.tool.root.path, variables, starts_elsewhere=True))
         yield from (run for run in meant if all(run.path != one.path for one in hook.runs))
-
-
-def unquoted_variable(hook: Hook) -> str | None:
-    found = unquoted_variables(hook.command) if hook.words is None and hook.fields.get("shell") != "powershell" else ()
-    return next((name for name in found if name in variables_for(hook)), None)
 
 
 def _runs(item: Hook | Server, setting: Setting) -> tuple[Run, ...]:

@@ -11,9 +11,11 @@ from driftgate.model.tool import (
     HookFacts,
     InstructionFacts,
     Misplaced,
+    NamedPath,
     NameFacts,
     PluginFacts,
     ServerFacts,
+    SettingFacts,
     SkillFacts,
     Tool,
     same_events,
@@ -21,6 +23,7 @@ from driftgate.model.tool import (
 
 SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 MCP_FILE = ".mcp.json"
+EXCLUDES = "claudeMdExcludes"
 GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 _SETTINGS_LENIENCY = ("bom", "empty", "stray bytes", "utf-16")
 _ACTIONS = words("""
@@ -29,6 +32,10 @@ _ACTIONS = words("""
     PowerShell PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup SendMessage
     SendUserFile ShareOnboardingGuide Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite
     ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write
+""")
+_COMMAND_SETTINGS = words("""
+    statusLine.command subagentStatusLine.command fileSuggestion.command apiKeyHelper otelHeadersHelper awsAuthRefresh
+    awsCredentialExport gcpAuthRefresh
 """)
 _SETTINGS = FileForm(
     "",
@@ -159,6 +166,15 @@ TOOL = Tool(
         can_be_sent_back=True,
         scripts=".claude/hooks",
         registers_guards_in=SETTINGS[0],
+    ),
+    settings=SettingFacts(
+        SETTINGS,
+        has_permissions=True,
+        paths=(
+            *(NamedPath(key, "command") for key in _COMMAND_SETTINGS),
+            NamedPath("permissions.additionalDirectories", "optional"),
+        ),
+        not_a_model=r"(?i)\S \S|^(?:sonnet|opus|haiku)[-_.]?\d",
     ),
     servers=ServerFacts(words("stdio http sse ws")),
     plugins=PluginFacts(

@@ -14,6 +14,7 @@ from driftgate.formats.shell import Run
 from driftgate.model.items import Agent, Hook, Skill
 from driftgate.model.tool import FileForm, Tool
 from driftgate.project import Project
+from driftgate.project.documents import glance
 from driftgate.tools import loaded
 from driftgate.tools.claude import GUARD_EVENTS, TOOL
 from driftgate.tools.reading import hooks, matchers
@@ -96,7 +97,14 @@ def in_frontmatter(project: Project, owner: Agent | Skill) -> Iterator[Hook]:
             runs = tuple(
                 run for run in runs if not project.snapshot.exists(join(owner.folder, owner.tool.root.inner(run.path)))
             )
-        yield _hook(project, file, entry, runs)
+        hook = _hook(project, file, entry, runs)
+        yield hook._replace(line=_line_in_frontmatter(glance(project, owner.path), hook.command))
+
+
+def _line_in_frontmatter(text: str, command: str) -> int:
+    """Of the command if it is written without escapes, or else of `hooks`."""
+    start = text.find("\nhooks:") + 1
+    return text.count("\n", 0, max(text.find(command.partition("\n")[0], start), start)) + 1
 
 
 def _hook(project: Project, file: ConfigFile, entry: Entry, runs: tuple[Run, ...]) -> Hook:

@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 
 from driftgate.base.paths import ancestors, extension, join
 from driftgate.base.pattern import lazy_regex
+from driftgate.formats import shapes
 from driftgate.model.items import Source
 from driftgate.model.tool import SHARED_FILE
 from driftgate.project import Project, per_project
-from driftgate.project.documents import document, text, without_comments
+from driftgate.project.documents import document, glance, text, without_comments
+from driftgate.tools.claude import EXCLUDES, SETTINGS, TOOL
 from driftgate.tools.reading.instructions import Absence, Instructions, Mention
 
 if TYPE_CHECKING:
+    from driftgate.formats.globs import Globs
     from driftgate.formats.markdown import Markdown
     from driftgate.formats.regions import Regions
 
@@ -43,7 +46,10 @@ class Reader(Instructions):
 
     def may_read(self, source: Source) -> bool:
         """Every AGENTS.md counts, even one that a CLAUDE.md switches off."""
-        return source.tool in (self.tool, None)
+        return source.tool in (self.tool, None) and not self.leaves_out(source.name)
+
+    def leaves_out(self, name: str) -> bool:
+        return _is_excluded(self.project, name)
 
     def only_falls_back(self, folder: str) -> bool:
         return not _own_files(self.project, folder)
@@ -76,7 +82,25 @@ class Reader(Instructions):
 def _own_files(project: Project, folder: str) -> tuple[str, ...]:
     """A folder's CLAUDE.md files that switch AGENTS.md off. An empty or comment-only one does not."""
     names = (join(folder, name) for name in _OWN_NAMES)
-    return tuple(name for name in names if project.snapshot.is_file(name) and not _is_blank(project, name))
+    present = (name for name in names if project.snapshot.is_file(name) and not _is_excluded(project, name))
+    return tuple(name for name in present if not _is_blank(project, name))
+
+
+def _is_excluded(project: Project, name: str) -> bool:
+    globs = _excludes(project)
+    return globs is not None and globs.matches(name)
+
+
+@per_project
+def _excludes(project: Project) -> Globs | None:
+    """They are held against absolute paths, so only those that start with `**` match in every clone."""
+    if EXCLUDES not in glance(project, SETTINGS[0]):
+        return None
+    from driftgate.formats.globs import GlobDialect, Globs
+    from driftgate.tools.reading import files
+
+    written = shapes.texts(files.at(project, TOOL, SETTINGS[0]).settings.get(EXCLUDES))
+    return Globs([glob for glob in written if glob.startswith("**/")], GlobDialect(any_depth=False, folders=False))
 
 
 def _is_blank(project: Project, name: str) -> bool:

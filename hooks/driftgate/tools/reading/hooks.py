@@ -126,6 +126,9 @@ def build(project: Project, dialect: Dialect, file: ConfigFile, entry: Entry, ru
     if dead := selection.dead:
         line = file.line(*(entry.keys if is_flat else entry.keys[:-2]), "matcher")
         return never_fires(hook, Problem.of(dead, line, "never selected"))
+    if miss := selection.near_miss:
+        line = file.line(*(entry.keys if is_flat else entry.keys[:-2]), "matcher")
+        hook = hook._replace(problems=(Problem.of(miss, line, "partly selected"),))
     if event.implies:  # a matcher here tests something that no other tool's can
         return hook._replace(concept=entry.event) if entry.matcher else hook._replace(matches=frozenset(event.implies))
     return hook
@@ -140,7 +143,7 @@ def _select(project: Project, tool: Tool, syntax: matchers.Syntax, event: Event,
 def plain_hook(file: ConfigFile, entry: Entry, command: str, runs: tuple[Run, ...]) -> Hook:
     tool = file.tool
     timeout = entry.fields.get(tool.hooks.timeout_key(entry.fields), "")
-    script = next((run for run in runs if program_name(run.path) not in LAUNCHERS), None)
+    script = next((run for run in runs if program_name(run.path) not in LAUNCHERS and not run.form), None)
     return Hook(
         tool,
         file.path,

@@ -73,6 +73,10 @@ class Instructions:
         """Whether it reads a file at this path from one of its rule folders."""
         return True
 
+    def leaves_out(self, name: str) -> bool:
+        """Whether the settings keep it from loading this file."""
+        return False
+
     def expands(self, name: str) -> bool:
         """Whether it follows the imports of a file that it loads at the start."""
         return True

@@ -28,6 +28,8 @@ class Selection(NamedTuple):
     names: frozenset[str] | None
     """None is everything."""
     dead: Fault | None = None
+    near_miss: Fault | None = None
+    """Among alternatives of which others do select something."""
 
 
 class Syntax(NamedTuple):
@@ -62,7 +64,7 @@ def select(tool: Tool, syntax: Syntax, event: Event, matcher: str, extra_actions
     actions = {**tool.actions, **syntax.also_known}
     known = (*actions, *extra_actions) if event.subject == "action" else event.values
     selected: set[str] = set()
-    misses = []
+    misses, near_miss = [], None
     for option in options:
         hits = [name for name in known if name == option] if is_exact else _search(option, known, syntax)
         if hits is None and not option.startswith("(?") and _holds_no_name(option):
@@ -75,7 +77,18 @@ def select(tool: Tool, syntax: Syntax, event: Event, matcher: str, extra_actions
             selected.add(_neutral(tool, option.strip("^$")))
     if not selected and misses:
         return Selection(frozenset(), misses[0]._replace(is_sure=all(miss.is_sure for miss in misses)))
-    return Selection(None if event.values and selected >= {*event.values} - {"fork"} else frozenset(selected))
+    for option in (option.strip("^$") for option in options if event.subject == "action" and misses):
+        meant = None if option in known else _meant_action(tool, option)
+        if meant and not selected.issuperset(tool.actions[meant] or (meant,)):
+            near_miss = Fault(f"`{meant}`: it has no tool {quote(option)}", f"Match `{meant}`.", is_sure=False)
+    is_all = event.values and selected >= {*event.values} - {"fork"}
+    return Selection(None if is_all else frozenset(selected), None, near_miss)
+
+
+def _meant_action(tool: Tool, name: str) -> str | None:
+    """The one that differs only in capitals and underscores."""
+    letters = name.replace("_", "").lower()
+    return next((own for own in tool.actions if own.replace("_", "").lower() == letters), None)
 
 
 def _one_value(event: Event, matcher: str) -> Selection:
@@ -181,7 +194,9 @@ def _unknown_action(tool: Tool, name: str) -> Fault:
     remedy = "Match one of its tools, or add the name to `extra-tools` in driftgate's settings if it is new."
     if successor := tool.retired_actions.get(name):
         remedy = f"Match `{successor}`."
-    elif meant := next((own for own in tool.actions if own.lower() == name.lower()), None):
+    elif (meant := _meant_action(tool, name)) and meant.lower() != name.lower():
+        return Fault(f"its name for {quote(name)} is `{meant}`", f"Match `{meant}`.", is_sure=tool.is_measured)
+    elif meant:
         remedy = f"Match `{meant}`, in these capitals."
     return Fault(f"it has no tool {quote(name)}", remedy, is_sure=bool(successor))
 

@@ -20,7 +20,8 @@ def hooks(tool, *entries):
 
 def rules(repo, *files):
     repo.write({**SCRIPTS, **{name: text for table in files for name, text in table.items()}})
-    return sorted(finding["rule"] for finding in repo.check("parity-check").findings)
+    found = (finding["rule"] for finding in repo.check("parity-check").findings)
+    return sorted(rule for rule in found if rule not in ("hook-path-relative", "hook-root-unquoted"))
 
 
 @pytest.mark.parametrize(

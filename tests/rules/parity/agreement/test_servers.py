@@ -21,7 +21,7 @@ def program(*words, **fields):
         (REMOTE, {"httpUrl": URL + "/", "timeout": 5}),
         ({"type": "sse", "url": URL}, {"url": URL}),
         (program("node", "${CLAUDE_PROJECT_DIR:-.}/tools/db.js"), program("/usr/bin/node", "tools/db.js")),
-        (program("npx", "-y", "@a/files", "/home/a"), program("npx", "@a/files", ".")),
+        (program("npx", "-y", "@a/files", "/srv/a"), program("npx", "@a/files", ".")),
         (program("db", "--client=claude-code", env={"A": "${A}"}), program("db", "--client=gemini", env={"A": "$A"})),
     ],
 )

@@ -130,6 +130,8 @@ def _remedy(project: Project, found: Import, elsewhere: str | None) -> str:
 def _why_inert(project: Project, file: Reached, found: Import, target: str) -> tuple[str, str] | None:
     if project.snapshot.real(target) in reached_by(project, found.tool):
         return None
+    if instructions(project, found.tool).leaves_out(target):  # as its settings ask
+        return None
     if target != found.target:
         cause = f"it takes {quote(found.target[len(target) :])} for part of the name"
         return cause, "Leave a space or a line end after the name."

@@ -24,6 +24,7 @@ _FATES: dict[Effect, str] = {
     "all dropped": "runs none of these hooks: {reason}",
     "part lost": "runs this `{event}` hook wrongly: {reason}",
     "never selected": "never runs this `{event}` hook: {reason}",
+    "partly selected": "does not run this `{event}` hook for {reason}",
     "foreign event": "never runs this hook: {reason}",
     "unknown event": "is not known to have the event {quoted}, so this hook may never run",
 }
@@ -55,7 +56,8 @@ def hook_never_fires(project: Project) -> Iterator[Finding]:
     """A hook is dropped, or its event or matcher can never select anything.
 
     That covers another platform's event or tool name, a permission rule used as a matcher, and a handler of a shape or
-    type that the tool drops. A matcher passes if any of its alternatives can match. An event or tool that no table
+    type that the tool drops. A matcher passes if any of its alternatives can match, but an alternative that is a
+    near miss, such as `WriteFile` for `write_file`, is a WARN. An event or tool that no table
     knows is a WARN, as it may be new: add it to `extra-events` or `extra-tools` in the settings.
 
     Example: the matcher `Bash(git *)` for Claude Code, or `Bash` for Gemini CLI.
@@ -81,7 +83,7 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
 
     Remedy: multiply or divide it by 1000.
     """
-    for hook in _hooks(project):
+    for hook in touched_hooks(project):
         if hook.is_loaded and (meant := _meant_timeout(hook)):
             tool = hook.tool
             key = _timeout_key(hook)
@@ -118,8 +120,8 @@ def _meant_timeout(hook: Hook) -> float | None:
 
 
 def _timeout_line(project: Project, hook: Hook) -> int | None:
-    file = next(file for file in loaded.config_files(project, hook.tool, "hook") if file.path == hook.path)
-    return file.line(*hook.keys, _timeout_key(hook))
+    files = (file for file in loaded.config_files(project, hook.tool, "hook") if file.path == hook.path)
+    return next((file.line(*hook.keys, _timeout_key(hook)) for file in files), hook.line)
 
 
 def _identity(hook: Hook) -> tuple[str, str]:
@@ -137,5 +139,5 @@ def _timeouts(project: Project, tool: Tool) -> dict[tuple[str, str], list[bool]]
 
 def _had_sound_timeout(project: Project, hook: Hook, before: Project) -> bool:
     old = _timeouts(before, hook.tool).get(_identity(hook), [])
-    now = _timeouts(project, hook.tool)[_identity(hook)]
+    now = _timeouts(project, hook.tool).get(_identity(hook), [])
     return sum(now) < sum(old) and len(now) - sum(now) > len(old) - sum(old)

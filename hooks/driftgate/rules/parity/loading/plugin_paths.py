@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.loading.scripts import unquoted_variable
 from driftgate.analysis.loading.selection import judged, touched_hooks
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import quote
@@ -63,7 +64,7 @@ def _findings(project: Project, item: Hook | Server) -> Iterator[Finding]:
         for run in paths.in_single_quotes(item):
             message = f"{tool.title} cannot {what}: in single quotes the shell does not expand the variable"
             yield _finding(item, message, "Put the path in double quotes.", f"{tool.name} {run.path}", FAIL)
-        if variable := paths.unquoted_variable(item):
+        if variable := unquoted_variable(item, variables):
             message = f"`${{{variable}}}` has no quotes, so this hook fails where the plugin's path has a space in it"
             yield _finding(item, message, "Put each path that starts with it in double quotes.", "unquoted", WARN)
 

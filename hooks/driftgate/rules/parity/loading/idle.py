@@ -1,0 +1,94 @@
+"""Settings that load and have no effect."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from driftgate.analysis.loading.prompts import touched_prompts
+from driftgate.analysis.loading.selection import judged
+from driftgate.analysis.loading.settings import settings_files
+from driftgate.base.errors import NotApplicable
+from driftgate.base.wording import quote
+from driftgate.formats import shapes
+from driftgate.model.finding import WARN, Finding
+from driftgate.model.items import Agent
+from driftgate.model.tool import Tool
+from driftgate.project import Project
+from driftgate.project.documents import glance
+from driftgate.rules.rule import rule
+
+
+@rule(WARN)
+def permission_rule_ignored(project: Project) -> Iterator[Finding]:
+    """Claude Code skips a permission rule, or never consults it.
+
+    In `deny` such a rule protects nothing. Claude Code checks paths against `Edit` and `Read` rules only. It skips a
+    rule that does not parse, a wildcard for tools in `allow`, and a `WebFetch` rule without `domain:`. A `Write` rule
+    with the same `Edit` rule beside it is left alone, and so is a tool's name that may be new.
+
+    Example: `"deny": ["Write(deploy/**)"]`.
+
+    Remedy: write the rule in the form that the finding gives, here `Edit(deploy/**)`.
+    """
+    for file in settings_files(project):
+        tool = file.tool
+        for subject, fault in tool.codec("permissions").faults(file.settings) if tool.settings.has_permissions else ():
+            yield Finding(
+                file.path, f"{tool.title} {fault.reason}", fault.remedy, file.line(*fault.keys), subject=subject
+            )
+
+
+@rule(WARN)
+def setting_ignored(project: Project) -> Iterator[Finding]:
+    """A tool ignores a setting where it stands, or does not take its value.
+
+    Codex ignores `model_provider`, `profiles`, `notify` and a few more in a project. Gemini CLI no longer reads its old
+    flat keys, such as `contextFileName`. Claude Code ignores `deny` outside `permissions`, and a `claudeMdExcludes`
+    pattern that does not match an absolute path. A key that is merely unknown is left alone, as it may be new.
+
+    Example: `model_provider = "gateway"` in `.codex/config.toml`.
+
+    Remedy: move the setting to where the tool reads it.
+    """
+    for file in settings_files(project):
+        for fault in file.tool.codec("effects").idle(file.settings):
+            line, subject = file.line(*fault.keys), ".".join(map(str, fault.keys))
+            yield Finding(file.path, f"{file.tool.title} {fault.reason}", fault.remedy, line, subject=subject)
+
+
+@rule(WARN)
+def model_not_a_name(project: Project) -> Iterator[Finding]:
+    """A subagent, a command or a setting asks for a model by what cannot be the name of one.
+
+    The tool sends the text as it is, and the request fails. That is a name with a space in it, as menus show it, and
+    for Claude Code an alias with a version, such as `sonnet-4.5`. No list of models is kept, so a name of the right
+    form passes.
+
+    Example: `model: Sonnet 4.5` in `.claude/agents/audit.md`.
+
+    Remedy: write an alias such as `sonnet`, or the model's full id.
+    """
+    if not judged(project):
+        raise NotApplicable
+    with suppress(NotApplicable):
+        for file in settings_files(project):
+            model = file.settings.get("model")
+            if finding := _misnamed(file.tool, file.path, shapes.table(model).get("name", model)):
+                yield finding._replace(line=file.line("model"))
+    for views in touched_prompts(project):
+        for prompt in views:
+            is_read = prompt.is_loaded and (isinstance(prompt, Agent) or prompt.tool.commands.are_skills)
+            if is_read and (finding := _misnamed(prompt.tool, prompt.path, prompt.fields.get("model"))):
+                text = glance(project, prompt.path)
+                key = re.search(r"(?m)^model ?[:=]", text)
+                yield finding._replace(line=key and text.count("\n", 0, key.start()) + 1, name=prompt.name)
+
+
+def _misnamed(tool: Tool, path: str, value: object) -> Finding | None:
+    model = shapes.text(value).partition(" #")[0].strip()
+    if not tool.settings.not_a_model or "{" in model or not re.search(tool.settings.not_a_model, model):
+        return None
+    message = f"{tool.title} asks for the model {quote(model)} as it is written, and no model has such a name"
+    return Finding(path, message, "Write the model's alias or its full id.", subject="model")

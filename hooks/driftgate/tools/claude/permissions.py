@@ -1,0 +1,107 @@
+"""The permission rules that Claude Code skips, or never consults."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from driftgate.base.pattern import lazy_regex
+from driftgate.base.wording import names, quote
+from driftgate.formats import shapes
+from driftgate.formats.document import Keys
+from driftgate.formats.shapes import Fault
+from driftgate.tools import COMPARED
+from driftgate.tools.claude import TOOL
+
+_LISTS = ("deny", "ask", "allow")
+_RULE = lazy_regex(r"(?s)([^()]*)(?:\((.*)\))?")
+_OF_A_SERVER = lazy_regex(r"mcp__[^*]+?__")
+_DEAD_WILDCARD = lazy_regex(r"[A-Za-z:]\*:\*$| \* [^*]+:\*$")
+_CONSULTED = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
+_FILE_ACTIONS = ("Read", "Edit", *_CONSULTED)
+_EFFECTS = {"deny": "denies nothing", "ask": "asks nothing", "allow": "allows nothing"}
+
+
+def rules(settings: object) -> Iterator[tuple[Keys, str]]:
+    for name in _LISTS:
+        written = shapes.table(settings, "permissions").get(name)
+        for index, rule in enumerate(written if isinstance(written, list) else ()):
+            if isinstance(rule, str):
+                yield ("permissions", name, index), rule
+
+
+def guarded_paths(settings: object) -> Iterator[tuple[Keys, str]]:
+    """The files and folders that a `deny` or `ask` rule names from the root."""
+    for keys, rule in rules(settings):
+        parsed = _RULE.fullmatch(rule)
+        if keys[1] != "allow" and parsed and parsed[1] in ("Read", "Edit") and parsed[2]:
+            path = parsed[2].removeprefix("./").removeprefix("/").removesuffix("/**").removesuffix("/*").rstrip("/")
+            if not any(mark in path for mark in "*?["):
+                yield keys, path
+
+
+def faults(settings: object) -> Iterator[tuple[str, Fault]]:
+    """One for all the rules of a list that have the same fault, after a word for that."""
+    found: dict[tuple[str, str, str], list[tuple[Keys, str]]] = {}
+    everything = {(keys[1], rule) for keys, rule in rules(settings)}
+    for keys, rule in rules(settings):
+        place = str(keys[1])
+        if (verdict := _verdict(place, rule)) and not any((place, twin) in everything for twin in _twins(rule)):
+            found.setdefault((place, *verdict), []).append((keys, rule))
+    for (place, why, remedy), members in found.items():
+        written = [rule for _, rule in members]
+        effect = _EFFECTS[place] if len(written) == 1 else _EFFECTS[place].replace("ies ", "y ").replace("s ", " ")
+        reason = f"{why}, so {names(written)} {effect}"
+        yield f"{place} {why}", Fault(reason, remedy, members[0][0])
+
+
+def _twins(rule: str) -> Sequence[str]:
+    """With one of these beside it, a rule that is not consulted does no harm."""
+    action, _, rest = rule.partition("(")
+    return (_CONSULTED[action], f"{_CONSULTED[action]}({rest}") if action in _CONSULTED else ()
+
+
+def _verdict(place: str, rule: str) -> tuple[str, str] | None:
+    """Why it has no effect, as a clause that follows the tool's title, and the remedy."""
+    parsed = _RULE.fullmatch(rule)
+    if not parsed or not parsed[1] or parsed[2] == "":
+        return "skips a rule that is neither `Tool` nor `Tool(pattern)`", "Write it in one of those forms."
+    action, content = parsed[1], parsed[2]
+    if place == "allow" and "*" in action and not _OF_A_SERVER.match(action):
+        return "skips a wildcard for tools in `allow`", "Name the tool, or one server's as `mcp__SERVER__*`."
+    if action.startswith("mcp__"):
+        if content and (place == "allow" or ":" not in content):
+            return "skips these parentheses after an MCP tool", "Remove them."
+        return None
+    if verdict := _unknown_action(action):
+        return verdict
+    return _unusable_pattern(action, content) if content else None
+
+
+def _unknown_action(action: str) -> tuple[str, str] | None:
+    if action in TOOL.actions or action in TOOL.retired_actions:
+        return None
+    first = action.replace(":", " ").split()[:1]
+    meanings = [meaning for tool in COMPARED for meaning in tool.actions.get(action, ())]
+    meanings += (own for own in TOOL.actions if [own.lower()] == [word.lower() for word in first])
+    if meant := next((name for name in meanings if name in TOOL.actions), None):
+        return "has no tool of that name", f"Write `{meant}`, or `{meant}(pattern)`."
+    if action[0].islower() and ("_" not in action or " " in action):
+        return "skips a rule that does not start with a tool's name", "Write a shell command as `Bash(command)`."
+    return None
+
+
+def _unusable_pattern(action: str, content: str) -> tuple[str, str] | None:
+    if action in _FILE_ACTIONS and content.endswith(":*"):
+        return "skips `:*` in a rule for files", "Write a glob, such as `src/**`."
+    if action in _CONSULTED and content != "*":
+        consulted = _CONSULTED[action]
+        return f"checks a path against `{consulted}` rules only", f"Write `{consulted}` for {quote(action)}."
+    if action == "WebFetch" and content != "*" and not content.startswith("domain:"):
+        return "skips a `WebFetch` rule without `domain:`", "Write `WebFetch(domain:example.com)`."
+    if action == "WebSearch" and content != "*" and "*" in content:
+        return "skips a wildcard in a `WebSearch` rule", "Write `WebSearch` alone."
+    if action == "Bash" and content == ":*":
+        return "skips a `Bash` rule with nothing before `:*`", "Write `Bash` alone, or name the command."
+    if action == "Bash" and _DEAD_WILDCARD.search(content):
+        return "takes a `*` literally in a rule that ends in `:*`", "Drop the `:*`, and end the rule in one `*`."
+    return None
