@@ -22,8 +22,7 @@ def assert_fixes(repo, command, rule, after):
     assert repo.git("ls-files", "--stage") == index, "a fix never stages"
 
     fixed = repo.contents()
-    wanted = {**before, **{name: _as_on_disk(file, before.get(name)) for name, file in after.items()}}
-    assert fixed == {name: file for name, file in wanted.items() if file}
+    assert fixed == with_files(before, after)
 
     again = repo.check(command)
     assert repo.contents() == fixed, "a second run wrote"
@@ -38,6 +37,12 @@ def assert_fixes(repo, command, rule, after):
     assert rule not in {finding["rule"] for finding in again.findings}
     assert repo.contents() == fixed, "a second run wrote"
     return run
+
+
+def with_files(contents, files):
+    """What `Repo.contents` gives once these files are written."""
+    wanted = {**contents, **{name: _as_on_disk(file, contents.get(name)) for name, file in files.items()}}
+    return {name: file for name, file in wanted.items() if file}
 
 
 def _as_on_disk(file, old):
