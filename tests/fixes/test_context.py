@@ -31,6 +31,11 @@ def test_a_tool_gets_agents_md(repo, files, after):
     assert_fixes(repo.commit(SHARED | files), FIX, "bridge-missing-reference", after)
 
 
+def test_a_limit_that_cuts_it_is_raised(repo):
+    repo.commit({"AGENTS.md": "Be brief. " * 4000, CODEX_CONFIG: "project_doc_max_bytes = 100 # ours\n"})
+    assert_fixes(repo, FIX, "agents-md-truncated", {CODEX_CONFIG: "project_doc_max_bytes = 65536 # ours\n"})
+
+
 def test_two_files_are_not_made_to_import_each_other(repo):
     repo.commit(
         {"AGENTS.md": "".join(f"Rule {n}.\n" for n in range(12)) + "\n@CLAUDE.md\n", "CLAUDE.md": "Be brief.\n"}

@@ -124,6 +124,7 @@ def test_an_event_is_renamed_in_every_header(repo):
         (GEMINI_SETTINGS, "BeforeTool", "^(Bash|Read)$", "^(run_shell_command|read_file)$"),
         (GEMINI_SETTINGS, "BeforeTool", "mcp__db__.*", "mcp_db_.*"),
         (CLAUDE_SETTINGS, "PreToolUse", "run_shell_command", "Bash"),
+        (GEMINI_SETTINGS, "BeforeTool", "mcp__db__drop_(a|b)", "mcp_db_drop_(a|b)"),
         (CLAUDE_SETTINGS, "PreToolUse", "bash", "Bash"),
         (CLAUDE_SETTINGS, "PreToolUse", "mcp__db", "mcp__db__.*"),
     ],
@@ -197,6 +198,11 @@ def test_a_subagent_keeps_its_limits_or_the_report_says_so(repo):
     assert_left(repo.commit({GEMINIS: page("tools: Bash(git *)")}), FIX, "agent-not-loaded", "none of the tools")
 
 
+def test_a_subagent_is_not_mended_for_one_tool_at_the_cost_of_another(repo):
+    repo.commit({CLAUDES: page("tools: Read"), ".gemini/agents": Link("../.claude/agents")})
+    assert_left(repo, FIX, "agent-not-loaded", "Claude Code reads this file too")
+
+
 def test_a_misspelled_key_takes_effect(repo):
     mends(repo, "agent-key-ignored", CLAUDES, page("allowed-tools: Read"), page("tools: Read"))
 
@@ -217,11 +223,16 @@ def test_a_name_that_is_taken_is_not_given(repo):
     [
         ("\ufeff" + page(), page()),
         (page().replace("name: audit\n", ""), page()),
-        (page().replace("Audits the code.", "[Audits]"), page().replace("Audits the code.", '"[Audits]"')),
     ],
 )
 def test_a_skill_loads(repo, old, new):
     mends(repo, "skill-not-loaded", SKILL, old, new, {CODEX_CONFIG: "", GEMINI_SETTINGS: "{}"})
+
+
+def test_a_description_that_one_tool_takes_for_a_list_gets_quotes(repo):
+    old, new = (page().replace("Audits the code.", one) for one in ("[Audits]", '"[Audits]"'))
+    repo.commit({SKILL: old, CODEX_CONFIG: "", GEMINI_SETTINGS: "{}"})
+    assert_fixes(repo, "driftgate fix", "skill-not-loaded", {SKILL: new})
 
 
 def test_a_nested_skill_moves_up_with_all_that_refers_to_it(repo):
@@ -235,6 +246,7 @@ def test_a_nested_skill_moves_up_with_all_that_refers_to_it(repo):
             f"{folder}/notes/n.md": b"\xff not text",
             f"{folder}/shared.md": Link(f"{up}docs/a.md"),
             ".agents/skills/audit": Link(f"../../{folder}"),
+            CLAUDES: page(f"skills: [{folder.removeprefix('.claude/skills/')}]"),
             "docs/a.md": f"See [it](../{folder}/SKILL.md) and {folder}. Not ~/{old} or {old}-old.\n",
             CLAUDE_SETTINGS: hook("Stop", f'"$CLAUDE_PROJECT_DIR"/{folder}/run.sh $CLAUDE_PROJECT_DIR/{folder}'),
         }

@@ -6,18 +6,11 @@ import pytest
 
 from tests.support import Executable, Link
 from tests.support.agents import CLAUDE_SETTINGS, CODEX_CONFIG, GEMINI_SETTINGS, hook, page, server
-from tests.support.fixes import assert_fixes, assert_left
+from tests.support.fixes import assert_fixes, assert_left, renamed
 
 FIX = "driftgate fix --changed"
 TEXT = "A line that is long enough for git to follow.\n"
 SCRIPT = Executable("#!/bin/sh\necho checked\n")
-
-
-def renamed(repo, files, old, new):
-    repo.commit(files)
-    (repo.root / new).parent.mkdir(parents=True, exist_ok=True)
-    repo.git("mv", old, new)
-    return repo
 
 
 @pytest.mark.parametrize(
@@ -102,6 +95,11 @@ def test_one_empty_file_for_another_is_a_guess(repo):
 def test_a_reference_gets_the_capitals_that_git_has(repo, rule, form):
     repo.commit({"CLAUDE.md": form.format("Docs/style.md"), "docs/Style.md": TEXT})
     assert_fixes(repo, "driftgate fix", rule, {"CLAUDE.md": form.format("docs/Style.md")})
+
+
+def test_a_line_about_the_difference_is_left(repo):
+    repo.commit({"AGENTS.md": "Name it `docs/Style.md`, as `docs/style.md` fails.\n", "docs/Style.md": TEXT})
+    assert_left(repo, "driftgate fix", "path-stale", "about the difference")
 
 
 def test_a_skill_s_file_gets_its_capitals_and_is_followed(repo):

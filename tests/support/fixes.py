@@ -5,6 +5,13 @@ import stat
 from tests.support.repos import Executable, Link
 
 
+def renamed(repo, files, old, new):
+    repo.commit(files)
+    (repo.root / new).parent.mkdir(parents=True, exist_ok=True)
+    repo.git("mv", old, new)
+    return repo
+
+
 def assert_fixes(repo, command, rule, after):
     """`command` fixes `rule` by leaving the files in `after` exactly so, and does nothing else."""
     before, index = repo.contents(), repo.git("ls-files", "--stage")

@@ -44,11 +44,12 @@ def agent_not_loaded(project: Project, finding: Finding, agent: Agent, causes: S
             project, agent.path, lambda editor: titles.extend(_table(project, agent, editor, corrections))
         )
     elif agent.fields:
-        lines = frontmatter.parse(text, _dialect(agent.tool)).lines
+        lines = frontmatter.parse(text, pages.dialect_of(agent.tool, "agents")).lines
         corrections |= {key: None for key in _LOOKS if key in lines and any(one.line == lines[key] for one in causes)}
         text = _page(project, agent, text, corrections, titles)
+        _spare_other_readers(project, agent, text)
     else:
-        text, titles = pages.readable(text, _dialect(agent.tool), _KEYS), [pages.MADE_READABLE]
+        text, titles = pages.readable(text, pages.dialect_of(agent.tool, "agents"), _KEYS), [pages.MADE_READABLE]
     return Changeset(" ".join(titles), edits.rewritten(project, agent.path, text), is_safe=False)
 
 
@@ -60,9 +61,15 @@ def agent_key_ignored(project: Project, finding: Finding, agent: Agent, problem:
     return None
 
 
-def _dialect(tool: Tool) -> frontmatter.Dialect:
-    dialect: frontmatter.Dialect = getattr(tool.codec("agents"), "DIALECT", frontmatter.FORGIVING)
-    return dialect
+def _spare_other_readers(project: Project, agent: Agent, text: str) -> None:
+    """Through a link, one file can serve several tools, and what mends it for one can disarm it in another."""
+    others = (tool for tool in loaded.in_play(project, agent.tool.root) if tool != agent.tool)
+    for view in (view for tool in others for view in loaded.agents(project, tool) if view.path == agent.path):
+        new = frontmatter.parse(text, pages.dialect_of(view.tool, "agents")).fields
+        known = (key for key in view.tool.agents.keys if key not in ("name", *_LOOKS))
+        changed = [key for key in known if new.get(key) not in (view.fields.get(key), ["*"])]
+        if view.is_loaded and not view.is_borrowed and changed:
+            raise Unwritable(f"{view.tool.title} reads this file too, and its {names(changed)} would change")
 
 
 def _new_name(project: Project, agent: Agent) -> str | None:
@@ -89,7 +96,7 @@ def _table(project: Project, agent: Agent, editor: Editor, corrections: dict[str
 
 
 def _page(project: Project, agent: Agent, text: str, corrections: dict[str, str | None], titles: list[str]) -> str:
-    tool, dialect = agent.tool, _dialect(agent.tool)
+    tool, dialect = agent.tool, pages.dialect_of(agent.tool, "agents")
     if name := _new_name(project, agent):
         text = pages.with_name(text, name)
         titles.append(f"Named it `{name}`, after its file.")

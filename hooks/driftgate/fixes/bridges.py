@@ -1,13 +1,15 @@
-"""Gives a tool the AGENTS.md that it does not get."""
+"""Gives a tool the AGENTS.md that it does not get, or not to its end."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from driftgate.analysis.instructions.imports import import_folder, import_path, with_imports
 from driftgate.base.errors import Unwritable
-from driftgate.base.paths import file_name
+from driftgate.base.paths import file_name, parent
 from driftgate.fixes import edits
 from driftgate.formats import frontmatter
-from driftgate.formats.editor import Editor, line_end
+from driftgate.formats.editor import Editor, editor_for, line_end
 from driftgate.formats.text import BOM
 from driftgate.model.finding import Finding
 from driftgate.model.items import Source
@@ -30,6 +32,18 @@ def bridge_missing_reference(project: Project, finding: Finding, tool: Tool, sha
         text = edits.edited(project, place, lambda editor: _name_it(editor, keys))
         return Changeset(f"Named {SHARED_FILE} in {place}.", edits.rewritten(project, place, text), is_safe=False)
     return _with_import(project, tool, shared, shared.name.removesuffix(SHARED_FILE) + tool.instructions.bridge)
+
+
+def agents_md_truncated(
+    project: Project, finding: Finding, tool: Tool, configs: Sequence[str], chain: Sequence[str]
+) -> Changeset:
+    """In the nearest file that sets the limit, or else the first that can."""
+    key, needed = tool.instructions.cap_key, sum(len(edits.content(project, name)) for name in chain)
+    setting = [name for name in reversed(configs) if editor_for(name, edits.text(project, name)).get((key,))]
+    place = project.snapshot.real(next(name for name in (*setting, *configs) if project.snapshot.exists(parent(name))))
+    cap = 1 << needed.bit_length()
+    text = edits.edited(project, place, lambda editor: editor.assign((key,), cap))
+    return Changeset(f"Raised `{key}` to {cap} in {place}.", edits.rewritten(project, place, text), is_safe=False)
 
 
 def _name_it(editor: Editor, keys: tuple[str, ...]) -> None:

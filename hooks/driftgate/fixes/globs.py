@@ -10,7 +10,7 @@ from driftgate.base.paths import ancestors, join
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
 from driftgate.fixes import edits, pages
-from driftgate.fixes.renames import successor
+from driftgate.fixes.renames import fixed_start, successor
 from driftgate.formats import frontmatter
 from driftgate.formats.globs import Globs, PathIndex
 from driftgate.formats.text import shared_end, shared_start
@@ -21,7 +21,6 @@ from driftgate.project import Project, per_project
 from driftgate.repo.changeset import Changeset
 from driftgate.tools.reading.rules import form_of, rule_scope
 
-_FIXED_START = lazy_regex(r"(?:\./|/)?((?:[^*?[{(/]+(?:/|$))+)")
 _PLAIN = lazy_regex(r"[\w./@+-]+")
 
 
@@ -43,10 +42,9 @@ def _paths(project: Project) -> PathIndex:
 def _exchanges(project: Project, source: Source, orphan: Orphan) -> Iterator[tuple[str, str, bool]]:
     """Parts of the glob, each with what may now stand for it, and whether git is sure of that."""
     top = join(source.folder, "")
-    if start := _FIXED_START.match(orphan.glob):
-        old = start[1].rstrip("/")
-        if (moved := successor(project, top + old)) and moved.path.startswith(top):
-            yield old, moved.path.removeprefix(top), moved.is_sure
+    old = fixed_start(orphan.glob)
+    if old and (moved := successor(project, top + old)) and moved.path.startswith(top):
+        yield old, moved.path.removeprefix(top), moved.is_sure
     if orphan.lost and (name := project.change.removed.get(orphan.lost)):
         ours, theirs = (path.removeprefix(top).split("/") for path in (orphan.lost, name))
         end = shared_end(ours, theirs)

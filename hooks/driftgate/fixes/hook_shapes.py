@@ -20,7 +20,7 @@ def title(tool: Tool) -> str:
 def mend(editor: Editor, tool: Tool, keys: Keys) -> None:
     """The group in which these keys lie, or the whole event if that is no list."""
     groups = editor.get(keys[:2])
-    if not tool.is_compared or keys[:1] != ("hooks",) or hook_writer(tool).is_flat:
+    if not (tool.is_compared or tool.root.kind == "plugin") or keys[:1] != ("hooks",) or hook_writer(tool).is_flat:
         return
     if isinstance(groups, list) and len(keys) > 2:
         editor.assign(keys[:3], _group(tool, editor.get(keys[:3])))

@@ -7,8 +7,9 @@ from driftgate.model.items import Hook
 from driftgate.model.tool import Tool
 from driftgate.tools import COMPARED
 
-_PERMISSION_RULE = lazy_regex(r"(\w+)\([^()]*\)")
+_PERMISSION_RULE = lazy_regex(r"(?!mcp_)(\w+)\([^()]*\)")
 _LIST = lazy_regex(r"(\^?(?:\((?:\?:)?)?)([\w.*+|, -]+?)(\)?\$?)")
+_SERVER = lazy_regex(r"\bmcp__[\w-]+?__")
 _BETWEEN = lazy_regex(r"[|, ]+")
 
 
@@ -19,8 +20,11 @@ def own_matcher(hook: Hook) -> tuple[str, str] | None:
         # Without a condition the hook would run for calls that it was never meant to see.
         return (rule[1], written) if tool.hooks.condition_key and rule[1] in tool.actions else None
     event, listing = tool.hooks.events.get(hook.event), _LIST.fullmatch(written)
-    if not (event and event.subject == "action" and listing):
+    if not (event and event.subject == "action"):
         return None
+    if not listing:  # a pattern, in which only the start of a server's names is known
+        new = _SERVER.sub(lambda start: (_own_name(tool, start[0]) or start[0]).removesuffix(".*"), written)
+        return (new, "") if new != written else None
     own = dict.fromkeys(filter(None, (_own_name(tool, name) for name in _BETWEEN.split(listing[2]))))
     return (listing[1] + "|".join(own) + listing[3], "") if own else None
 

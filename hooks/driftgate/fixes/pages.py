@@ -13,12 +13,18 @@ from driftgate.formats.frontmatter import Dialect
 from driftgate.formats.page_editor import LINE, scalar
 from driftgate.formats.text import BOM
 from driftgate.formats.yaml_dialects import BLOCK_HEADERS, quoted, strict
+from driftgate.model.tool import Tool
 
 MADE_READABLE = "Made its frontmatter readable."
 _KEY = lazy_regex(r"([A-Za-z_][\w-]*):(?=\s|$)")
 _ITEM = lazy_regex(r"(?m)^([ \t]*- +)([*{@`][^\r\n]*?)(?=[ \t]*\r?$)")
 _LEADING_SPACE = lazy_regex(rf"^({BOM}?)\s+(?=---)")
 _TRAILING_NOTES = lazy_regex(r"(?:\r?\n(?:#[^\r\n]*|[ \t]*))*\Z")
+
+
+def dialect_of(tool: Tool, codec: str) -> Dialect:
+    dialect: Dialect = getattr(tool.codec(codec), "DIALECT", frontmatter.FORGIVING)
+    return dialect
 
 
 def _rebuilt(text: str, change: Callable[[str, str], str], keys: Collection[str] | None = None) -> str:

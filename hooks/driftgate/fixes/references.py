@@ -8,9 +8,11 @@ from urllib.parse import quote as percent_encoded
 from urllib.parse import unquote
 
 from driftgate.analysis.instructions.imports import Import, import_folder
+from driftgate.analysis.references.bundled_files import Unshipped, named_files
 from driftgate.analysis.references.documents import Document
 from driftgate.analysis.references.removals import new_name
 from driftgate.analysis.references.targets import ending_in, find, in_other_case, placed
+from driftgate.base.errors import Unwritable
 from driftgate.base.paths import join, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
@@ -24,6 +26,7 @@ from driftgate.tools.reading.instructions import instructions
 
 _SCHEME = lazy_regex(r"[a-z]+:(?!\d)")
 _BREAKS_A_LINK = lazy_regex(r"[\s()<>#?%\\]")
+_PLAIN = lazy_regex(r"[\w./-]+")
 _LABEL = lazy_regex(r"\[[`*]*([^][`*]{1,300})[`*]*\]\(<?$")
 
 
@@ -32,8 +35,11 @@ def path_stale(
 ) -> Changeset | None:
     number, start = _position(finding)
     new = _new_path(project, document, document.bases, path, former, is_link=False)
-    if not new or "`" in new.path or not edits.lines(project, finding.path)[number - 1].startswith(path, start):
+    line = edits.lines(project, finding.path)[number - 1]
+    if not new or "`" in new.path or not line.startswith(path, start):
         return None
+    if f"`{new.path}`" in line:
+        raise Unwritable(f"the line names {quote(new.path)} too, and may be about the difference")
     return _followed(new, edits.in_line(project, finding.path, number, start, path, new.path))
 
 
@@ -76,6 +82,20 @@ def import_broken(project: Project, finding: Finding, found: Import, elsewhere: 
             splice = edits.in_line(project, finding.path, found.line, found.column, written, new)
             return _followed(target._replace(path=f"@{new}"), splice)
     return None
+
+
+def bundled_file_missing(project: Project, finding: Finding, missing: Unshipped) -> Changeset | None:
+    """Every mention, as the finding stands for all of them."""
+    moved, splices, written = successor(project, missing.place), [], ""
+    for number, line in enumerate(edits.lines(project, finding.path), 1):
+        for start, variable, path in named_files(line):
+            if moved and missing.written == join(variable, path) and missing.place.endswith(path.removeprefix("./")):
+                base = missing.place.removesuffix(path.removeprefix("./"))
+                if not (moved.path.startswith(base) and _PLAIN.fullmatch(moved.path.removeprefix(base))):
+                    return None  # it is no longer shipped along, or would need quotes
+                written, offset = relative(moved.path, base, path), line.index(path, start + len(variable))
+                splices.append(edits.in_line(project, finding.path, number, offset, path, written))
+    return _followed(moved._replace(path=written), *splices) if moved else None
 
 
 def _followed(new: Successor, *splices: Splice) -> Changeset:

@@ -15,6 +15,7 @@ from driftgate.base.wording import counted
 from driftgate.fixes import edits
 from driftgate.fixes.offers import why_not_ours
 from driftgate.fixes.renames import relative, starts_path
+from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project, per_project
 from driftgate.repo import disk, writer
 from driftgate.repo.changeset import Changeset, Delete, Edit, Link, Move
@@ -67,6 +68,9 @@ class _Relocation:
             new = Moves(files).destination(folder)
             if new and new not in ancestors(folder) and all(path in files for path in self._snapshot.below(folder)):
                 self._names[folder] = new
+        # A subagent may name a nested skill by its way from the folder of all skills.
+        folders = {parent(old): parent(new) for old, new in files.items() if file_name(old) == SKILL_FILE}
+        self._skills = {old.removeprefix(f"{parent(new)}/"): file_name(new) for old, new in folders.items()}
 
     def _now(self, path: str) -> str:
         return self._names.get(path, path)
@@ -132,4 +136,4 @@ class _Relocation:
                 return (
                     mention[0] if is_kept else relative(self._now(place), start, written) + mention[0][len(written) :]
                 )
-        return mention[0]
+        return self._skills.get(written, written) + mention[0][len(written) :]

@@ -18,6 +18,7 @@ from driftgate.project.documents import glance
 _AFTER_A_ROOT = lazy_regex(r"""(?:[)}`(]|\$\w+|%\w+%|\$env:\w+)(?:\\?["'])?[/\\]$""")
 _AFTER_A_HOME = lazy_regex(r"""(?:HOME|USERPROFILE|CONFIG_DIR)\W{0,4}$""")
 _INSIDE_A_NAME = lazy_regex(r"[\w./\\~-]$")
+_FIXED_START = lazy_regex(r"(?:\./|/)?((?:[^*?[{(/]+(?:/|$))+)")
 _PLAIN = lazy_regex(r"[\w./\\@+,=-]*")
 
 
@@ -41,6 +42,12 @@ def successor(project: Project, path: str) -> Successor | None:
     return Successor(respelled) if respelled else None
 
 
+def fixed_start(glob: str) -> str:
+    """The path before its first wildcard."""
+    start = _FIXED_START.match(glob)
+    return start[1].rstrip("/") if start else ""
+
+
 def relative(target: str, base: str, like: str) -> str:
     """The way from a folder to the target, with the `./` and the final `/` of the old one."""
     way = relpath(f"/{target}", f"/{base}")
@@ -56,7 +63,11 @@ def starts_path(text: str, offset: int) -> bool:
 
 
 def _mentions(text: str, path: str) -> Iterator[re.Match[str]]:
-    return (one for one in re.finditer(rf"{re.escape(path)}(?![\w-]|\.\w)", text) if starts_path(text, one.start()))
+    """A plain word such as `docs` is a path only beside a slash, after `cd`, or as a whole value."""
+    for one in re.finditer(rf"{re.escape(path)}(?![\w-]|\.\w)", text):
+        is_path = text == path or re.search(r"[./\\]", text[max(one.start() - 1, 0) : one.end() + 1])
+        if (is_path or text.endswith(("cd ", "="), 0, one.start())) and starts_path(text, one.start()):
+            yield one
 
 
 def followed(text: str, old: str, new: str, *, is_shell: bool = False) -> str:

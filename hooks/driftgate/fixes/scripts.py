@@ -9,20 +9,31 @@ from posixpath import relpath
 from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.wording import quote
 from driftgate.commands.port.hook_commands import root_at
+from driftgate.fixes import edits
 from driftgate.fixes.renames import Successor, successor
-from driftgate.fixes.settings import with_path_changed, with_values_changed
+from driftgate.fixes.settings import following, with_path_changed, with_values_changed
 from driftgate.formats.shell import Run
 from driftgate.formats.text import shared_end
 from driftgate.model.finding import Finding
 from driftgate.model.items import Hook, Server
 from driftgate.project import Project
-from driftgate.repo.changeset import Changeset, Chmod, Plan
+from driftgate.repo.changeset import Changeset, Chmod, Plan, Splice
 from driftgate.tools import loaded
 
 
 def hook_script_not_executable(project: Project, finding: Finding, hook: Hook, run: Run) -> Changeset:
     path = project.snapshot.real(run.path)
     return Changeset(f"Made {path} executable.", (Chmod(path, is_executable=True),), is_safe=True)
+
+
+def script_crlf(project: Project, finding: Finding) -> Changeset:
+    old = edits.content(project, finding.path)
+    splice = Splice(finding.path, old, 0, len(old), old.replace(b"\r\n", b"\n"))
+    return Changeset("Saved it with LF line ends.", (splice,), is_safe=False)
+
+
+def setting_path_missing(project: Project, finding: Finding, base: str, former: str) -> Changeset | None:
+    return following(project, finding.path, base, former)
 
 
 def hook_script_missing(project: Project, finding: Finding, item: Hook | Server, run: Run) -> Changeset | None:
@@ -82,5 +93,5 @@ def _with_own_root(project: Project, hook: Hook, run: Run) -> Changeset | None:
         is_set = name in tool.hooks.root_variables
         return value if is_set else re.sub(pattern, lambda one: root_at(tool, value, *one.span()), value)
 
-    splices = with_values_changed(project, hook.path, change, ("hooks",))
+    splices = with_values_changed(project, hook.path, change, [("hooks",)])
     return Changeset(f"Started the path at the root that {tool.title} gives.", splices, is_safe=False)

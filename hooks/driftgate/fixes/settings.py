@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from driftgate.base.wording import quote
 from driftgate.fixes import edits, pages
-from driftgate.fixes.renames import followed, relative, successor
+from driftgate.fixes.renames import fixed_start, followed, relative, successor
 from driftgate.formats.document import Keys, texts_in
 from driftgate.formats.editor import Editor
+from driftgate.model.finding import Finding
+from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.repo.changeset import Changeset, Edit
+from driftgate.tools.reading.instructions import Listed
 
 Change = Callable[[str, bool], str]
 """Is given a value, and whether a shell reads it."""
@@ -25,16 +28,30 @@ def following(project: Project, path: str, base: str, former: str) -> Changeset 
     return Changeset(f"Wrote {quote(new)}.", with_path_changed(project, path, old, new), moved.is_sure)
 
 
+def listed_file_missing(project: Project, finding: Finding, tool: Tool, listed: Listed) -> Changeset | None:
+    start = fixed_start(listed.written)
+    moved = successor(project, tool.root.place(start)) if start else None
+    if moved is None:
+        return None
+    old, new = start, relative(moved.path, tool.root.path, "")
+
+    def change(value: str, is_shell: bool) -> str:
+        return value.replace(old, new, 1) if value.removeprefix("./") == listed.written.removeprefix("./") else value
+
+    return Changeset(f"Wrote {quote(new)}.", with_values_changed(project, finding.path, change), moved.is_sure)
+
+
 def with_path_changed(project: Project, path: str, old: str, new: str) -> tuple[Edit, ...]:
     """In all of the file, since one script often serves many events and has a permission of its own."""
     return with_values_changed(project, path, lambda value, is_shell: followed(value, old, new, is_shell=is_shell))
 
 
-def with_values_changed(project: Project, path: str, change: Change, under: Keys = ()) -> tuple[Edit, ...]:
+def with_values_changed(project: Project, path: str, change: Change, under: Iterable[Keys] = ((),)) -> tuple[Edit, ...]:
     def change_all(editor: Editor) -> None:
-        for keys, value in texts_in(editor.get(under), under):
+        for keys, value in [found for start in under for found in texts_in(editor.get(start), start)]:
             is_shell = keys[-1] in ("command", "bash") and not any("mcp" in str(key).lower() for key in keys[:1])
-            is_shell = is_shell and keys[0] != "servers" and editor.get((*keys[:-1], "args")) is None
+            is_shell = is_shell and keys[0] != "servers" and not path.endswith("mcp.json")
+            is_shell = is_shell and editor.get((*keys[:-1], "args")) is None
             if (new := change(value, is_shell)) != value:
                 editor.assign(keys, new)
 

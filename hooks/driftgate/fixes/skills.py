@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from driftgate.analysis.loading.prompts import touched_prompts
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import file_name, parent
 from driftgate.base.pattern import lazy_regex
@@ -48,7 +49,7 @@ def _placed(project: Project, skill: Skill) -> Changeset | None:
 def _readable(project: Project, item: Skill | Command) -> Changeset | None:
     if not item.path.endswith(".md"):
         return None
-    dialect, old = item.tool.codec("skills").DIALECT, edits.text(project, item.path)
+    dialect, old = pages.dialect_of(item.tool, "skills"), edits.text(project, item.path)
     text = pages.readable(old, dialect, KEYS)
     page = frontmatter.parse(text, dialect)
     if page.problem or not page.fields:
@@ -59,4 +60,13 @@ def _readable(project: Project, item: Skill | Command) -> Changeset | None:
     if isinstance(item, Skill) and "name" in item.tool.skills.required and not page.text("name"):
         text = pages.with_name(text, item.name)
         titles.append(f"Named it `{item.name}`, after its folder.")
-    return Changeset(" ".join(titles), edits.rewritten(project, item.path, text), is_safe=False)
+    is_safe = titles == [pages.MADE_READABLE] and _keeps_its_meaning(project, item, old, text)
+    return Changeset(" ".join(titles), edits.rewritten(project, item.path, text), is_safe)
+
+
+def _keeps_its_meaning(project: Project, item: Skill | Command, old: str, new: str) -> bool:
+    """Whether it only has quotes around what the tools that load it have been reading all along."""
+    views = (view for views in touched_prompts(project) for view in views if view.path == item.path)
+    dialects = [pages.dialect_of(view.tool, "skills") for view in views if view.is_loaded and not view.problems]
+    is_same_start = old.partition("\n")[0] == new.partition("\n")[0]
+    return bool(dialects) and is_same_start and pages.reads_the_same(old, new, dialects)

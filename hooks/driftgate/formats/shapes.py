@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from driftgate.base.record import NamedTuple
+from driftgate.base.wording import quote
 from driftgate.formats.document import Keys
 
 Corrections = tuple[tuple[str, str | None], ...]
@@ -27,6 +28,10 @@ class Fault(NamedTuple):
 
     def under(self, *keys: str | int) -> Fault:
         return self._replace(keys=(*keys, *self.keys))
+
+    def rewriting(self, value: str, meant: str) -> Fault:
+        """With the remedy to write another value in the place of this one."""
+        return self._replace(remedy=f"Write {quote(meant)}.", corrections=((value, meant),))
 
 
 class Shape(NamedTuple):

@@ -119,6 +119,10 @@ def _expansion_end(line: str, start: int) -> int:
     raise _Unclosed
 
 
+def with_variables_quoted(line: str, name: str) -> str:
+    return _QUOTES_OR_PATH.sub(lambda found: f'"{found[0]}"' if found[1] == name else found[0], line)
+
+
 def unquoted_variables(line: str) -> list[str]:
     """Those that start a path outside all quotes, so that a space in their value splits it. An assignment is safe."""
     return [found[1] for found in _QUOTES_OR_PATH.finditer(line) if found[1]]

@@ -57,18 +57,20 @@ def refusal(project: Project, market: Marketplace, entry: Entry) -> Fault | None
         return None
     if project.snapshot.is_missing(entry.root.path):
         reason, target = f"its source {quote(entry.written)} does not exist", project.snapshot.real(entry.root.path)
-        return Fault(reason, _source_remedy(project, market, entry, target), ("source",), missing=target)
+        fault = Fault(reason, remedy_for_missing(project, market.folder, target), ("source",), missing=target)
+        meant = _namesake(project, market, entry, target)
+        return fault.rewriting(entry.written, meant) if meant else fault
     if not project.snapshot.is_folder(entry.root.path):  # ignored, or a submodule
         return None
     return _manifest_fault(project, market, entry, entry.root)
 
 
-def _source_remedy(project: Project, market: Marketplace, entry: Entry, target: str) -> str:
+def _namesake(project: Project, market: Marketplace, entry: Entry, target: str) -> str | None:
     below, names = join(market.folder, ""), (entry.name, file_name(target))
     meant = [root.path for root in plugins(project) if file_name(root.path) in names and root.path.startswith(below)]
     if len(meant) == 1 and not project.snapshot.is_unadded(target):
-        return f"Write {quote('./' + meant[0].removeprefix(below))}."
-    return remedy_for_missing(project, market.folder, target)
+        return "./" + meant[0].removeprefix(below)
+    return None
 
 
 def _manifest_fault(project: Project, market: Marketplace, entry: Entry, root: Root) -> Fault | None:

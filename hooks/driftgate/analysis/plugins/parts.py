@@ -45,8 +45,10 @@ def _path_fault(project: Project, declared: Declaration, root: Root, part: Part,
             return Fault("it takes no path there", "Remove the key, or write its content out.", is_sure=False)
         if inner.partition("/")[0] in ("..", ""):
             return Fault(f"{written} is outside the plugin", "Move it into the plugin, which is installed as a copy.")
-        remedy = f"Write {quote(f'./{inner}')}." if inner != "." else "Put them in a folder, and name that."
-        return Fault(f"it ignores {written}, which is no plain path below `./`", remedy)
+        fault = Fault(
+            f"it ignores {written}, which is no plain path below `./`", "Put them in a folder, and name that."
+        )
+        return fault if inner == "." else fault.rewriting(one.written, f"./{inner}")
     if snapshot.is_missing(one.path):
         if not declared.tool.is_measured and any(sign in one.written for sign in "*$"):
             return None
@@ -98,7 +100,9 @@ def misplaced(project: Project, declared: Declaration, root: Root) -> Iterator[L
                 remedy = f"Run `git mv {shell_word(place)} {shell_word(home)}`."
                 is_sure = place in beside and key not in declared.fields
                 reason = f"it looks in {quote(part.default)}, not in {quote(root.inner(place))}"
-                yield Lost(key, Fault(reason, remedy, is_sure=is_sure, missing=place), place)
+                yield Lost(
+                    key, Fault(reason, remedy, is_sure=is_sure, corrections=((place, home),), missing=place), place
+                )
 
 
 def left_out(project: Project, tool: Tool, root: Root) -> Iterator[tuple[Declaration, str, str]]:

@@ -36,6 +36,10 @@ class Stale(NamedTuple):
     setting: str = ""
     """The key that it stands under, if it is in settings."""
     related: tuple[Span, ...] = ()
+    places: tuple[tuple[int, int], ...] = ()
+    """The line and column of each mention in a document."""
+    tool: Tool | None = None
+    """Whose settings it is in."""
 
 
 def in_document(project: Project, document: Document) -> Iterator[Stale]:
@@ -43,10 +47,10 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
     suspects = [one for one in mentions(text_of(project, document)) if _gone(project, one, document.names)]
     if not suspects:
         return
-    markdown, seen = markdown_of(project, document), set()
+    markdown, found = markdown_of(project, document), dict[str, Stale]()
     for mention in mentions(markdown.text):
         gone = _gone(project, mention, document.names)
-        if not gone or mention.name in seen or any(one.start <= mention.start < one.end for one in markdown.comments):
+        if not gone or any(one.start <= mention.start < one.end for one in markdown.comments):
             continue
         words = sentence_at(markdown, mention.start, mention.end)
         is_slashed = markdown.text[mention.start - 1] == "/"
@@ -58,9 +62,10 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
             or markdown.text.endswith(_TAKES_A_PATH, 0, mention.start)
         ):
             continue
-        seen.add(mention.name)
         place = markdown.position(mention.start)
-        yield Stale(document.path, *place, mention.name, gone, mention.is_call, related=document.related)
+        first = found.get(mention.name) or Stale(document.path, *place, mention.name, gone, mention.is_call)
+        found[mention.name] = first._replace(related=document.related, places=(*first.places, place))
+    yield from found.values()
 
 
 def in_settings(project: Project, is_wide: bool) -> Iterator[Stale]:
@@ -72,15 +77,15 @@ def in_settings(project: Project, is_wide: bool) -> Iterator[Stale]:
             seen = set()
             for keys, text in texts_in(file.settings):
                 setting = dotted(keys)
-                for mention in _in_setting(tool, setting, text):
+                for mention in in_setting(tool, setting, text):
                     if (setting, mention.name) not in seen and (gone := _gone(project, mention, (file.place,), tool)):
                         seen.add((setting, mention.name))
-                        yield Stale(file.path, file.line(*keys), None, mention.name, gone, True, setting)
+                        yield Stale(file.path, file.line(*keys), None, mention.name, gone, True, setting, tool=tool)
 
 
-def _in_setting(tool: Tool, setting: str, text: str) -> Iterator[Mention]:
+def in_setting(tool: Tool, setting: str, text: str) -> Iterator[Mention]:
     if kind := tool.names.keys.get(setting):
-        yield from (Mention(kind, name, 0, True) for name in _WORD.findall(text))
+        yield from (Mention(kind, name[0], name.start(), True) for name in _WORD.finditer(text))
     elif not set(setting.split(".")).isdisjoint(tool.names.rule_keys):
         yield from calls(text)
 

@@ -118,7 +118,7 @@ def _source(rules: Market, source: Any, base: str) -> tuple[str, Fault | None]:
         remedy = 'Write `"source": {"source": "url", "url": ...}`.'
         return "", Fault("its source is an address, where a path or a table belongs", remedy, ("source",))
     reason = f"its source {quote(written)} does not start with `./`"
-    return written, Fault(reason, f"Write {quote(f'./{written}')}.", ("source",))
+    return written, Fault(reason, "", ("source",)).rewriting(written, f"./{written}")
 
 
 def refusal(market: Marketplace) -> Fault | None:

@@ -60,7 +60,8 @@ def _cuts(project: Project, tool: Tool) -> Iterator[Finding]:
             if finding and finding.path not in cut_files:
                 cut_files.add(finding.path)
                 is_used = any(project.snapshot.is_folder(parent(config)) for config in configs)
-                yield finding._replace(covers=configs, level=None if is_used else WARN)
+                evidence = (tool, configs, chain) if is_used else None
+                yield finding._replace(covers=configs, level=None if is_used else WARN, evidence=evidence)
 
 
 def _cut(project: Project, tool: Tool, chain: list[str], cap: int) -> Finding | None:

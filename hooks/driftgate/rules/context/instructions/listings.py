@@ -38,6 +38,7 @@ def listed_file_missing(project: Project) -> Iterator[Finding]:
                 related=(Span(listed.lost),) if listed.lost else (),
                 subject=listed.written,
                 was_sound=partial(_named_a_file, listed),
+                evidence=(tool, listed),
             )
 
 

@@ -35,7 +35,8 @@ def plugin_manifest(project: Project) -> Iterator[Finding]:
             found = manifest(project, tool, root)
             if isinstance(found, Unparsed):
                 fate = f"does not load this {tool.plugins.noun}" if found.problem.is_sure else "cannot read this file"
-                yield found.problem.finding(found.path, f"{tool.speaker} {fate}: {found.problem.reason}", "syntax")
+                finding = found.problem.finding(found.path, f"{tool.speaker} {fate}: {found.problem.reason}", "syntax")
+                yield finding._replace(evidence=(found,))
             elif found:
                 yield from _faults(project, found, root)
                 yield from _omissions(project, found, root)
@@ -46,12 +47,14 @@ def _faults(project: Project, declared: Declaration, root: Root) -> Iterator[Fin
     refused = list(refusals(declared))
     for fault in refused:
         message = f"{speaker} does not load this {noun}: {fault.reason}"
-        yield declared.problem(fault).finding(declared.path, message, str(fault.keys[0]))
+        finding = declared.problem(fault).finding(declared.path, message, str(fault.keys[0]))
+        yield finding._replace(evidence=(declared, fault, root.path))
     for key, fault, subject in (*lost_paths(project, declared, root), *misplaced(project, declared, root)):
         if all(key != one.keys[0] for one in refused):
             message = f"{speaker} cannot load the {noun}'s `{key}`: {fault.reason}"
             finding = declared.problem(fault).finding(declared.path, message, subject)
-            yield finding._replace(covers=(fault.missing,) if fault.missing else ())
+            covers = (fault.missing,) if fault.missing else ()
+            yield finding._replace(covers=covers, evidence=(declared, fault, root.path))
 
 
 def _omissions(project: Project, declared: Declaration, root: Root) -> Iterator[Finding]:

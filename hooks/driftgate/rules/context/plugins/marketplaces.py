@@ -29,7 +29,8 @@ def marketplace_invalid(project: Project) -> Iterator[Finding]:
     for market in listings.all_marketplaces(project):
         whole, fate = market.declared, f"{market.tool.speaker} cannot add this marketplace"
         if isinstance(whole, Unparsed):
-            yield whole.problem.finding(whole.path, f"{fate}: {whole.problem.reason}", "syntax")
+            finding = whole.problem.finding(whole.path, f"{fate}: {whole.problem.reason}", "syntax")
+            yield finding._replace(evidence=(whole,))
         elif fault := refusal(market):
             yield whole.problem(fault).finding(whole.path, f"{fate}: {fault.reason}", "shape")
         else:
@@ -40,14 +41,19 @@ def marketplace_invalid(project: Project) -> Iterator[Finding]:
 def _entry_findings(project: Project, market: Marketplace, entry: Entry) -> Iterator[Finding]:
     name = quote(entry.name) if entry.name else "this plugin"
     if fault := listings.refusal(project, market, entry):
-        yield _finding(entry, fault, f"cannot install {name}", "entry")
+        yield _finding(entry, fault, f"cannot install {name}", "entry", _start(market, entry, fault))
     elif entry.root and market.rules.entries_list_parts and project.snapshot.is_folder(entry.root.path):
         for key, fault, subject in lost_paths(project, entry.declared, entry.root):
-            yield _finding(entry, fault, f"cannot load the `{key}` of {name}", subject)
+            yield _finding(entry, fault, f"cannot load the `{key}` of {name}", subject, entry.root.path)
 
 
-def _finding(entry: Entry, fault: Fault, fate: str, subject: str) -> Finding:
+def _start(market: Marketplace, entry: Entry, fault: Fault) -> str:
+    """The folder from which the value at fault is written."""
+    return entry.root.path if entry.root and fault.keys[:1] != ("source",) else market.folder
+
+
+def _finding(entry: Entry, fault: Fault, fate: str, subject: str, start: str) -> Finding:
     declared = entry.declared
     message = f"{declared.tool.speaker} {fate}: {fault.reason}"
     finding = declared.problem(fault).finding(declared.path, message, subject, entry.name or None)
-    return finding._replace(covers=(fault.missing,) if fault.missing else ())
+    return finding._replace(covers=(fault.missing,) if fault.missing else (), evidence=(declared, fault, start))

@@ -11,6 +11,7 @@ from driftgate.analysis.plugins import listings
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import quote
 from driftgate.formats import shapes
+from driftgate.formats.document import Keys
 from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.model.root import Root
 from driftgate.model.tool import KINDS, Tool
@@ -37,7 +38,7 @@ def marketplace_version(project: Project) -> Iterator[Finding]:
         for entry in listings.at_stake(project, market):
             manifest = listings.manifest_of(project, market, entry) if _version(entry.declared) else None
             if manifest and _version(manifest) not in ("", _version(entry.declared)):
-                finding = _differing(entry, manifest, _version(entry.declared), entry.declared.line("version"))
+                finding = _differing(entry, manifest, _version(entry.declared), (*entry.declared.keys, "version"))
                 yield finding._replace(was_sound=partial(_agreed, market, entry.name))
         yield from _ahead_of_its_only_plugin(project, market)
 
@@ -46,15 +47,16 @@ def _version(declared: Declaration) -> str:
     return shapes.text(declared.fields.get("version"))
 
 
-def _differing(entry: Entry, manifest: Declaration, listed: str, line: int | None) -> Finding:
+def _differing(entry: Entry, manifest: Declaration, listed: str, keys: Keys) -> Finding:
     own, speaker = quote(_version(manifest)), entry.declared.tool.speaker
     return Finding(
         entry.declared.path,
         f"{speaker} takes {quote(entry.name)} for {own}, as its manifest says, and not for {quote(listed)}",
         "Give it the same version in both.",
-        line,
+        entry.declared.document.line(*keys),
         related=(Span(manifest.path, manifest.line("version")),),
         name=entry.name,
+        evidence=(keys, listed, manifest),
     )
 
 
@@ -74,7 +76,7 @@ def _ahead_of_its_only_plugin(project: Project, market: Marketplace) -> Iterator
     manifest = listings.manifest_of(project, market, market.entries[0]) if listed else None
     # A marketplace that was given 1.0.0 once has not been raised.
     if manifest and _version(manifest) and _numbers(listed) > max(_numbers(_version(manifest)), (1, 0, 0)):
-        yield _differing(market.entries[0], manifest, listed, whole.line("metadata", "version"))
+        yield _differing(market.entries[0], manifest, listed, ("metadata", "version"))
 
 
 def _numbers(version: str) -> tuple[int, ...]:

@@ -69,6 +69,7 @@ def _finding(project: Project, stale: Stale) -> Finding:
         stale.column,
         related=(Span(gone.path), *stale.related),
         subject=f"{stale.setting} {stale.written}".strip(),
+        evidence=(stale, new) if new else None,
     )
     # An entry for what is removed does no harm, and a removed server may live on in people's own settings.
     is_harmless = not new and (stale.setting or gone.kind == "mcp")

@@ -95,6 +95,7 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
             message = f"{quote(one.written)} is not among the bundled files, so this step fails"
             related = (Span(one.place), *document.related)
             finding = Finding(document.path, message, remedy, one.line, one.column, related, subject=one.written)
+            finding = finding._replace(evidence=(one,) if one.is_witnessed else None)
             is_taken = one.place in project.change.removed
             yield finding._replace(was_sound=partial(one.was_sound, document.before(project)) if is_taken else None)
 

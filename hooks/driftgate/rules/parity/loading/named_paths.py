@@ -57,6 +57,7 @@ def _path(project: Project, one: Named) -> Iterator[Finding]:
         yield _as_regression(_finding(project, one, path, f"finds nothing for `{one.setting.key}`"), path)
         return
     finding = _finding(project, one, path, f"does not start without its `{one.setting.key}`")
+    finding = finding._replace(evidence=(parent(one.file.place), path))
     if project.snapshot.is_file(from_root := one.file.tool.root.place(one.written)):
         meant = posixpath.relpath(project.snapshot.real(from_root), parent(one.file.place))
         finding = finding._replace(remedy=f"Write {quote(meant)}: the path starts in the folder of this file.")
@@ -105,7 +106,8 @@ def _unguarded(project: Project) -> Iterator[Finding]:
             if new and project.snapshot.resolve(path).kind == "missing":
                 message = f"{tool.title} no longer holds this `{keys[1]}` rule against {quote(new)}: it was renamed"
                 finding = Finding(file.path, message, "Put the new name in the rule.", file.line(*keys), level=WARN)
-                yield finding._replace(related=(Span(new),), subject=f"{tool.name} {path}")
+                finding = finding._replace(related=(Span(new),), subject=f"{tool.name} {path}")
+                yield finding._replace(evidence=(tool.root.path, path))
 
 
 def _place(folder: str, written: str) -> str | None:
@@ -138,4 +140,5 @@ def _about(project: Project, tool: Tool, place: Span, path: str, message: str) -
     elif project.snapshot.is_unadded(path):
         state, remedy = "is not in git", f"Run `git add {shell_word(path)}`."
     finding = Finding(place.path, f"{message}: {quote(path)} {state}", remedy, place.line, covers=(path,))
+    finding = finding._replace(evidence=(tool.root.path, path))
     return finding._replace(related=(Span(project.snapshot.real(path)),), subject=f"{tool.name} {path}")

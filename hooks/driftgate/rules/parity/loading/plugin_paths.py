@@ -50,23 +50,30 @@ def _findings(project: Project, item: Hook | Server) -> Iterator[Finding]:
     tool, variables = item.tool, paths.variables_for(item)
     what = f"start the server {quote(item.name)}" if isinstance(item, Server) else f"run this `{item.event}` hook"
     remedy = f"Start the path with `${{{variables[-1]}}}/`." if variables else 'Write `./PATH`, with `"cwd": "."`.'
+
+    def mendable(finding: Finding, fault: str, word: str) -> Finding:
+        return finding._replace(evidence=(item, variables[-1], fault, word) if variables else None)
+
     for run in paths.through_unset_variables(item):
         sharers = (other for other in other_readers(project, tool) if item.path in other.sources("hook", "mcp"))
         is_anothers = any(run.unset_variable in other.plugins.root_variables for other in sharers)
         message = f"{tool.title} cannot {what}: it does not set `${run.unset_variable}`"
         advice = f"Give {tool.title} a file or a command of its own." if is_anothers else remedy
-        yield _finding(item, message, advice, f"{tool.name} {run.unset_variable}", WARN if is_anothers else FAIL)
+        finding = _finding(item, message, advice, f"{tool.name} {run.unset_variable}", WARN if is_anothers else FAIL)
+        yield finding if is_anothers else mendable(finding, "unset", run.unset_variable)
     for run in paths.from_the_project(project, item):
         name = quote(tool.root.inner(run.path))
         message = f"{tool.title} looks for {name} in the user's project, not in the plugin, and cannot {what}"
-        yield _finding(item, message, remedy, run.path, WARN)
+        yield mendable(_finding(item, message, remedy, run.path, WARN), "relative", tool.root.inner(run.path))
     if isinstance(item, Hook):
         for run in paths.in_single_quotes(item):
             message = f"{tool.title} cannot {what}: in single quotes the shell does not expand the variable"
-            yield _finding(item, message, "Put the path in double quotes.", f"{tool.name} {run.path}", FAIL)
+            finding = _finding(item, message, "Put the path in double quotes.", f"{tool.name} {run.path}", FAIL)
+            yield mendable(finding, "quotes", run.path)
         if variable := unquoted_variable(item, variables):
             message = f"`${{{variable}}}` has no quotes, so this hook fails where the plugin's path has a space in it"
-            yield _finding(item, message, "Put each path that starts with it in double quotes.", "unquoted", WARN)
+            finding = _finding(item, message, "Put each path that starts with it in double quotes.", "unquoted", WARN)
+            yield mendable(finding, "quotes", variable)
 
 
 def _finding(item: Hook | Server, message: str, remedy: str, subject: str, level: Level) -> Finding:

@@ -48,7 +48,8 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
         if error := markdown.page(project, prompt.path, frontmatter.STRICT).problem:
             remedy = "Remove one of the two." if "twice" in error.reason else "Put the value in quotes."
             message = f"tools that read YAML strictly drop this {_noun(prompt)}: {error.reason}"
-            yield Finding(prompt.path, message, remedy, error.line, error.column, name=prompt.name, subject="yaml")
+            finding = Finding(prompt.path, message, remedy, error.line, error.column, name=prompt.name, subject="yaml")
+            yield finding._replace(evidence=(prompt,))
 
 
 def _noun(prompt: Prompt) -> str:
@@ -76,7 +77,7 @@ def skill_not_portable(project: Project) -> Iterator[Finding]:
                 f"other tools drop this skill: it has no `{lacking}`",
                 f"Add `{lacking}:{value}` to its frontmatter.",
             )
-            yield Finding(skill.path, message, remedy, 1, name=skill.name, subject=lacking)
+            yield Finding(skill.path, message, remedy, 1, name=skill.name, subject=lacking, evidence=(skill,))
         if len(skill.description) > LONGEST_DESCRIPTION:
             size = f"{len(skill.description):,} characters, and the limit is {LONGEST_DESCRIPTION:,}"
             line = markdown.page(project, skill.path, frontmatter.FORGIVING).lines.get("description")

@@ -71,7 +71,7 @@ def _crlf(project: Project, launch: Launch, run: Run) -> Finding | None:
             return None
         level = WARN
     message = f"{launch.tool.title} cannot run {launch.what} on Linux or macOS: {cause}"
-    return Finding(path, message, remedy, 1, covers=(run.path,), level=level, subject="crlf")
+    return Finding(path, message, remedy, 1, covers=(run.path,), level=level, subject="crlf", evidence=())
 
 
 def _is_stored_with_crlf(project: Project, path: str) -> bool:
@@ -177,6 +177,7 @@ def _relative(path: str, members: list[tuple[Hook, Run]]) -> Finding:
         hook.line,
         level=None if follows_cd or any(one.concept == "PreToolUse" for one, _ in members) else INFO,
         subject=hook.tool.name,
+        evidence=([one for one, _ in members],),
     )
 
 
