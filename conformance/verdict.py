@@ -48,7 +48,7 @@ def disagreements(fixture: Fixture, answer: Answer) -> list[str]:
         # Starting git is most of the cost, and only for links and modes has its index anything to add.
         needs_index = any(file.link or file.executable for file in fixture.files.values())
         (fixture.build if needs_index else fixture.write)(Path(folder))
-        with _working_directory(folder):
+        with working_directory(folder):
             findings = _findings("context-check" if fixture.kind == "instructions" else "parity-check")
             if fixture.is_plugin:
                 both = _findings("context-check") + _findings("parity-check")
@@ -143,12 +143,16 @@ def _loaded(project: Project, tool: Tool, kind: Kind) -> list[Any]:
 
 
 def _findings(hook: str) -> list[Finding]:
+    return list(json.loads(output_of(hook, "--format", "json"))["findings"])
+
+
+def output_of(program: str, *arguments: str) -> str:
     output = io.StringIO()
     with contextlib.redirect_stdout(output):
-        status = main(hook, ["--format", "json"])
+        status = main(program, list(arguments))
     if status not in (0, 1):
-        raise ConformanceError(f"{hook} exited with {status}")
-    return list(json.loads(output.getvalue())["findings"])
+        raise ConformanceError(f"{program} exited with {status}")
+    return output.getvalue()
 
 
 def _quote(finding: Finding) -> str:
@@ -156,7 +160,7 @@ def _quote(finding: Finding) -> str:
 
 
 @contextlib.contextmanager
-def _working_directory(folder: str) -> Iterator[None]:
+def working_directory(folder: str) -> Iterator[None]:
     before = os.getcwd()
     os.chdir(folder)
     try:

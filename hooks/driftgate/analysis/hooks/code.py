@@ -25,7 +25,7 @@ _MOST_HELPERS = 30
 
 
 class Flaw(NamedTuple):
-    kind: Literal["variable", "field", "answer", "context"]
+    kind: Literal["variable", "rewritten", "field", "answer", "context"]
     reason: str
     """A clause that follows the tool's title."""
     remedy: str

@@ -146,7 +146,7 @@ def _filled_defaults(command: Piece) -> Iterator[Flaw]:
     for match in re.finditer(r"\$\{(\w+):-[^}]*\}", command.text):
         if re.search(rf"(?<![\w$]){match[1]}=", command.text[: match.start()]):
             reason = f"replaces {quote(match[0])} with its default as it loads the settings, whatever the command sets"
-            yield Flaw("variable", reason, "Move the command into a script.", command.place(0), match[1])
+            yield Flaw("rewritten", reason, "Move the command into a script.", command.place(0), match[1])
             return
 
 

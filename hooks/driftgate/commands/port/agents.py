@@ -11,7 +11,7 @@ from driftgate.analysis.parity.meaning import divergence, slug
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import parent
 from driftgate.base.wording import quote
-from driftgate.commands.port import agent_actions, pages, refuse_secrets
+from driftgate.commands.port import agent_actions, own_names, pages, refuse_secrets
 from driftgate.commands.port.draft import Draft
 from driftgate.formats import shapes
 from driftgate.model.items import Agent
@@ -39,6 +39,7 @@ def add(project: Project, draft: Draft, sources: Sequence[Agent], target: Tool) 
     text = writer.form.render({key: value for key, value in fields.items() if value is not None}, source.body)
     draft.create(f"{folder}/{slug(name).replace('/', '-')}{writer.form.ending}", File(text.encode()))
     yield from pages.lost_links(project, source.body, parent(source.path), folder, moves_along=False)
+    yield from own_names.left_in(source, target, source.body)
 
 
 def replace(project: Project, draft: Draft, sources: Sequence[Agent], copies: Sequence[Agent]) -> Iterator[str]:
@@ -55,7 +56,7 @@ def replace(project: Project, draft: Draft, sources: Sequence[Agent], copies: Se
         fields |= yield from _actions(project, source, copy.tool, copy)
         if source in freer:
             yield "WIDER: like its source, it may now write files or run commands"
-    pages.revise(draft, writer.form, copy, fields, body)
+    pages.revise(project, draft, writer.form, source, copy, fields, body)
     yield from pages.lost_links(project, body or "", parent(source.path), parent(copy.path), moves_along=False)
 
 

@@ -9,7 +9,7 @@ from driftgate.analysis.parity.meaning import divergence, slug
 from driftgate.analysis.parity.skills import command_name
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import parent
-from driftgate.commands.port import pages, placeholders, refuse_secrets, skills
+from driftgate.commands.port import own_names, pages, placeholders, refuse_secrets, skills
 from driftgate.commands.port.draft import Draft
 from driftgate.formats.page_editor import page, tidy
 from driftgate.model.items import Command, Skill
@@ -45,6 +45,7 @@ def add(project: Project, draft: Draft, sources: Sequence[Command], target: Tool
     draft.create(path, File(text.encode()))
     yield from lost_keys(key for key in source.fields if key not in _CARRIED)
     yield from pages.lost_links(project, source.body, parent(source.path), parent(path), moves_along=False)
+    yield from own_names.left_in(source, target, source.body)
 
 
 def replace(project: Project, draft: Draft, sources: Sequence[Command], copies: Sequence[Command]) -> Iterator[str]:
@@ -52,7 +53,7 @@ def replace(project: Project, draft: Draft, sources: Sequence[Command], copies: 
     _check(source)
     command_writer(copy.tool).check_copy(copy)
     prompt = yield from placeholders.translate(project, source, copy.tool)
-    pages.revise(draft, command_writer(copy.tool).form, copy, {}, prompt)
+    pages.revise(project, draft, command_writer(copy.tool).form, source, copy, {}, prompt)
 
 
 def stand_in(project: Project, command: Command, target: Tool) -> Skill | None:
@@ -72,11 +73,13 @@ def stand_in(project: Project, command: Command, target: Tool) -> Skill | None:
 
 def rewrite_stand_in(project: Project, draft: Draft, source: Command, skill: Skill) -> Iterator[str]:
     _check(source)
+    if clash := skills.name_clash(project, skill):
+        raise Unwritable(clash)
     prompt = yield from placeholders.translate(project, source, skill.tool)
     is_described_anew = source.description and divergence(source.description, skill.description)
     fields = {"description": source.description} if is_described_anew else {}
     if fields or divergence(prompt, skill.body):
-        pages.revise(draft, skills.form(skill.tool), skill, fields, prompt)
+        pages.revise(project, draft, skills.form(skill.tool), source, skill, fields, prompt)
 
 
 def _hiding_commands(target: Tool) -> list[Tool]:

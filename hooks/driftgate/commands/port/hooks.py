@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
+from driftgate.analysis.hooks import new_flaws_in
 from driftgate.analysis.parity.behaviour import behaviour
 from driftgate.analysis.parity.hooks import unmet_need
 from driftgate.base.errors import Unwritable
 from driftgate.base.record import NamedTuple
-from driftgate.commands.port import hook_commands, matchers, pages
+from driftgate.commands.port import hook_commands, hook_twins, matchers, pages
 from driftgate.commands.port.draft import Draft
 from driftgate.commands.port.settings import editing
 from driftgate.formats.editor import Editor
@@ -38,6 +39,7 @@ class _Handler(NamedTuple):
 
 
 def add(project: Project, draft: Draft, sources: Sequence[Hook], target: Tool) -> Iterator[str]:
+    yield from hook_twins.check(project, sources[0], target)
     handlers = yield from _handlers(project, sources, target)
     writer = hook_writer(target)
     event, home = writer.event(sources[0].concept or ""), writer.home(project)
@@ -121,10 +123,20 @@ def _handlers(project: Project, sources: Sequence[Hook], target: Tool) -> Noted[
     handlers = []
     for hook in (yield from _portable(sources, target)):
         fields = yield from _fields(project, hook, target)
+        yield from _flaws(project, hook, target)
         for matcher in (yield from matchers.translate(project, hook, target)):
             if _Handler(matcher, fields) not in handlers:
                 handlers.append(_Handler(matcher, fields))
     return handlers
+
+
+def _flaws(project: Project, hook: Hook, target: Tool) -> Iterator[str]:
+    """A guard that guards nothing is worse than none, as the comparison would call it present."""
+    for flaw in new_flaws_in(project, hook, target):
+        remedy = flaw.remedy[0].lower() + flaw.remedy[1:].rstrip(".")
+        if flaw.is_sure and flaw.kind != "rewritten":  # the hook still runs, on the default
+            raise Unwritable(f"it would not work there: {target.title} {flaw.reason} ({flaw.place.path}); {remedy}")
+        yield f"{target.title} {flaw.reason}; {remedy}"
 
 
 def _action(project: Project, hook: Hook, target: Tool) -> Noted[dict[str, Any]]:

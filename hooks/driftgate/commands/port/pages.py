@@ -5,12 +5,14 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
+from functools import partial
 from typing import Any
 
 from driftgate.analysis.parity.meaning import divergence, neutral
 from driftgate.base.paths import join
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import names
+from driftgate.commands.port import own_names
 from driftgate.commands.port.draft import Draft
 from driftgate.formats.page_editor import LINE, Form, tidy
 from driftgate.formats.text import decode
@@ -20,11 +22,21 @@ from driftgate.project import Project
 _RELATIVE_LINK = lazy_regex(r"\]\(([^\s()#:]{1,300})[#)]")
 
 
-def revise(draft: Draft, form: Form, copy: Prompt, fields: Mapping[str, Any], body: str | None) -> None:
+def revise(
+    project: Project,
+    draft: Draft,
+    form: Form,
+    source: Prompt,
+    copy: Prompt,
+    fields: Mapping[str, Any],
+    body: str | None,
+) -> None:
     """Give a copy these keys, and perhaps another body."""
     draft.require_held(copy.path)
     text = decode(draft.read(copy.path) or b"")
-    new = None if body is None else _merged(copy.body, body, form.newline(text))
+    own = partial(own_names.as_in_copy, project, source, copy, text)
+    fields = {key: own(value) if key == "description" else value for key, value in fields.items()}
+    new = None if body is None else _merged(copy.body, own(body), form.newline(text))
     draft.write(copy.path, form.revise(copy.path, text, fields, new).encode())
 
 

@@ -18,7 +18,7 @@ from driftgate.commands.port.step import ADDED, REPLACED, Key, Step
 from driftgate.commands.port.verify import Verifier
 from driftgate.engine.suppressions import Suppressions
 from driftgate.model.finding import WARN, Result
-from driftgate.model.items import Agent, Command, Item
+from driftgate.model.items import Agent, Command, Item, Skill
 from driftgate.model.tool import KINDS, Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.repo.changeset import Plan
@@ -158,7 +158,10 @@ class _Planner:
         request, ours = self._request, copy_id(source[0])
         drifted = {frozenset(pair.identity) for pair in row.drifted}
         if drifted and not request.source and (not request.targets or {*request.targets} & {*row.tools(OK)}):
-            reason = "its copies differ, and one replaces another only when --from names it"
+            clashes = (skills.name_clash(view, item) for item in row.items if isinstance(item, Skill))
+            reason = next(
+                filter(None, clashes), "its copies differ, and one replaces another only when --from names it"
+            )
             yield Step(row, None).refused(reason)._replace(is_unsupported=not request.targets)
             return
         replaced = False

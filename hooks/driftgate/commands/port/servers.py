@@ -13,6 +13,7 @@ from driftgate.base.secrets import SCHEME, may_be_secret
 from driftgate.base.wording import quote
 from driftgate.commands.port import refuse_secrets
 from driftgate.commands.port.draft import Draft
+from driftgate.commands.port.server_variables import inherited
 from driftgate.commands.port.settings import editing
 from driftgate.formats import shapes
 from driftgate.model.items import Server
@@ -41,6 +42,8 @@ def add(project: Project, draft: Draft, sources: Sequence[Server], target: Tool)
         if editor.get((*table, name)) is not None:
             raise Unwritable(f"{editor.path} has another server of that name")
         editor.assign((*table, name), fields)
+    if source.transport == "stdio":
+        yield from writer.losses(source, inherited(project, source))
     if target.borrows(home):
         yield f"it goes into {home}, as {target.speaker} reads no other file beside that one"
 

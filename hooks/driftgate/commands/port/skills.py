@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from driftgate.analysis import parity
 from driftgate.analysis.parity.meaning import divergence
 from driftgate.analysis.parity.skills import folder_name, version_difference, version_of
+from driftgate.analysis.vendored import locked_skill
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import parent
-from driftgate.commands.port import pages, refuse_secrets
+from driftgate.base.wording import quote
+from driftgate.commands.port import own_names, pages, refuse_secrets
 from driftgate.commands.port.draft import Draft
 from driftgate.formats import frontmatter
 from driftgate.formats.editor import line_end
@@ -56,6 +59,7 @@ def add(project: Project, draft: Draft, sources: Sequence[Skill], target: Tool) 
     else:
         _copy(project, draft, source, folder, loadable, readers)
         yield from pages.lost_links(project, source.body, parent(source.path), folder, moves_along=True)
+        yield from own_names.left_in(source, target, source.body)
     if loadable != text:
         yield "the copy's frontmatter is adjusted, or it would not load"
     if place in source.tool.skills.homes:
@@ -65,6 +69,8 @@ def add(project: Project, draft: Draft, sources: Sequence[Skill], target: Tool) 
 
 def replace(project: Project, draft: Draft, sources: Sequence[Skill], copies: Sequence[Skill]) -> Iterator[str]:
     source, copy = sources[0], copies[0]
+    if clash := name_clash(project, copy):
+        raise Unwritable(clash)
     fields: dict[str, object] = {}
     if "name" in source.fields and "name" in copy.fields and divergence(source.name, copy.name):
         fields["name"] = source.name
@@ -80,9 +86,18 @@ def replace(project: Project, draft: Draft, sources: Sequence[Skill], copies: Se
     body = source.body if divergence(source.body, copy.body) else None
     if fields or body is not None:
         refuse_secrets(f"{source.description}\n{source.body}", source.path)
-        pages.revise(draft, form(copy.tool), copy, fields, body)
+        pages.revise(project, draft, form(copy.tool), source, copy, fields, body)
     yield from _replace_bundle(project, draft, source, copy)
     yield from pages.lost_links(project, body or "", parent(source.path), parent(copy.path), moves_along=True)
+
+
+def name_clash(project: Project, skill: Skill) -> str | None:
+    """Why a skill is not replaced by another of its name."""
+    locked = locked_skill(project, skill.path)
+    return locked and (
+        f"a name clash: {locked.lock.path} records that {quote(locked.name)} is installed from {quote(locked.source)}, "
+        "and a locked skill is never replaced; rename your own, or update the copies with the installer"
+    )
 
 
 def home(project: Project, target: Tool, source: Skill | None = None) -> str:
@@ -200,6 +215,10 @@ def _replace_bundle(project: Project, draft: Draft, source: Skill, copy: Skill) 
         old, new = _file(project, path), _file(project, ours[name]) if name in ours else None
         if new and pages.is_same_text(old.content, new.content):
             new = new._replace(content=old.content)
+        elif new:
+            with suppress(UnicodeDecodeError):
+                text = own_names.as_in_copy(project, source, copy, old.content.decode(), new.content.decode())
+                new = new._replace(content=text.encode())
         if new == old:
             continue
         if snapshot.real(path) != f"{snapshot.real(copy.folder)}/{name}":

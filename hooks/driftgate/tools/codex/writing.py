@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from driftgate.base.errors import Unwritable
 from driftgate.base.pattern import lazy_regex
-from driftgate.base.wording import quote
+from driftgate.base.wording import names, quote, words
 from driftgate.formats.page_editor import TomlForm
 from driftgate.model.items import Agent, Server
 from driftgate.project import Project
@@ -17,6 +18,7 @@ from driftgate.tools.writing.agents import AgentWriter
 from driftgate.tools.writing.hooks import HookWriter
 from driftgate.tools.writing.servers import VARIABLE, ServerWriter
 
+_ALWAYS_PASSED = words("HOME LOGNAME PATH SHELL USER __CF_USER_TEXT_ENCODING LANG LC_ALL TERM TMPDIR TZ")
 _BEARER = "Bearer "
 
 
@@ -48,6 +50,12 @@ class Servers(ServerWriter):
     header_keys = ("headers", "http_headers", "env_http_headers", "bearer_token_env_var")
     timeout_key, timeout_per_second = "tool_timeout_sec", 1
     filter_keys = ("enabled_tools", "disabled_tools")
+
+    def losses(self, server: Server, inherited: Sequence[str]) -> Iterator[str]:
+        if lost := [name for name in inherited if name not in _ALWAYS_PASSED]:
+            yield f"Codex does not pass on {names(lost)}, unless `env_vars` lists it; name it in each tool's entry"
+        elif not server.environment:
+            yield "Codex passes on only basic variables such as `PATH`, and those in `env_vars`"
 
     def entry(self, server: Server, copy: Server | None = None) -> Noted[dict[str, Any]]:
         return _local(server) if server.transport == "stdio" else _remote(server)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from driftgate.base.errors import Unwritable
 from driftgate.base.pattern import lazy_regex
-from driftgate.base.wording import quote
+from driftgate.base.wording import names, quote
 from driftgate.formats.page_editor import MarkdownForm, TomlForm
 from driftgate.model.items import Agent, Command, Server
 from driftgate.project import Project
@@ -21,6 +21,7 @@ from driftgate.tools.writing.servers import ServerWriter
 
 _OPENER = lazy_regex(r"[!@]\{")
 _BRACE = lazy_regex(r"[{}]")
+_WITHHELD = lazy_regex(r"(?i)TOKEN|SECRET|PASSW(?:OR)?D|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT")
 _TEMPLATE = lazy_regex(r"\$\{(?!(?:query|today|cliVersion|activeModel)\})[A-Za-z0-9_]+\}")
 
 
@@ -100,6 +101,10 @@ class Servers(ServerWriter):
     def check(self, server: Server) -> None:
         if blocked := [name for name in server.environment if name.upper() in BLOCKED_VARIABLES]:
             raise Unwritable(f"Gemini CLI removes {quote(blocked[0])} from a server's `env`; set it in a script")
+
+    def losses(self, server: Server, inherited: Sequence[str]) -> Iterator[str]:
+        if lost := list(filter(_WITHHELD.search, inherited)):
+            yield f"Gemini CLI does not pass on {names(lost)}, unless `env` has it; name it in each tool's entry"
 
     def entry(self, server: Server, copy: Server | None = None) -> Noted[dict[str, Any]]:
         if copy and "httpUrl" in copy.fields and server.transport == "http":

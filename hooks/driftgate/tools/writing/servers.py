@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 from driftgate.base.pattern import lazy_regex
@@ -51,6 +52,10 @@ class ServerWriter:
 
     def check(self, server: Server) -> None:
         """Refuse a source that would not work in the tool."""
+
+    def losses(self, server: Server, inherited: Sequence[str]) -> Iterable[str]:
+        """Notes on a local server that takes these variables from the user's environment."""
+        return ()
 
     def entry(self, server: Server, copy: Server | None = None) -> Noted[dict[str, Any]]:
         """The keys by which the tool reaches the server, perhaps in place of those of its copy. Some may be empty."""

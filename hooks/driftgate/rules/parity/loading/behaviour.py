@@ -29,7 +29,7 @@ def hook_input_missing(project: Project) -> Iterator[Finding]:
 
     Remedy: read standard input, as with `jq -r .tool_input.file_path`.
     """
-    return _findings(project, "variable", "field")
+    return _findings(project, "variable", "rewritten", "field")
 
 
 @rule(WARN)
