@@ -33,6 +33,7 @@ _STARTS_A_COMMAND = lazy_regex(
 _PICTURES = (".gif", ".ico", ".jpg", ".png", ".svg", ".webp")
 _WRITTEN_TO = lazy_regex(r'(?:>|-o|put|tee|touch)[ =]"?$')
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "!")
+_IN_A_CLONE = lazy_regex(r"\b(?:in|inside|from) (?:an?|the|your)(?: \w+)? (?:clone|checkout) of\b")
 _SAMPLES = lazy_regex(r"(?i)example|sample")
 
 
@@ -140,7 +141,9 @@ def _is_in_own_folder(project: Project, document: Document, skill: str, path: st
 def _is_example(markdown: Markdown, start: int, found: Unshipped) -> bool:
     headings = [one.text for one in markdown.headings if one.start < start][-1:]
     words = sentence_at(markdown, start, start + len(found.written))
-    return words.gives_example or any(map(_SAMPLES.search, headings))
+    block = block_at(markdown, start)
+    is_in_settings = block is not None and block.kind.endswith("code") and block.info.startswith("json")
+    return words.gives_example or any(map(_SAMPLES.search, headings)) or (is_in_settings and "$" in found.written)
 
 
 def _is_used(project: Project, markdown: Markdown, start: int, found: Unshipped, *, is_anchored: bool) -> bool:
@@ -154,6 +157,8 @@ def _is_used(project: Project, markdown: Markdown, start: int, found: Unshipped,
     if is_code and block.info.partition(" ")[0].lower() not in _SHELLS:
         return False
     is_sure = is_anchored or found.is_witnessed
+    if not is_sure and not project.snapshot.is_folder(parent(found.place)) and _IN_A_CLONE.search(text):
+        return False
     # Any project may have `scripts/`, so a skill that has none must plainly run the file.
     if not is_sure and (
         is_code or ("/scripts/" in found.place and not project.snapshot.is_folder(parent(found.place)))

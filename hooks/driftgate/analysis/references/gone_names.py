@@ -193,8 +193,9 @@ def is_defined(project: Project, kind: Kind, name: str) -> bool:
     """In any root and for any tool. One that only some tools have is for the comparison to report."""
     if name.lower() in _defined(project, kind):
         return True
-    # It may have moved to a folder from which something else installs it.
-    endings = {"skill": (f"skills/{name}/SKILL.md",), "agent": (f"agents/{name}.md",)}.get(kind, ())
+    # It may have moved to a folder from which something else installs it, or have become a workflow.
+    called = (f"skills/{name}/SKILL.md", f"workflows/{name}.js")
+    endings = {"skill": called, "agent": (f"agents/{name}.md",)}.get(kind, ())
     moved = set(project.snapshot.named(*endings)) - _in_homes(project, kind).keys()
     return any(is_own(project, parent(parent(path))) for path in moved)
 

@@ -21,6 +21,7 @@ from driftgate.project.documents import glance
 from driftgate.tools import TOOLS, loaded
 
 _ROUTE = lazy_regex(r"\b(?:routes?|endpoints?|urls?|pages?|paths?|folders?|director(?:y|ies))\b")
+_FETCHED = lazy_regex(r"(?i)\binstall\s(?:it|that|this|them)\sfrom\b")
 _TAKES_A_PATH = ("GET /", "POST /", "PUT /", "PATCH /", "DELETE /", "cd /")
 _NAME_KEY = lazy_regex(r'"name"\s*:\s*"([^"]+)"')
 _WORD = lazy_regex(r"[\w:-]+")
@@ -59,6 +60,7 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
             words.says_gone
             or words.says_optional
             or is_route
+            or _FETCHED.search(markdown.text, mention.end, mention.end + 80)
             or markdown.text.endswith(_TAKES_A_PATH, 0, mention.start)
         ):
             continue

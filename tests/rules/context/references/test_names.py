@@ -65,6 +65,7 @@ def test_what_does_not_name_it(repo, text):
     "instead",
     [
         {".claude/commands/ship-it.md": "Ship.\n"},
+        {".claude/workflows/ship-it.js": "export default 1\n"},
         {".agents/skills/ship-it/SKILL.md": page(name="ship-it")},
         {".claude/skills/other/SKILL.md": page(name="ship-it")},
         {"pack/skills/ship-it/SKILL.md": page(name="ship-it")},
@@ -75,6 +76,11 @@ def test_a_name_that_lives_on_elsewhere(repo, instead):
     repo.commit({"AGENTS.md": "Run `/ship-it`.\n", **DEFINED}).stage({SKILL: None, **instead})
     assert repo.check(COMMIT).found == []
     assert repo.commit().check(CHECK).found == []
+
+
+def test_a_skill_that_people_are_told_to_install(repo):
+    repo.commit({"AGENTS.md": "We do not bundle the `ship-it` skill. Install it from its makers.\n", **DEFINED})
+    assert repo.stage({SKILL: None}).check(COMMIT).found == []
 
 
 def test_a_command_that_gives_way_to_a_built_in_one(repo):
