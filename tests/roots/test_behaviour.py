@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from tests.support import Executable
+from tests.support import Executable, Link
 from tests.support.agents import hook, loading, page, server
 
+LINKS = "context-check --select symlink-broken,symlink-flattened"
 CRLF = Executable("#!/bin/sh\r\necho ready\r\n")
 WEAK_GUARD = Executable("#!/bin/sh\nif grep -q 'rm -rf'; then\n  echo Blocked >&2\n  exit 1\nfi\n")
 # The hooks' file, the variable for the root, the subagents' folder, and what else makes it a root.
@@ -68,3 +69,18 @@ def test_a_skill_of_a_catalogue(repo):
     path = "skills/audit/SKILL.md"
     repo.commit({path: page("model: Sonnet 4.5") + "Audit $ARGUMENT now.\n"})
     assert loading(repo).alarms == [f"WARN model-not-a-name {path}", f"WARN placeholder-unfilled {path}"]
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "file"),
+    [
+        ("kit/agents/audit.md", "../../common/audit.md", "common/audit.md"),
+        ("kit/skills/audit", "../../common/audit", "common/audit/SKILL.md"),
+    ],
+)
+def test_the_links_of_a_plugin(repo, link, target, file):
+    repo.commit({**in_kit(ROOTS["plugin"][3]), link: Link(target), file: page()})
+    assert repo.check(LINKS).alarms == []
+    assert repo.stage({file: None}).check(f"{LINKS} --changed").alarms == [f"FAIL symlink-broken {link}"]
+    repo.stage({file: page(), link: None}).stage({link: target})
+    assert repo.check(LINKS).alarms == [f"FAIL symlink-flattened {link}"]

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from driftgate.analysis.instructions.sources import instruction_names, tool_homes
+from driftgate.analysis.loading.roots import shipping
 from driftgate.base.errors import Refused
 from driftgate.base.paths import ancestors, file_name, join, parent
+from driftgate.model.tool import Kind
 from driftgate.project import Project, per_project
 from driftgate.repo.git import decode_path
 from driftgate.repo.snapshot import LINK
 from driftgate.tools import TOOLS
 
 _KINDS = ("skills", "rules", "instructions", "agents", "commands")
+_PROMPT_KINDS: tuple[Kind, ...] = ("skill", "command", "agent")
 _ENDINGS = (".md", ".mdc", ".txt", ".toml")
 _RULE_FOLDERS = {name for tool in TOOLS for name in tool.instructions.rule_folders}
 _LONGEST_TARGET = 500
@@ -28,12 +31,24 @@ def linkable(project: Project) -> tuple[str, ...]:
     found.update(home for home in homes if snapshot.mode(home))
     for home in homes:
         for kind in ("",) if file_name(home) in _RULE_FOLDERS else _KINDS:
-            place = join(snapshot.real(home), kind).rstrip("/")
-            if snapshot.mode(place):
-                found.add(place)
-            if snapshot.is_folder(place):
-                found.update(_members(project, snapshot.real(place), kind))
+            found.update(_in_place(project, join(snapshot.real(home), kind).rstrip("/"), kind))
+    for place, kind in _shipped_places(project):
+        found.update(_in_place(project, place, kind))
     return tuple(sorted(found))
+
+
+def _shipped_places(project: Project) -> set[tuple[str, str]]:
+    """The folders of plugins and catalogues. One that is the root itself holds much else."""
+    tools = (tool for tool in shipping(project) if tool.root.kind != "tier")
+    places = ((tool, place, kind) for tool in tools for kind in _PROMPT_KINDS for place in tool.sources(kind))
+    return {(place, f"{kind}s") for tool, place, kind in places if place != tool.root.path}
+
+
+def _in_place(project: Project, place: str, kind: str) -> Iterator[str]:
+    if project.snapshot.mode(place):
+        yield place
+    if project.snapshot.is_folder(place):
+        yield from _members(project, project.snapshot.real(place), kind)
 
 
 def _members(project: Project, folder: str, kind: str) -> Iterator[str]:

@@ -62,6 +62,7 @@ def test_the_placeholder_for_the_arguments(repo, path, text, is_reported):
         (SHARED, "Run ${CLAUDE_SKILL_DIR}/scripts/a.sh.", True),
         (OWN, "Run ${CLAUDE_SKILL_DIR}/scripts/a.sh.", False),
         (OWN, "Set SKILL_DIR to this folder, and run $SKILL_DIR/scripts/a.sh.", False),
+        (OWN, "Run $SKILL_DIR/scripts/a.sh, where `$SKILL_DIR` is this folder.", False),
         (OWN, "A plugin would say ${CLAUDE_PLUGIN_ROOT}/hooks/b.sh.", False),
         (OWN, "Run $OUT_DIR/scripts/a.sh.", False),
     ],

@@ -7,7 +7,6 @@ import pytest
 from tests.support import Executable
 from tests.support.agents import (
     CLAUDE_SETTINGS,
-    CODEX_CONFIG,
     CODEX_HOOKS,
     GEMINI_SETTINGS,
     hook,
@@ -153,7 +152,7 @@ def test_a_go_package(repo, package, is_missing):
     ],
 )
 def test_one_person_s_path(repo, path, text):
-    repo.commit({**GUARD, CODEX_CONFIG: "", path: text})
+    repo.commit({**GUARD, path: text})
     assert loading(repo).alarms == [f"WARN personal-path {path}"]
     assert loading(repo.commit({".zshrc": ""})).alarms == []
 
@@ -211,3 +210,12 @@ def test_an_unquoted_root_is_reported_once(repo, path, event, command, found):
     manifest = {".claude-plugin/plugin.json": '{"name": "kit"}'} if path.startswith("hooks") else {}
     repo.commit({path: hook(event, command), "a.sh": Executable(), **manifest})
     assert loading(repo).found == [f"{one} {path}" for one in found]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_reported"),
+    [(["go", "run", "./cmd/shop"], True), (["python3", "shop/serve.py"], True), (["node", "dist/serve.js"], False)],
+)
+def test_a_server_whose_sources_git_ignores(repo, words, is_reported):
+    repo.commit({".mcp.json": server(command=words[0], args=words[1:]), ".gitignore": "shop\ndist\n"})
+    assert loading(repo).alarms == ["WARN hook-script-ignored .mcp.json"] * is_reported

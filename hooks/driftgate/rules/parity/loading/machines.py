@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from driftgate.analysis.loading.launches import Launch, launches
+from driftgate.analysis.loading.roots import workspaces
 from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote, words
@@ -15,6 +16,7 @@ from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.project.documents import glance
 from driftgate.rules.rule import rule
+from driftgate.tools import loaded
 
 _REST = r"""(?:[/\\]+[^\s"'`;|&:,)]*)?"""
 _HOME = lazy_regex(
@@ -47,7 +49,8 @@ def personal_path(project: Project) -> Iterator[Finding]:
     Remedy: give the path from the project's root, or move the entry to your own settings.
     """
     found: dict[tuple[str, str], Finding] = {}
-    for launch in (*launches(project), *_script_files(project)):
+    lines = list(_script_files(project))
+    for launch in (*launches(project), *lines) if judged(project) or not lines else lines:
         is_a_home = any(project.snapshot.mode(launch.tool.root.place(name)) for name in _DOTFILES)
         for match in _personal(project, launch) if launch.is_shared and not is_a_home else ():
             inner = _inside(project, launch, match[0])
@@ -61,7 +64,8 @@ def personal_path(project: Project) -> Iterator[Finding]:
 
 
 def _script_files(project: Project) -> Iterator[Launch]:
-    for tool in judged(project):
+    """They may be all that a project has of their tool."""
+    for tool in (tool for root in workspaces(project) for tool in loaded.tools_at(root)):
         folder = tool.root.place(tool.settings.script_files)
         for path in project.snapshot.walk(folder) if tool.settings.script_files and is_touched(project, folder) else ():
             for number, line in enumerate(glance(project, path).split("\n"), 1):

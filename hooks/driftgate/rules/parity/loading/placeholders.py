@@ -77,7 +77,9 @@ def _is_misspelt(prompt: Prompt, match: re.Match[str], is_filled: bool) -> bool:
 
 
 def _is_explained(text: str, variable: str) -> bool:
-    """Whether the name also stands without its `$`, as where it is set."""
+    """Whether the name also stands without its `$`, as where it is set, or is followed by what it is."""
+    if re.search(rf"{variable}\}}?` (?:is|means|refers to|stands for) ", text):
+        return True
     return text.count(variable) > text.count(f"${variable}") + text.count(f"${{{variable}")
 
 

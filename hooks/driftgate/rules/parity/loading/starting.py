@@ -84,7 +84,7 @@ def _is_stored_with_crlf(project: Project, path: str) -> bool:
 
 @rule(WARN)
 def hook_script_ignored(project: Project) -> Iterator[Finding]:
-    """A shared hook runs a script that git ignores and that nothing makes, so only its author has it.
+    """A shared hook or MCP server runs a script that git ignores and that nothing makes, so only its author has it.
 
     Left alone are a build's output, a script with a tracked source of the same name, one that a manifest or the README
     mentions, one with `local` in its path, and a command that can do without it.
@@ -95,27 +95,29 @@ def hook_script_ignored(project: Project) -> Iterator[Finding]:
     """
     found: dict[str, list[tuple[Launch, str]]] = {}
     for launch in launches(project):
-        if launch.is_shared and launch.name is None and "||" not in launch.line:
+        if launch.is_shared and "||" not in launch.line:
             for run in launch.runs:
-                if not (run.is_guarded or run.unset_variable or _may_be_made(project, launch, run.path)):
+                if not (run.is_guarded or run.unset_variable or _may_be_made(project, launch, run)):
                     found.setdefault(launch.place.path, []).append((launch, run.path))
     for path, members in found.items():
         first, scripts = members[0][0], list(dict.fromkeys(script for _, script in members))
         yield Finding(
             path,
             f"{first.tool.title} cannot run {first.what} in another clone: git ignores {names(scripts)}",
-            f"Stop ignoring it, and run `git add {shell_word(scripts[0])}`; or keep the hook in your own settings.",
+            f"Stop ignoring it, and run `git add {shell_word(scripts[0])}`; or keep this in your own settings.",
             first.place.line,
             related=tuple(map(Span, scripts)),
             subject=first.tool.name,
         )
 
 
-def _may_be_made(project: Project, launch: Launch, path: str) -> bool:
+def _may_be_made(project: Project, launch: Launch, run: Run) -> bool:
     """Also true of a script that is not ignored at all."""
-    snapshot, inner = project.snapshot, launch.tool.root.inner(path)
+    snapshot, path, inner = project.snapshot, run.path, launch.tool.root.inner(run.path)
     if snapshot.resolve(path) != ("missing", path) or not _OUTPUT_FOLDERS.isdisjoint(inner.split("/")):
         return True
+    if run.form == "package":  # sources, caught by a pattern that was meant for the program built from them
+        return not snapshot.is_ignored(path)
     if ".local." in inner or not file_types.is_script(path) or not snapshot.is_ignored(path):
         return True
     if any(stem(other) == stem(path) for other in snapshot.paths):
