@@ -169,6 +169,7 @@ def test_a_hook_gets_its_own_tool_s_root(repo):
             page("tools: Read, Grep, mcp__db__ask"),
             page("tools:", "  - read_file", "  - grep_search", "  - mcp_db_ask"),
         ),
+        (GEMINIS, page(name="Audit All"), page(name="audit-all")),
         (GEMINIS, page("allowedTools:", "  - Read"), page("tools:", "  - read_file")),
         (GEMINIS, page('allowedTools: ["*"]'), page('tools: ["*"]')),
         (
@@ -285,6 +286,30 @@ def test_a_skill_stays_where_a_move_would_harm(repo, files, reason):
 )
 def test_a_file_moves_to_where_its_tool_looks(repo, rule, old, new, text):
     assert_fixes(repo.commit({old: text}), FIX, rule, {old: None, new: text})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ({"url": "https://a.invalid/mcp"}, {"type": "http", "url": "https://a.invalid/mcp"}),
+        ({"url": "https://a.invalid/sse"}, {"type": "sse", "url": "https://a.invalid/sse"}),
+        ({"httpUrl": "https://a.invalid"}, {"type": "http", "url": "https://a.invalid"}),
+        ({"command": "db", "env": {"A": 1, "B": True}}, {"command": "db", "env": {"A": "1", "B": "true"}}),
+        ({"command": "db", "args": "-q 'a b'"}, {"command": "db", "args": ["-q", "a b"]}),
+    ],
+)
+def test_a_server_loads(repo, old, new):
+    repo.commit({".mcp.json": server(**old)}).run(FIX)
+    text = repo.read(".mcp.json")
+    assert json.loads(text) == json.loads(server(**new))
+    repo.git("checkout", ".")
+    assert_fixes(repo, FIX, "mcp-invalid", {".mcp.json": text})
+
+
+def test_codex_gets_its_own_table_and_texts(repo):
+    text = '[{}.db]\ncommand = "db"\nenv = {{ PORT = {} }}\n'
+    mends(repo, "file-ignored", CODEX_CONFIG, text.format("mcpServers", '"1"'), text.format("mcp_servers", '"1"'))
+    mends(repo, "config-unreadable", CODEX_CONFIG, text.format("mcp_servers", 1), text.format("mcp_servers", '"1"'))
 
 
 def test_misplaced_settings_join_those_that_are_there(repo):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import Executable
+from tests.support import Executable, layout
 from tests.support.agents import CLAUDE_SETTINGS, CODEX_CONFIG, GEMINI_SETTINGS, hook, page, server
 from tests.support.fixes import assert_fixes, assert_left, renamed
 
@@ -175,6 +175,7 @@ def test_a_file_moves_within_its_root(kit, rule, old, new):
     ("rule", "name", "old", "new"),
     [
         ("agent-not-loaded", "web/.gemini/agents/audit.md", page("color: red"), page()),
+        ("agent-key-ignored", "kit/agents/audit.md", page().replace("name: audit\n", ""), page()),
         ("hook-never-fires", HOOKS, hook("AfterAgent"), hook("Stop")),
         ("hook-never-fires", HOOKS, json.dumps({"hooks": {"Stop": ["echo hi"]}}), json.dumps(json.loads(hook("Stop")))),
         ("config-unreadable", f"web/{CODEX_CONFIG}", '[features]\nhooks = "true"\n', "[features]\nhooks = true\n"),
@@ -188,6 +189,27 @@ def test_a_file_moves_within_its_root(kit, rule, old, new):
 )
 def test_a_file_is_mended_in_any_root(kit, rule, name, old, new):
     assert_fixes(kit.commit({name: old}), UNSAFE, rule, {name: new})
+
+
+def test_an_extension_s_separator_stays(repo):
+    name, text = (
+        "gemini-extension.json",
+        manifest(mcpServers={"db": {"command": "node", "args": ["${extensionPath}${/}@${/}a.js"]}}),
+    )
+    renamed(repo, {name: text.replace("@", "bin"), "bin/a.js": "1\n"}, "bin", "lib")
+    assert_fixes(repo, SAFE, "mcp-command-missing", {name: text.replace("@", "lib")})
+
+
+def test_a_tier_s_hook_follows_its_script(repo):
+    name, tiers = "claude/settings.json", layout("tiers")
+    renamed(repo, tiers, "claude/hooks/chime.sh", "claude/hooks/bell.sh")
+    assert_fixes(repo, SAFE, "deploy-hook-dangling", {name: tiers[name].replace("chime", "bell")})
+
+
+def test_a_tier_s_settings_lose_a_trailing_comma(repo):
+    name, tiers = "claude/settings.json", layout("tiers")
+    repo.commit({**tiers, name: tiers[name].replace("]\n  }", "],\n  }")})
+    assert_fixes(repo, UNSAFE, "deploy-config-invalid", {name: tiers[name]})
 
 
 def test_a_copy_comes_along_within_its_package(repo):

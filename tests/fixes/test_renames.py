@@ -49,6 +49,7 @@ def test_a_reference_follows_in_its_own_style(repo, rule, document, old, new):
         ("`pricing.py`", "web/src/prices.py", "`prices.py`"),
         ("`src/pricing.py`", "web/lib/pricing.py", "`lib/pricing.py`"),
         ("`src/pricing.py`", "shared/pricing.py", "`shared/pricing.py`"),
+        ("`python3 src/pricing.py -q`", "web/my src/a.py", "`python3 'my src/a.py' -q`"),
         ("[p](src/pricing.py)", "shared/a (b).py", "[p](../shared/a%20%28b%29.py)"),
     ],
 )
@@ -190,6 +191,12 @@ def test_a_hook_command_follows(repo, old, to, new):
 def test_the_rest_of_the_file_stays_as_written(repo, name, text):
     renamed(repo, {name: text.replace("@", "scripts"), "scripts/a.sh": SCRIPT}, "scripts", "bin")
     assert_fixes(repo, FIX, "hook-script-missing", {name: text.replace("@", "bin")})
+
+
+def test_a_command_in_frontmatter_is_not_split_by_a_space(repo):
+    text = page("hooks:", "  Stop:", "    - hooks: [{type: command, command: $CLAUDE_PROJECT_DIR/bin/a.sh}]")
+    renamed(repo, {".claude/agents/audit.md": text, "bin/a.sh": SCRIPT}, "bin", "my bin")
+    assert_left(repo, FIX, "hook-script-missing")
 
 
 def test_a_server_s_script_follows(repo):

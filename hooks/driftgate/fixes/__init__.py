@@ -28,6 +28,7 @@ FIXERS = {
     "hook-timeout-unit": "hooks",
     "hook-script-missing": "scripts",
     "hook-script-not-executable": "scripts",
+    "mcp-invalid": "servers",
     "mcp-command-missing": "scripts",
     "setting-path-missing": "scripts",
     "script-crlf": "scripts",
@@ -36,5 +37,7 @@ FIXERS = {
     "plugin-manifest": "plugins",
     "marketplace-invalid": "plugins",
     "marketplace-version": "plugins",
+    "deploy-hook-dangling": "tiers",
+    "deploy-config-invalid": "tiers",
     **dict.fromkeys((f"{kind}-drifted" for kind in ("skill", "agent", "hook", "command", "mcp")), "copies"),
 }

@@ -54,7 +54,13 @@ def agent_not_loaded(project: Project, finding: Finding, agent: Agent, causes: S
 
 
 def agent_key_ignored(project: Project, finding: Finding, agent: Agent, problem: Problem) -> Changeset | None:
-    """Only a key that is another's misspelling: one without effect may be there for another reader."""
+    """Only a missing name, or a key that is another's misspelling: one without effect may be there for another reader."""
+    if problem.effect == "loaded without" and agent.description:
+        name = stem(agent.path)
+        text = pages.with_name(edits.text(project, agent.path), name)
+        return Changeset(
+            f"Named it `{name}`, after its file.", edits.rewritten(project, agent.path, text), is_safe=False
+        )
     for old, new in problem.corrections:
         text = pages.with_key(edits.text(project, agent.path), old, new)
         return Changeset(f"Renamed `{old}` to `{new}`.", edits.rewritten(project, agent.path, text), is_safe=False)
@@ -100,6 +106,9 @@ def _page(project: Project, agent: Agent, text: str, corrections: dict[str, str 
     if name := _new_name(project, agent):
         text = pages.with_name(text, name)
         titles.append(f"Named it `{name}`, after its file.")
+    elif (old := shapes.text(agent.fields.get("name"))) and not agent_writer(tool).names.fullmatch(old):
+        text = pages.with_value_changed(text, "name", lambda value: value.replace(old, slug(old), 1))
+        titles.append(f"Named it {quote(slug(old))}.")
     keys = {key: _own_key(agent, key) for key in corrections if key in agent.fields}
     for old, new in keys.items():
         text = pages.with_key(text, old, new)

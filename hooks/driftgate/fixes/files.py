@@ -6,6 +6,7 @@ from driftgate.base.errors import ParseError
 from driftgate.base.paths import parent
 from driftgate.base.wording import quote
 from driftgate.fixes import edits, hook_shapes
+from driftgate.fixes.servers import with_texts
 from driftgate.fixes.settings import following
 from driftgate.formats import jsonc
 from driftgate.formats.editor import Editor, editor_for
@@ -64,6 +65,8 @@ def _mend(editor: Editor, file: ConfigFile, fault: Fault) -> str:
         editor.assign(("hooks", *keys), value)
         editor.remove(keys)
         return "Moved the events under `hooks`."
+    if keys[2:3] in (("args",), ("env",)) and (titles := list(with_texts(editor, keys[:2]))):
+        return " ".join(titles)
     for old, new in fault.corrections:
         if new is None:
             editor.remove((*keys[:-1], old))

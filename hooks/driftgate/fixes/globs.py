@@ -21,7 +21,7 @@ from driftgate.project import Project, per_project
 from driftgate.repo.changeset import Changeset
 from driftgate.tools.reading.rules import form_of, rule_scope
 
-_PLAIN = lazy_regex(r"[\w./@+-]+")
+_PLAIN = lazy_regex(r"[\w ./@+-]+")
 
 
 def rule_scope_orphan(project: Project, finding: Finding, source: Source, orphan: Orphan) -> Changeset | None:

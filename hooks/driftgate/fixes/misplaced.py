@@ -19,6 +19,7 @@ from driftgate.repo.changeset import Changeset, Create, Delete, Edit
 from driftgate.tools.writing.servers import server_writer
 
 _SERVERS = "mcpServers"
+_SERVER_TABLES = (_SERVERS, "mcp_servers", "servers")
 _TABLES = ("hooks", _SERVERS)
 _NOTES = ("$schema", "description", "version")
 
@@ -58,13 +59,18 @@ def _merged(project: Project, tool: Tool, path: str, home: str) -> Changeset | N
 
 
 def _moved_servers(project: Project, tool: Tool, path: str, key: str) -> Changeset | None:
-    if not _has_usual_servers(tool) or tool.root.inner(path) in tool.instructions.personal:
+    if not (tool.is_compared or tool.root.kind == "plugin") or tool.root.inner(path) in tool.instructions.personal:
         return None
-    home = project.snapshot.real(tool.homes["mcp"])
-    if path in map(project.snapshot.real, tool.sources("mcp")):
-        new = "servers" if key == _SERVERS else _SERVERS
+    if path in map(project.snapshot.real, tool.sources("mcp")) and key in _SERVER_TABLES:
+        own = server_writer(tool).table if path.endswith(".toml") else _SERVERS
+        new = "servers" if key == own else own
+        if tool.is_compared and server_writer(tool).table not in _SERVER_TABLES:
+            return None  # its entries have another form too
         text = edits.edited(project, path, lambda editor: editor.rename((key,), new))
         return Changeset(f"Renamed it to `{new}`.", edits.rewritten(project, path, text), is_safe=False)
+    if not _has_usual_servers(tool):
+        return None
+    home = project.snapshot.real(tool.homes["mcp"])
     servers = shapes.table(jsonc.parse(edits.text(project, path), bom=True).value, key)
     if not servers:
         return None

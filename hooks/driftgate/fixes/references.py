@@ -17,7 +17,7 @@ from driftgate.base.paths import join, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
 from driftgate.fixes import edits
-from driftgate.fixes.renames import Successor, relative, successor
+from driftgate.fixes.renames import Successor, for_shell, relative, successor
 from driftgate.formats.text import shared_end
 from driftgate.model.finding import Finding
 from driftgate.project import Project
@@ -40,7 +40,12 @@ def path_stale(
         return None
     if f"`{new.path}`" in line:
         raise Unwritable(f"the line names {quote(new.path)} too, and may be about the difference")
-    return _followed(new, edits.in_line(project, finding.path, number, start, path, new.path))
+    before, after = line[:start].rpartition("`")[2], line[start + len(path) :].partition("`")[0]
+    is_command = " " in (before + path + after).strip().replace(path, "x")
+    written = for_shell(before, new.path) if is_command else new.path
+    if finding.path.endswith(".toml") and not _PLAIN.fullmatch(written.replace(" ", "")):
+        return None  # it might end the string
+    return _followed(new, edits.in_line(project, finding.path, number, start, path, written))
 
 
 def link_broken(

@@ -15,6 +15,7 @@ from driftgate.base.record import NamedTuple
 from driftgate.project import Project
 from driftgate.project.documents import glance
 
+_ANY_SEPARATOR = "${/}"
 _AFTER_A_ROOT = lazy_regex(r"""(?:[)}`(]|\$\w+|%\w+%|\$env:\w+)(?:\\?["'])?[/\\]$""")
 _AFTER_A_HOME = lazy_regex(r"""(?:HOME|USERPROFILE|CONFIG_DIR)\W{0,4}$""")
 _INSIDE_A_NAME = lazy_regex(r"[\w./\\~-]$")
@@ -57,7 +58,7 @@ def relative(target: str, base: str, like: str) -> str:
 
 def starts_path(text: str, offset: int) -> bool:
     """Whether a path in the project can start here: on its own, after `./`, or after a variable for the root."""
-    before = text[max(offset - 60, 0) : offset]
+    before = text[max(offset - 60, 0) : offset].replace(_ANY_SEPARATOR, "/")
     before = before[:-2] if before.endswith(("./", ".\\")) else before
     return not _INSIDE_A_NAME.search(before) or bool(_AFTER_A_ROOT.search(before) and not _AFTER_A_HOME.search(before))
 
@@ -66,23 +67,24 @@ def _mentions(text: str, path: str) -> Iterator[re.Match[str]]:
     """A plain word such as `docs` is a path only beside a slash, after `cd`, or as a whole value."""
     for one in re.finditer(rf"{re.escape(path)}(?![\w-]|\.\w)", text):
         is_path = text == path or re.search(r"[./\\]", text[max(one.start() - 1, 0) : one.end() + 1])
-        if (is_path or text.endswith(("cd ", "="), 0, one.start())) and starts_path(text, one.start()):
+        if (is_path or text.endswith(("cd ", "=", _ANY_SEPARATOR), 0, one.start())) and starts_path(text, one.start()):
             yield one
 
 
 def followed(text: str, old: str, new: str, *, is_shell: bool = False) -> str:
     """A command or a setting with each mention of one path changed to the other."""
-    for ours, theirs in dict.fromkeys(((old, new), (old.replace("/", "\\"), new.replace("/", "\\")))):
+    for ours, theirs in ((old.replace("/", mark), new.replace("/", mark)) for mark in ("/", "\\", _ANY_SEPARATOR)):
         for mention in reversed(list(_mentions(text, ours))):
             before = text[: mention.start()]
-            text = before + (_for_shell(before, theirs) if is_shell else theirs) + text[mention.end() :]
+            text = before + (for_shell(before, theirs) if is_shell else theirs) + text[mention.end() :]
         if "/" not in old:
             break
     return text
 
 
-def _for_shell(before: str, path: str) -> str:
-    if _PLAIN.fullmatch(path):
+def for_shell(before: str, path: str) -> str:
+    """The path as it must be written after this part of a command."""
+    if _PLAIN.fullmatch(path.replace(_ANY_SEPARATOR, "/")):
         return path
     if before.count('"') % 2:
         return re.sub(r'([$`"])', r"\\\1", path)

@@ -10,7 +10,7 @@ from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.wording import quote
 from driftgate.commands.port.hook_commands import root_at
 from driftgate.fixes import edits
-from driftgate.fixes.renames import Successor, successor
+from driftgate.fixes.renames import Successor, for_shell, successor
 from driftgate.fixes.settings import following, with_path_changed, with_values_changed
 from driftgate.formats.shell import Run
 from driftgate.formats.text import shared_end
@@ -29,7 +29,11 @@ def hook_script_not_executable(project: Project, finding: Finding, hook: Hook, r
 def script_crlf(project: Project, finding: Finding) -> Changeset:
     old = edits.content(project, finding.path)
     splice = Splice(finding.path, old, 0, len(old), old.replace(b"\r\n", b"\n"))
-    return Changeset("Saved it with LF line ends.", (splice,), is_safe=False)
+    return Changeset(
+        f"Saved it with LF line ends; {quote(f'{finding.path} text eol=lf')} in `.gitattributes` keeps them.",
+        (splice,),
+        is_safe=False,
+    )
 
 
 def setting_path_missing(project: Project, finding: Finding, base: str, former: str) -> Changeset | None:
@@ -75,7 +79,7 @@ def _exchanges(item: Hook | Server, old: str, new: str) -> Iterator[tuple[str, s
 
 def _then_runs(project: Project, item: Hook | Server, fix: Changeset, path: str) -> bool:
     if item.path.endswith(".md"):
-        return True
+        return for_shell("", path) == path  # quotes within YAML are left to the user
     after = project.seeing(Plan(project.snapshot, [fix]).snapshot)
     items = loaded.hooks(after, item.tool) if isinstance(item, Hook) else loaded.servers(after, item.tool)
     return any(run.path == path for one in items for run in one.runs)

@@ -43,7 +43,7 @@ def _in_tier(project: Project, layout: Layout, tool: str, path: str) -> Iterator
             message = f"not checked: this file does not parse as it stands: {fault.error.reason}"
             remedy = "Correct the syntax, or put the placeholder in a string."
             finding = finding._replace(message=message, remedy=remedy, level=WARN)
-        yield finding
+        yield finding._replace(evidence=() if path.endswith(".json") else None)
     else:
         raise NotApplicable  # a sound source is no PASS for the deployed file
 

@@ -73,6 +73,7 @@ def _dangling_in_tier(project: Project, layout: Layout, tool: str, path: str) ->
                     related=(Span(target),),
                     covers=(project.snapshot.real(target),),
                     subject=target,
+                    evidence=(script.deployed, script.name, target),
                 )
 
 

@@ -78,7 +78,8 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
         for problem in having_effect(agent, "key ignored"):
             yield _about(project, agent, problem, problem.reason)._replace(evidence=(agent, problem))
         for problem in having_effect(agent, "loaded without"):
-            yield _about(project, agent, problem, f"loads this agent without {problem.part}: {problem.reason}")
+            finding = _about(project, agent, problem, f"loads this agent without {problem.part}: {problem.reason}")
+            yield finding._replace(evidence=(agent, problem))
         for problem in having_effect(agent, "part lost"):
             yield _about(project, agent, problem, problem.reason, f" {FAIL}")._replace(level=FAIL)
 

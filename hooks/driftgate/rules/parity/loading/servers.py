@@ -24,7 +24,8 @@ def _reported(project: Project, effect: Effect, wording: str) -> Iterator[Findin
         for problem in having_effect(server, effect):
             speaker = problem.speaker(server.tool)
             message = wording.format(tool=speaker, server=quote(server.name), reason=problem.reason)
-            yield problem.finding(server.path, message, f"{server.tool.name} {problem.part}".strip(), server.name)
+            finding = problem.finding(server.path, message, f"{server.tool.name} {problem.part}".strip(), server.name)
+            yield finding._replace(evidence=(server,))
 
 
 @rule(FAIL)
