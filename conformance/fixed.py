@@ -91,8 +91,8 @@ def _outcome(repair: Repair, before: Answer, after: Answer) -> str:
     """In capitals where it is a fault. A fixture may have a second defect, which driftgate must then still report."""
     if after.loaded:
         return "kept" if before.loaded else "mended"
-    if before.loaded:
-        return "BROKEN"
+    if before.loaded:  # a rule file whose scope takes effect no longer loads at the start
+        return "scoped" if "rule-scope-ignored" in repair.kind else "BROKEN"
     return "NOT MENDED" if disagreements(repair.after, after) else "still dropped"
 
 

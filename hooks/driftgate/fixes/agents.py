@@ -54,7 +54,7 @@ def agent_not_loaded(project: Project, finding: Finding, agent: Agent, causes: S
 
 
 def agent_key_ignored(project: Project, finding: Finding, agent: Agent, problem: Problem) -> Changeset | None:
-    """Only a missing name, or a key that is another's misspelling: one without effect may be there for another reader."""
+    """Only a missing name or a misspelled key: one without effect may be there for another reader."""
     if problem.effect == "loaded without" and agent.description:
         name = stem(agent.path)
         text = pages.with_name(edits.text(project, agent.path), name)
