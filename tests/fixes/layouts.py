@@ -139,7 +139,8 @@ class Maker:
 
         def render(command="echo é", event=event, timeout=timeouts[1], comma=""):
             handler = {"type": "command", "command": command, "timeout": timeout}
-            text = json.dumps({"hooks": {event: [{"hooks": [handler]}]}}, ensure_ascii=self._is_ascii, **self._style)
+            is_ascii = self._is_ascii and new.isascii()  # old escapes stay, and a new name is written without any
+            text = json.dumps({"hooks": {event: [{"hooks": [handler]}]}}, ensure_ascii=is_ascii, **self._style)
             return beside | {f"{folder}/{file}": self._saved(text.replace("]", f"]{comma}"))}
 
         def running(script):

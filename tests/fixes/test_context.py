@@ -36,6 +36,12 @@ def test_a_limit_that_cuts_it_is_raised(repo):
     assert_fixes(repo, FIX, "agents-md-truncated", {CODEX_CONFIG: "project_doc_max_bytes = 65536 # ours\n"})
 
 
+def test_a_file_is_not_made_to_import_itself(repo):
+    repo.commit({**SHARED, "CLAUDE.md": "Hi.\n", ".claude/settings.json": '{"claudeMdExcludes": ["**/*.md"]}'})
+    before = repo.contents()
+    assert (repo.run(FIX).code, repo.contents()) == (0, before)
+
+
 def test_two_files_are_not_made_to_import_each_other(repo):
     repo.commit(
         {"AGENTS.md": "".join(f"Rule {n}.\n" for n in range(12)) + "\n@CLAUDE.md\n", "CLAUDE.md": "Be brief.\n"}

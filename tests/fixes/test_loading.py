@@ -68,6 +68,7 @@ def test_a_file_that_is_dropped_whole_loads(repo, name, old, new):
         '{"model": "a" "b": 1,}',
         '{"permissions": {"defaultMode": "careful"}}',
         '{"disableAllHooks": "yes"}',
+        json.dumps({"hooks": {"parked": {"PreToolUse": [{"hooks": [HANDLER]}]}}}),
     ],
 )
 def test_a_comment_or_a_setting_is_not_thrown_away(repo, text):
@@ -169,6 +170,7 @@ def test_a_hook_gets_its_own_tool_s_root(repo):
             page("tools: Read, Grep, mcp__db__ask"),
             page("tools:", "  - read_file", "  - grep_search", "  - mcp_db_ask"),
         ),
+        (GEMINIS, page("mcpServers: {db: {command: a}}"), page("mcp_servers: {db: {command: a}}")),
         (GEMINIS, page(name="Audit All"), page(name="audit-all")),
         (GEMINIS, page("allowedTools:", "  - Read"), page("tools:", "  - read_file")),
         (GEMINIS, page('allowedTools: ["*"]'), page('tools: ["*"]')),

@@ -134,11 +134,17 @@ def _own_key(agent: Agent, key: str) -> str | None:
     facts = agent.tool.agents
     roles = (role for other in COMPARED for role, theirs in other.agents.settings.items() if theirs == key)
     own = next(filter(None, map(facts.settings.get, roles)), None)
+    if not isinstance(agent.fields.get(key), list):  # a list of servers gives only their names
+        own = own or next((known for known in facts.keys if _letters(known) == _letters(key)), None)
     if _ALLOWED.fullmatch(key) and facts.limits_actions:
         own = "tools"
     if key in ("instructions", "prompt", "system_prompt") and not agent.body:
         raise Unwritable(f"`{key}` seems to hold its instructions")
     return None if own in agent.fields else own
+
+
+def _letters(key: str) -> str:
+    return slug(key).replace("-", "")
 
 
 def _key_titles(keys: dict[str, str | None]) -> Iterator[str]:

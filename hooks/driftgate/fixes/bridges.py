@@ -25,6 +25,8 @@ def bridge_missing_reference(project: Project, finding: Finding, tool: Tool, sha
     if tool.instructions.override:
         removal = Delete(finding.path, edits.content(project, finding.path))
         return Changeset("Deleted the empty file.", (removal,), is_safe=False) if finding.path == own[0] else None
+    if shared.name in own:
+        return None  # a setting keeps it from the tool
     if own:
         return _with_import(project, tool, shared, own[0])
     _, _, place, keys = reader.absence(shared.folder)

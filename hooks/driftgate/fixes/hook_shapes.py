@@ -22,6 +22,8 @@ def mend(editor: Editor, tool: Tool, keys: Keys) -> None:
     groups = editor.get(keys[:2])
     if not (tool.is_compared or tool.root.kind == "plugin") or keys[:1] != ("hooks",) or hook_writer(tool).is_flat:
         return
+    if keys[1:] and keys[1] not in tool.hooks.events and not tool.hooks.events.keys().isdisjoint(shapes.table(groups)):
+        return  # events under a name of the user's, which may be there to switch them off
     if isinstance(groups, list) and len(keys) > 2:
         editor.assign(keys[:3], _group(tool, editor.get(keys[:3])))
     elif len(keys) > 1 and isinstance(groups, dict | str):
