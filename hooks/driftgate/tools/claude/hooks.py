@@ -98,7 +98,8 @@ def in_frontmatter(project: Project, owner: Agent | Skill) -> Iterator[Hook]:
                 run for run in runs if not project.snapshot.exists(join(owner.folder, owner.tool.root.inner(run.path)))
             )
         hook = _hook(project, file, entry, runs)
-        yield hook._replace(line=_line_in_frontmatter(glance(project, owner.path), hook.command))
+        line = _line_in_frontmatter(glance(project, owner.path), hook.command)
+        yield hook._replace(line=line, problems=tuple(one._replace(line=line) for one in hook.problems))
 
 
 def _line_in_frontmatter(text: str, command: str) -> int:

@@ -219,3 +219,8 @@ def test_an_unquoted_root_is_reported_once(repo, path, event, command, found):
 def test_a_server_whose_sources_git_ignores(repo, words, is_reported):
     repo.commit({".mcp.json": server(command=words[0], args=words[1:]), ".gitignore": "shop\ndist\n"})
     assert loading(repo).alarms == ["WARN hook-script-ignored .mcp.json"] * is_reported
+
+
+def test_a_hook_in_frontmatter_is_reported_at_its_command(repo):
+    hooks = "hooks:\n  PreToolUse:\n    - matcher: WriteFile\n      hooks:\n        - {type: command, command: lint}"
+    assert loading(repo.commit({".claude/skills/audit/SKILL.md": page(hooks)})).only("hook-never-fires")["line"] == 8
