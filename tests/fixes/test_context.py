@@ -78,7 +78,8 @@ def test_a_scope_takes_effect(repo, rule, old, new):
     assert_fixes(repo.commit({name: text.format(old), "src/a.ts": ""}), FIX, rule, {name: text.format(new)})
 
 
-def test_the_other_copies_come_along(repo):
+@pytest.mark.parametrize("flags", ["", "--changed"])
+def test_the_other_copies_come_along(repo, flags):
     config = '[mcp_servers.db]\ncommand = "db" # ours\nargs = ["{}"]\n'
     repo.commit(
         {
@@ -90,7 +91,7 @@ def test_the_other_copies_come_along(repo):
     )
     repo.stage({OURS: page() + "Then report.\n", ".mcp.json": server(command="db", args=["2"])})
     after = {THEIRS: page("license: MIT") + "Then report.\n", CODEX_CONFIG: config.format(2)}
-    assert_fixes(repo, f"{FIX} --changed", "skill-drifted", after)
+    assert_fixes(repo, f"{FIX} {flags}", "skill-drifted", after)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +99,7 @@ def test_the_other_copies_come_along(repo):
     [({THEIRS: page() + "Only here.\n"}, {}), ({}, {THEIRS: page() + "Another step.\n"})],
     ids=["they differed before", "both are edited"],
 )
-def test_no_copy_is_chosen_by_guess(repo, committed, staged):
+@pytest.mark.parametrize("flags", ["", "--changed"])
+def test_no_copy_is_chosen_by_guess(repo, committed, staged, flags):
     repo.commit({OURS: page(), THEIRS: page(), CODEX_CONFIG: "", **committed})
-    assert_left(repo.stage({OURS: page() + "Then report.\n", **staged}), f"{FIX} --changed", "skill-drifted")
+    assert_left(repo.stage({OURS: page() + "Then report.\n", **staged}), f"{FIX} {flags}", "skill-drifted")

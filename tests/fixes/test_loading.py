@@ -320,6 +320,13 @@ def test_misplaced_settings_join_those_that_are_there(repo):
     assert_fixes(repo, FIX, "file-ignored", after)
 
 
+def test_a_credential_is_not_carried_into_another_file(repo):
+    repo.commit({".mcp.json": "{}"}).write(
+        {".claude/mcp.json": server(type="http", url="https://a:x7Kq92LmPz@a.invalid")}
+    )
+    assert_left(repo, FIX, "file-ignored", "credential")
+
+
 def test_servers_leave_the_settings_unless_they_would_replace_others(repo):
     settings = json.dumps({"model": "a", "mcpServers": {"db": {"command": "db"}}}, indent=2)
     repo.commit({CLAUDE_SETTINGS: settings, ".mcp.json": server(command="other")})

@@ -199,6 +199,14 @@ def test_a_command_in_frontmatter_is_not_split_by_a_space(repo):
     assert_left(repo, FIX, "hook-script-missing")
 
 
+def test_a_hook_that_runs_a_namesake_in_another_folder_stays(repo):
+    commands = ("cd $CLAUDE_PROJECT_DIR/web && ./bin/a.sh", "$CLAUDE_PROJECT_DIR/@/a.sh")
+    text = json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": one} for one in commands]}]}})
+    files = {CLAUDE_SETTINGS: text.replace("@", "bin"), "bin/a.sh": SCRIPT, "web/bin/a.sh": Executable()}
+    renamed(repo, files, "bin", "tools")
+    assert_fixes(repo, FIX, "hook-script-missing", {CLAUDE_SETTINGS: text.replace("@", "tools")})
+
+
 def test_a_server_s_script_follows(repo):
     renamed(repo, {".mcp.json": server(command="node", args=["./tools/a.js"]), "tools/a.js": TEXT}, "tools", "my tools")
     assert_fixes(repo, FIX, "mcp-command-missing", {".mcp.json": server(command="node", args=["./my tools/a.js"])})

@@ -1,4 +1,4 @@
-"""Brings the other copies along, when the pending change has edited just one of several that agreed."""
+"""Brings the other copies along, when the change has edited just one of several that agreed."""
 
 from __future__ import annotations
 
@@ -11,15 +11,20 @@ from driftgate.commands.port.plan import replacements
 from driftgate.commands.port.request import copies, pointee
 from driftgate.commands.port.step import REFUSED
 from driftgate.model.finding import Finding
-from driftgate.model.items import Item
-from driftgate.project import Project
+from driftgate.model.items import Item, Skill
+from driftgate.project import Project, per_project
+from driftgate.repo.change import Change, pending_change
 from driftgate.repo.changeset import Changeset
 
 
 def skill_drifted(project: Project, finding: Finding, row: Row, edited: Sequence[Item]) -> Changeset | None:
+    changed = project if project.change else _uncommitted(project)
+    if not project.change:
+        edited = [item for item in row.items if _is_touched(changed, item)]
+    if len({item.path for item in edited}) != 1 or pointee(project, row, edited[0]):
+        return None
     # Copies that differed before may do so on purpose.
-    has_agreed = finding.was_sound and project.parents and all(map(finding.was_sound, project.parents))
-    if len({item.path for item in edited}) != 1 or not has_agreed or pointee(project, row, edited[0]):
+    if not (finding.was_sound and changed.parents and all(map(finding.was_sound, changed.parents))):
         return None
     source = next(copy for copy in copies(row) if copy_id(copy[0]) == copy_id(edited[0]))
     steps = replacements(project, row, source)
@@ -29,6 +34,18 @@ def skill_drifted(project: Project, finding: Finding, row: Row, edited: Sequence
     places = listed(dict.fromkeys(step.copy.path for step in written if step.copy))
     notes = "".join(f" Note: {note}." for step in written for note in step.notes)
     return Changeset(f"Brought {places} along.{notes}", tuple(edit for step in written for edit in step.edits), False)
+
+
+@per_project
+def _uncommitted(project: Project) -> Project:
+    """Where no change is named, it is all that is not committed."""
+    change = pending_change(project.repository, "HEAD") if project.repository.head else Change()
+    return Project(project.snapshot, project.config, change, project.scope, project.options)
+
+
+def _is_touched(project: Project, item: Item) -> bool:
+    paths = project.change.paths
+    return item.path in paths or (isinstance(item, Skill) and paths.holds(project.snapshot.real(item.folder)))
 
 
 agent_drifted = hook_drifted = command_drifted = mcp_drifted = skill_drifted

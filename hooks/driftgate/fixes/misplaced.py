@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import extension, file_name, join, parent, stem
+from driftgate.base.secrets import holds_secret
 from driftgate.base.wording import quote
 from driftgate.fixes import edits
 from driftgate.fixes.relocation import moves
@@ -80,6 +82,9 @@ def _moved_servers(project: Project, tool: Tool, path: str, key: str) -> Changes
 
 
 def _added(project: Project, home: str, tables: dict[str, Any], source: str) -> tuple[Edit, ...]:
+    if holds_secret(json.dumps(tables), is_command=True):
+        raise Unwritable(f"{source} holds a written-out credential, which is never copied")
+
     def add(editor: Editor) -> None:
         for table, entries in tables.items():
             for name, value in entries.items():

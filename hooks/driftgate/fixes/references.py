@@ -38,7 +38,7 @@ def path_stale(
     line = edits.lines(project, finding.path)[number - 1]
     if not new or "`" in new.path or not line.startswith(path, start):
         return None
-    if f"`{new.path}`" in line:
+    if not former and f"`{new.path}`" in line:
         raise Unwritable(f"the line names {quote(new.path)} too, and may be about the difference")
     before, after = line[:start].rpartition("`")[2], line[start + len(path) :].partition("`")[0]
     is_command = " " in (before + path + after).strip().replace(path, "x")

@@ -47,7 +47,8 @@ def hook_script_missing(project: Project, finding: Finding, item: Hook | Server,
     if target is None:
         return None
     for old, new in _exchanges(item, run.path, target.path):
-        fix = Changeset(f"Wrote {quote(new)}.", with_path_changed(project, item.path, old, new), target.is_sure)
+        splices = with_path_changed(project, item.path, old, new, _running_a_namesake(project, item, old))
+        fix = Changeset(f"Wrote {quote(new)}.", splices, target.is_sure)
         if fix.edits and _then_runs(project, item, fix, target.path):
             return fix
     return None
@@ -75,6 +76,14 @@ def _exchanges(item: Hook | Server, old: str, new: str) -> Iterator[tuple[str, s
     for kept in range(1, min(same, len(ours) - 1, len(theirs) - 1) + 1):
         yield item.tool.root.inner("/".join(ours[:-kept])), item.tool.root.inner("/".join(theirs[:-kept]))
     yield from ((relpath(f"/{old}", f"/{base}"), relpath(f"/{new}", f"/{base}")) for base in bases[1:])
+
+
+def _running_a_namesake(project: Project, item: Hook | Server, written: str) -> set[str]:
+    """The commands in which these words, read from another folder, lead to a script that is still there."""
+    items: list[Hook | Server] = [*loaded.hooks(project, item.tool), *loaded.servers(project, item.tool)]
+    runs = ((one, run.path) for one in items for run in one.runs if f"/{written}/" in f"/{run.path}/")
+    sound = (one for one, path in runs if project.snapshot.is_file(path) and one != item)
+    return {word for one in sound for word in (one.command, *one.arguments)}
 
 
 def _then_runs(project: Project, item: Hook | Server, fix: Changeset, path: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from driftgate.base.wording import quote
 from driftgate.fixes import edits, pages
@@ -41,9 +41,13 @@ def listed_file_missing(project: Project, finding: Finding, tool: Tool, listed: 
     return Changeset(f"Wrote {quote(new)}.", with_values_changed(project, finding.path, change), moved.is_sure)
 
 
-def with_path_changed(project: Project, path: str, old: str, new: str) -> tuple[Edit, ...]:
+def with_path_changed(project: Project, path: str, old: str, new: str, spared: Container[str] = ()) -> tuple[Edit, ...]:
     """In all of the file, since one script often serves many events and has a permission of its own."""
-    return with_values_changed(project, path, lambda value, is_shell: followed(value, old, new, is_shell=is_shell))
+
+    def change(value: str, is_shell: bool) -> str:
+        return value if value in spared else followed(value, old, new, is_shell=is_shell)
+
+    return with_values_changed(project, path, change)
 
 
 def with_values_changed(project: Project, path: str, change: Change, under: Iterable[Keys] = ((),)) -> tuple[Edit, ...]:
