@@ -14,13 +14,14 @@
     # Of a skill only its SKILL.md or link is passed, which keeps --all-files to one call.
     files: |
       (?x)(^|/)(
-        (AGENT|AGENTS|CLAUDE|GEMINI|MEMORY)[^/]*\.md
+        (AGENT|AGENTS|CLAUDE|GEMINI|MEMORY|copilot-instructions)[^/]*\.md
         | (?i:skill\.md)
         | (AGENTS\.manifest|hooks/hooks\.json|package\.json|skills-lock\.json)
         | (\.agent|\.agents|\.claude|\.claude-plugin|\.cline|\.clinerules|\.codex|\.codex-plugin|\.cursor|\.cursor-plugin|\.cursorrules|\.devin|\.gemini|\.mcp\.json|\.opencode|\.opencode\.json|\.plugin|\.windsurf|\.windsurfrules|gemini-extension\.json|opencode\.json|opencode\.jsonc|plugin\.json)
           (/(?!skills/[^/]+/).+)?
-        | \.github/(agents|copilot|copilot-instructions|copilot-instructions\.md|copilot-setup-steps\.yml|hooks|hooks\.json|instructions|mcp\.json|plugin/marketplace\.json|plugin/plugin\.json|prompts|skills|workflows/copilot-setup-steps\.yml)((?<!skills)/.+|/[^/]+)?
-        | \.vscode/(mcp\.json)((?<!skills)/.+|/[^/]+)?
+        | \.github/(COPILOT_INSTRUCTIONS\.md|agent|agents|copilot|copilot-instruction\.md|copilot-instructions|copilot-instructions\.md|copilot-setup-steps\.yml|copilot_instructions\.md|hooks|hooks\.json|instruction|instructions|mcp\.json|plugin/marketplace\.json|plugin/plugin\.json|prompt|prompts|skills|workflows/copilot-setup-step\.yml|workflows/copilot-setup-steps\.yml|workflows/copilot_setup_steps\.yml)((?<!skills)/.+|/[^/]+)?
+        | \.vscode/(copilot-instructions\.md|mcp\.json)((?<!skills)/.+|/[^/]+)?
+        | \.github/[^/]+(\.agent\.md|\.instructions\.md)
         | (ai|claude|codex|gemini)/((hooks/|memory/|rules/|scripts/).+ | skills/[^/]+ | settings\.json)
         | (ai|claude|codex|gemini)/(?!skills/).+(\.md|\.template|\.toml|\.txt)
       )$

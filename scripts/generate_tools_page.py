@@ -162,7 +162,7 @@ def tool_names() -> str:
 
 def render() -> str:
     everyone = (*COMPARED, *OTHERS)
-    misplaced = ([tool.title, code([path]), code([home])] for tool in everyone for path, home, _ in tool.misplaced)
+    misplaced = ([tool.title, code([path]), code([home])] for tool in everyone for path, home, *_ in tool.misplaced)
     evidence = ([tool.title, *source] for tool in everyone for source in tool.evidence)
     others = {
         "MCP transports": lambda tool: code(tool.servers.transports),

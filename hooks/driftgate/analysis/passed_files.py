@@ -48,6 +48,9 @@ def _alternatives() -> Iterator[str]:
         inner = [place[len(folder) + 1 :] for place in places if place.startswith(f"{folder}/")]
         inner = [name for name in inner if name.partition("/")[0] not in {*inner} - {name}]
         yield f"{_literal(folder)}/{_either(inner)}((?<!skills)/.+|/[^/]+)?"
+    flat = [place.pattern.partition("/*") for tool in TOOLS for place in tool.misplaced if place.is_flat]
+    for folder in dict.fromkeys(folder for folder, _, _ in flat):
+        yield f"{_literal(folder)}/[^/]+{_either(ending for one, _, ending in flat if one == folder)}"
     in_a_tier = _either((tiers.SHARED, *tiers.TOOL_TITLES))
     yield rf"{in_a_tier}/({_either(PASSED_FOLDERS)}.+ | skills/[^/]+ | settings\.json)"
     yield rf"{in_a_tier}/(?!skills/).+{_either(PASSED_SUFFIXES)}"

@@ -79,6 +79,8 @@ def _misplaced(content: str) -> ParseError | None:
     rest, reason = content.lstrip(), "white space comes before the opening `---`"
     if rest.startswith("<!--"):
         rest, reason = rest.partition("-->")[2].lstrip(), "a comment comes before the opening `---`"
+    elif rest.startswith("```"):
+        rest, reason = rest.partition("\n")[2], "a code fence comes before the opening `---`"
     elif content.startswith("-"):
         reason = accident_at(content, 3) or "its first line is not just `---`"
     return ParseError(reason, 1) if _KEY_AFTER_FENCE.match(rest) else None

@@ -43,6 +43,8 @@ class Run(NamedTuple):
     """It is found only from the folder where the command is taken to start."""
     form: Literal["", "windows", "package"] = ""
     """Written with backslashes, `%NAME%` or `$env:NAME`, or behind `cmd`; or a folder of sources."""
+    only_on: str = ""
+    """The system on which it is run, where the others run another."""
 
 
 class _Place(NamedTuple):

@@ -5,7 +5,7 @@ A *tool* is such a program. What it lets the model do, such as `Bash`, is an *ac
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from typing import Any, Literal
 
@@ -63,6 +63,14 @@ class Misplaced(NamedTuple):
     home: str
     keys: tuple[str, ...] = ()
     """Such a file is meant for the tool only if its frontmatter has one of these."""
+    without: str = ""
+    """Or only if the project has nothing in this place."""
+    is_flat: bool = False
+    """`*` enters no folder."""
+
+    def moved(self, move: Callable[[str], str]) -> Misplaced:
+        without = self.without and move(self.without)
+        return self._replace(pattern=move(self.pattern), home=move(self.home), without=without)
 
 
 class InstructionFacts(NamedTuple):
@@ -368,7 +376,7 @@ class Tool(NamedTuple):
             other_homes={kind: tuple(map(moved, homes)) for kind, homes in self.other_homes.items()},
             borrowed={kind: tuple(map(moved, places)) for kind, places in self.borrowed.items()},
             files=tuple(form._replace(path=moved(form.path)) for form in self.files),
-            misplaced=tuple(Misplaced(moved(pattern), moved(home), keys) for pattern, home, keys in self.misplaced),
+            misplaced=tuple(place.moved(moved) for place in self.misplaced),
             skills=self.skills._replace(homes=tuple(map(moved, self.skills.homes))),
         )
 

@@ -27,17 +27,19 @@ def tools_at(root: Root) -> tuple[Tool, ...]:
 @per_project
 def markers(project: Project, tool: Tool) -> list[str]:
     """The files and folders in its root that are this tool's own."""
-    return _present(project, tool.markers)
+    return present(project, tool.markers)
 
 
 def has_files(project: Project, tool: Tool) -> bool:
     """Whether the root has anything of the tool's own that can be checked."""
     if tool.doubtful_markers and not tool.is_compared:
         return is_configured(project, tool)
-    return bool(markers(project, tool) or _present(project, tool.signs))
+    return bool(markers(project, tool) or present(project, tool.signs))
 
 
-def _present(project: Project, places: tuple[str, ...]) -> list[str]:
+def present(project: Project, places: tuple[str, ...]) -> list[str]:
+    """Of these files, folders and patterns, those that have something."""
+
     def is_there(place: str) -> bool:
         folder, is_pattern, ending = place.partition("/*")
         if is_pattern:

@@ -1,4 +1,4 @@
-"""Folders in which a tool's settings may make it look too. What it makes of them is not known, so nothing is said."""
+"""Places in which a tool's settings may make it look too. What it makes of them is not known, so nothing is said."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _STRING = lazy_regex(r'"(?:\./)?([\w./-]+?)/?"')
 
 
 def may_be_read(project: Project, tool: Tool, path: str) -> bool:
-    return bool(tool.relocating_files) and not _named(project, tool).isdisjoint(ancestors(path))
+    return bool(tool.relocating_files) and not _named(project, tool).isdisjoint((path, *ancestors(path)))
 
 
 @per_project

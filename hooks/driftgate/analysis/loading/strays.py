@@ -32,7 +32,8 @@ def strays(project: Project, tool: Tool, place: Misplaced) -> Iterator[str]:
     """Those in scope."""
     for path in _matching(project, place.pattern):
         if (
-            not _is_in_place(project, tool, place, path)
+            not (place.is_flat and parent(path) != parent(place.pattern))
+            and not _is_in_place(project, tool, place, path)
             and _is_meant_for_the_tool(project, tool, place, path)
             and not _is_referred_to(project, tool, path)
         ):
@@ -75,7 +76,9 @@ def _is_meant_for_the_tool(project: Project, tool: Tool, place: Misplaced, path:
 
     if markdown.is_readme(path) or file_name(path).startswith("_"):
         return False
-    if place.keys:
+    if place.without and not loaded.present(project, (place.without,)):
+        return True
+    if place.keys or place.without:
         return not markdown.page(project, path, frontmatter.LOOSE).fields.keys().isdisjoint(place.keys)
     plugin_folder = parent(tool.plugins.manifest)
     if plugin_folder and project.snapshot.is_folder(_tool_folder(tool, path) + plugin_folder):

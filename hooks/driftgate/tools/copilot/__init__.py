@@ -21,10 +21,10 @@ from driftgate.tools import claude
 BRIDGE = ".github/copilot-instructions.md"
 SETTINGS = (".github/copilot/settings.json", ".github/copilot/settings.local.json")
 HOOK_FILES, MCP_FILE, EDITOR_MCP_FILE = ".github/hooks/*.json", ".github/mcp.json", ".vscode/mcp.json"
-VS_CODE = "Copilot in VS Code"
-_SETUP = ".github/workflows/copilot-setup-steps.yml"
-_STRAY_SETUP = ".github/copilot-setup-steps.yml"
-_RULES = ".github/instructions/*.instructions.md"
+VS_CODE, CLOUD = "Copilot in VS Code", "Copilot's cloud agent"
+SETUP = ".github/workflows/copilot-setup-steps.yml"
+_RULES, _PROMPTS = ".github/instructions/*.instructions.md", ".github/prompts/*.prompt.md"
+_AGENTS = ".github/agents/*.agent.md"
 _LAX = ("comments", "bom", "trailing commas", "empty", "utf-16")
 _SERVERS = FileForm("", ("mcp",), "every MCP server", ("empty", "stray bytes"), is_validated=True, doubts=_LAX)
 _EVENTS = {
@@ -61,6 +61,33 @@ _ACTIONS = {
     "ask_user": ("AskUserQuestion",),
     **dict.fromkeys(words("read_bash stop_bash list_bash read_agent list_agents write_agent sql"), ()),
 }
+_MISNAMED_BRIDGES = words("""
+    .github/copilot_instructions.md .github/copilot-instruction.md .github/COPILOT_INSTRUCTIONS.md
+    .vscode/copilot-instructions.md copilot-instructions.md
+""")
+_MISPLACED = (
+    Misplaced(".github/hooks.json", ".github/hooks/hooks.json"),
+    Misplaced(".github/copilot/mcp.json", MCP_FILE),
+    *(Misplaced(f".github/{folder}/copilot-instructions.md", BRIDGE) for folder in ("instructions", "copilot")),
+    *(Misplaced(path, BRIDGE, without=BRIDGE) for path in _MISNAMED_BRIDGES),
+    Misplaced(".github/instructions/*.md", _RULES, ("applyTo",), without=_RULES),
+    *(
+        Misplaced(f".github/{name}/*.md", _RULES, ("applyTo",))
+        for name in words("copilot-instructions copilot instruction")
+    ),
+    Misplaced(".github/*.instructions.md", _RULES, is_flat=True),
+    Misplaced(".github/prompts/*.instructions.md", _RULES),
+    *(Misplaced(f".github/{folder}/*.agent.md", _AGENTS) for folder in words("agent copilot prompts")),
+    Misplaced(".github/*.agent.md", _AGENTS, is_flat=True),
+    *(Misplaced(f".github/agents/*.agent.{ending}", _AGENTS) for ending in ("yml", "yaml")),
+    *(Misplaced(f".github/{folder}/*.prompt.md", _PROMPTS) for folder in ("prompt", "copilot")),
+    Misplaced(".github/prompts/*.md", _PROMPTS, ("mode", "agent")),
+    Misplaced(".github/copilot-setup-steps.yml", SETUP),
+    *(
+        Misplaced(f".github/workflows/copilot{name}.yml", SETUP, without=SETUP)
+        for name in ("-setup-step", "_setup_steps")
+    ),
+)
 
 TOOL = Tool(
     name="copilot",
@@ -86,18 +113,10 @@ TOOL = Tool(
     folders={".github": ("skills", "agents", "prompts")},
     dropin_places=((BRIDGE, *(f".github/{name}" for name in words("instructions prompts agents skills"))),),
     markers=(
-        *(".github/skills", ".github/agents/*.md", ".github/prompts/*.prompt.md"),
+        *(".github/skills", ".github/agents/*.md", _PROMPTS),
         *(HOOK_FILES, *SETTINGS, MCP_FILE, EDITOR_MCP_FILE),
     ),
-    signs=(
-        _SETUP,
-        ".github/instructions",
-        ".github/copilot-instructions",
-        ".github/copilot",
-        ".github/hooks.json",
-        ".github/prompts",
-        _STRAY_SETUP,
-    ),
+    signs=(SETUP, ".github/copilot", *dict.fromkeys(place.pattern for place in _MISPLACED)),
     homes={"agent": ".github/agents", "hook": ".github/hooks", "mcp": MCP_FILE},
     other_homes={"command": (".github/prompts",)},
     borrowed={
@@ -122,18 +141,9 @@ TOOL = Tool(
             surface=VS_CODE,
         ),
         _SERVERS._replace(path=claude.MCP_FILE),
-        FileForm(_SETUP, (), "every setup step", ("stray bytes", "utf-16"), True, surface="Copilot's cloud agent"),
+        FileForm(SETUP, (), "every setup step", ("stray bytes", "utf-16"), True, surface=CLOUD),
     ),
-    misplaced=(
-        Misplaced(".github/hooks.json", ".github/hooks/hooks.json"),
-        Misplaced(".github/instructions/*.md", _RULES, ("applyTo",)),
-        Misplaced(".github/instructions/copilot-instructions.md", BRIDGE),
-        Misplaced(".github/copilot/copilot-instructions.md", BRIDGE),
-        *(Misplaced(f".github/{name}/*.md", _RULES, ("applyTo",)) for name in ("copilot-instructions", "copilot")),
-        Misplaced(".github/copilot/mcp.json", MCP_FILE),
-        Misplaced(".github/prompts/*.md", ".github/prompts/*.prompt.md", ("mode", "agent")),
-        Misplaced(_STRAY_SETUP, _SETUP),
-    ),
+    misplaced=_MISPLACED,
     relocating_files=(".vscode/settings.json",),
     actions=_ACTIONS,
     skills=SkillFacts((".github/skills",)),

@@ -14,7 +14,7 @@ from driftgate.model.problem import Problem
 from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.tools import claude
-from driftgate.tools.copilot import TOOL, commands
+from driftgate.tools.copilot import CLOUD, SETUP, TOOL, commands
 from driftgate.tools.copilot.skills import DIALECT
 from driftgate.tools.reading import agents, markdown
 
@@ -33,6 +33,7 @@ _ALIASES = {
     **dict.fromkeys(("editfiles", "createfile", "multiedit"), GROUPS["edit"]),
     **dict.fromkeys(("shell", "runcommands", "runinterminal", "terminalcommand", "terminal"), GROUPS["execute"]),
 }
+_LONGEST_PROMPT = 30_000
 
 
 def _is_server(value: Any) -> bool:
@@ -59,7 +60,7 @@ def read(project: Project, tool: Tool) -> Iterator[Agent]:
         agent = _with_actions(agent)._replace(is_compared=agent.path not in launched)
         if agent.is_loaded and not is_for_the_editor:
             agent = agents.judged(agent, (problem.doubted() for problem in _objections(page)))
-        yield agents.noting(agent, *_foreign_actions(agent, page))
+        yield agents.noting(agent, *_foreign_actions(agent, page), *_too_long(project, agent))
 
 
 def _is_note(path: str, page: Frontmatter) -> bool:
@@ -90,6 +91,16 @@ def _objections(page: Frontmatter) -> Iterator[Problem]:
     if not page.problem and "description" not in page.fields:
         yield from agents.missing_keys(["description"])
     yield from filter(None, [markdown.wrong_type(page, _SHAPES)])
+
+
+def _too_long(project: Project, agent: Agent) -> Iterator[Problem]:
+    """Only where the project shows that it uses the cloud agent."""
+    target = agent.fields.get("target")
+    is_long = len(agent.body.strip()) > _LONGEST_PROMPT and target != "vscode" and not agent.is_borrowed
+    if is_long and (target == "github-copilot" or project.snapshot.is_file(agent.tool.root.place(SETUP))):
+        reason = f"takes at most {_LONGEST_PROMPT:,} characters as a subagent's instructions"
+        remedy = "Move a part into a skill, or write `target: vscode`."
+        yield Problem(reason, remedy, is_sure=False, effect="key ignored", surface=CLOUD)
 
 
 def _foreign_actions(agent: Agent, page: Frontmatter) -> Iterator[Problem]:

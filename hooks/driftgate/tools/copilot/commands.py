@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from driftgate.base.paths import stem
 from driftgate.formats import frontmatter, shapes
 from driftgate.model.items import Command
+from driftgate.model.problem import Problem
 from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
-from driftgate.tools.copilot import skills
+from driftgate.tools.copilot import VS_CODE, skills
 from driftgate.tools.reading import agents, markdown
 
 
@@ -42,5 +43,14 @@ def _prompts(project: Project, tool: Tool) -> list[Command]:
                 and project.snapshot.is_file(agent)
             ):
                 path, page = agent, markdown.page(project, agent, frontmatter.LOOSE)
-            found.append(markdown.command(project, tool, home, path, page)._replace(name=name, problems=()))
+            problems = () if path == agent else tuple(_lost_frontmatter(project, path))
+            found.append(markdown.command(project, tool, home, path, page)._replace(name=name, problems=problems))
     return found
+
+
+def _lost_frontmatter(project: Project, path: str) -> Iterator[Problem]:
+    """VS Code takes much that is not YAML, but nothing that is left open."""
+    error = markdown.page(project, path, frontmatter.LOOSE).problem
+    strict = markdown.page(project, path, frontmatter.STRICT).problem
+    if error := error or (strict if strict and strict.reason.endswith("is not closed") else None):
+        yield markdown.lost_frontmatter(error)._replace(surface=VS_CODE)

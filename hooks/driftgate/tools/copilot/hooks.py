@@ -7,7 +7,10 @@ checks no types, so most of what the CLI drops is in doubt.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from posixpath import normpath
 
+from driftgate.base.paths import is_outside
+from driftgate.base.pattern import lazy_regex
 from driftgate.formats import shapes, shell
 from driftgate.formats.shapes import POSITIVE, TEXT, TEXT_TABLE, Fault
 from driftgate.formats.shell import Run
@@ -23,6 +26,7 @@ from driftgate.tools.reading.hooks import Entry
 
 SHELL_KEYS = ("bash", "linux", "command", "osx", "powershell", "windows")
 _WINDOWS_KEYS = ("powershell", "windows")
+_POWERSHELL_SCRIPT = lazy_regex(r"(?i)(?:(?:pwsh|powershell)(?: [\w-]+)* -File )?([\w.][\w./-]*\.ps1)(?: [\w -]*)?")
 _SHAPES = {
     **dict.fromkeys((*SHELL_KEYS, "exec", "cwd"), TEXT),
     **dict.fromkeys(TOOL.hooks.timeout_keys, POSITIVE),
@@ -90,7 +94,8 @@ def _hook(project: Project, file: ConfigFile, entry: Entry) -> Hook:
     hook = hooks.build(
         project, _AS_CLAUDE if is_claudes else DIALECT, file, entry, _runs(project, file.tool, entry, words)
     )
-    hook = hook._replace(words=words, environment=shapes.text_table(entry.fields.get("env")))
+    runs = (*hook.runs, *_lost_on_windows(project, file.tool, entry))
+    hook = hook._replace(words=words, runs=runs, environment=shapes.text_table(entry.fields.get("env")))
     if (
         entry.matcher == "*"
         and hook.is_loaded
@@ -101,6 +106,17 @@ def _hook(project: Project, file: ConfigFile, entry: Entry) -> Hook:
         return hooks.never_fires(hook, problem._replace(effect="never selected"))
     is_doubtful = entry.fault or (is_claudes and having_effect(hook, "never selected"))
     return hooks.doubted(hook) if is_doubtful else hook
+
+
+def _lost_on_windows(project: Project, tool: Tool, entry: Entry) -> Iterator[Run]:
+    """Only a bare path is judged, as a line of PowerShell is not read here."""
+    for key in (key for key in _WINDOWS_KEYS if key != DIALECT.command_key(entry)):
+        if script := _POWERSHELL_SCRIPT.fullmatch(shapes.text(entry.fields.get(key)).replace("\\", "/")):
+            folders = (".", shapes.text(entry.fields.get("cwd")) or ".")
+            paths = [normpath(tool.root.place(f"{folder}/{script[1]}")) for folder in folders]
+            is_known = not (tool.root.is_shipped or "$" in folders[1] or any(map(is_outside, paths)))
+            if is_known and all(map(project.snapshot.is_missing, paths)):
+                yield Run(paths[-1], (), is_direct=False, is_guarded=False, only_on="Windows")
 
 
 def _as_lent(hook: Hook) -> Hook:

@@ -21,6 +21,7 @@ from driftgate.tools.reading.servers import Entry
 _TRANSPORTS = {"local": "stdio", "stdio": "stdio", "http": "http", "streamable-http": "http", "sse": "sse"}
 _LOCAL = {"command": TEXT, "args": TEXTS, "env": TEXT_TABLE, "cwd": TEXT, "tools": TEXTS, "timeout": NUMBER}
 _REMOTE = {"url": TEXT, "headers": TEXT_TABLE, "tools": TEXTS, "timeout": NUMBER}
+_INPUT = lazy_regex(r"\$\{input:([^{}]+)\}")
 _DEFAULTED = lazy_regex(r"\$\{\w+:-")
 
 
@@ -32,12 +33,23 @@ def read(project: Project, tool: Tool) -> Iterator[Server]:
     for entry in _entries(own):
         is_lost = shared.document is not None and all(server.name != entry.name for server in borrowed)
         yield _hidden(entry, shared) if is_lost and shared.path != own.path else _server(entry)
-    yield from map(servers.in_an_editor, servers.entries(files.at(project, tool, EDITOR_MCP_FILE), "servers"))
+    for entry in servers.entries(files.at(project, tool, EDITOR_MCP_FILE), "servers"):
+        yield entry.ignoring(servers.in_an_editor(entry), _unknown_inputs(entry))
     yield from borrowed
 
 
 def _entries(file: ConfigFile) -> Iterator[Entry]:
     return servers.entries(file, "mcpServers") if "mcpServers" in file.settings else servers.flat_entries(file)
+
+
+def _unknown_inputs(entry: Entry) -> Iterator[Fault]:
+    inputs = entry.file.settings.get("inputs")
+    known = {shapes.text(shapes.table(one).get("id")) for one in (inputs if isinstance(inputs, list) else ())}
+    for keys, text in entry.values(*servers.EXPANDED):
+        if name := next((name for name in _INPUT.findall(text) if name not in known), None):
+            yield Fault(
+                f"finds no input {quote(name)} in this file", "Declare it under `inputs`, or correct its id.", keys
+            )
 
 
 def _hidden(entry: Entry, shared: ConfigFile) -> Server:

@@ -2,6 +2,7 @@
 
 from driftgate.base.wording import words
 from driftgate.model.tool import (
+    SHARED_FILE,
     SHARED_SKILLS,
     AgentFacts,
     Event,
@@ -83,6 +84,7 @@ TOOL = Tool(
     misplaced=(
         Misplaced(".cursor/rules/*.md", ".cursor/rules/*.mdc", ("alwaysApply", "globs", "description")),
         Misplaced(".cursor/hooks/hooks.json", HOOKS_FILE),
+        *(Misplaced(f".cursor/{name}", SHARED_FILE, without=SHARED_FILE) for name in ("rules", "rules.md")),
     ),
     actions={
         "Shell": ("Bash",),

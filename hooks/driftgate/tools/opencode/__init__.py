@@ -42,7 +42,7 @@ TOOL = Tool(
     instructions=InstructionFacts(listing_files=SETTINGS),
     folders={".opencode": _FOLDERS},
     markers=(*SETTINGS, *(f".opencode/{name}" for name in _FOLDERS)),
-    signs=(".opencode",),
+    signs=(".opencode", ".opencode.json"),
     homes={"agent": ".opencode/agents", "command": ".opencode/commands", "mcp": SETTINGS[0]},
     other_homes={"agent": (".opencode/agent",), "command": (".opencode/command",), "skill": (".opencode/skill",)},
     borrowed={"skill": (SHARED_SKILLS, ".claude/skills")},
@@ -50,6 +50,7 @@ TOOL = Tool(
     misplaced=(
         Misplaced(".opencode.json", SETTINGS[0]),
         Misplaced(".opencode/mcp.json", SETTINGS[0]),
+        *(Misplaced(f".opencode/{name}.json", SETTINGS[0], without=SETTINGS[0]) for name in ("config", "settings")),
         Misplaced(".opencode/commands/*.toml", ".opencode/commands/*.md"),
     ),
     relocating_files=SETTINGS,

@@ -88,6 +88,6 @@ def _losses(page: Frontmatter) -> Iterator[Problem]:
         if not is_on and name != name.lower() and name.lower() in (*TOOL.actions, "write")
     ]:
         yield ignored("tools", f"has no tool {names(capitals)}, so that stays on", "Write the name in small letters.")
-    if (model := shapes.text(page.fields.get("model"))) and "/" not in model:
+    if model := prompts.unknown_model(page):
         reason = f"finds no model {quote(model)}, and fails when this agent is used"
         yield ignored("model", reason, "Write `provider/model`, or remove `model` to use the caller's.")

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.base.wording import quote
+from driftgate.formats.frontmatter import Frontmatter
 from driftgate.model.items import Command
+from driftgate.model.problem import Problem
 from driftgate.model.tool import Tool
 from driftgate.project import Project
 from driftgate.tools.opencode import prompts, schema
@@ -18,6 +21,12 @@ def read(project: Project, tool: Tool) -> Iterator[Command]:
         if fatal := prompts.fatal_values(page, schema.COMMAND):
             yield command._replace(is_loaded=False, problems=fatal[:1])
         elif not path.lower().endswith("/readme.md"):
-            yield command
+            yield command._replace(problems=(*command.problems, *_model_problem(page)))
     for name, path, description, body, line, fields in prompts.declared(project, tool, "command", "template"):
         yield Command(tool, name.replace("/", ":"), path, description, body, line, fields, is_loaded=True)
+
+
+def _model_problem(page: Frontmatter) -> Iterator[Problem]:
+    if model := prompts.unknown_model(page):
+        reason, remedy = f"{quote(model)} names no provider", "Write `provider/model`, or remove `model`."
+        yield Problem(reason, remedy, page.lines.get("model"), None, False, "loaded without", "a model to run it")

@@ -39,6 +39,12 @@ def declared(project: Project, tool: Tool, kind: Kind, *body_keys: str) -> Itera
                 yield Declared(name, file.path, description, body, line, fields)
 
 
+def unknown_model(page: Frontmatter) -> str:
+    """Such as Claude Code's `sonnet`."""
+    model = shapes.text(page.fields.get("model"))
+    return "" if "/" in model else model
+
+
 def fatal_values(page: Frontmatter, wanted: Mapping[str, Shape]) -> tuple[Problem, ...]:
     problems = (markdown.wrong_type(page, {key: shape}) for key, shape in wanted.items())
     return tuple(problem._replace(effect="fatal") for problem in problems if problem)

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
 from driftgate.formats import shapes
-from driftgate.formats.shapes import Fault
+from driftgate.formats.launchers import LAUNCHERS
+from driftgate.formats.shapes import WHOLE, Fault
 from driftgate.model.items import Server
 from driftgate.model.tool import Tool
 from driftgate.project import Project
@@ -18,6 +19,7 @@ from driftgate.tools.reading.servers import Entry
 
 _OWN_VARIABLE = lazy_regex(r"(?<!\$)\{env:(\w+)\}")
 _OTHER_VARIABLE = lazy_regex(r"\$\{[A-Za-z_][^{}]*\}|(?<![\w$])\$[A-Z][A-Z0-9_]*\b")
+_LONGEST_IN_SECONDS = 300
 _DISCARDED = {"args": "Add the arguments to the list in `command`.", "env": "Rename it to `environment`."}
 
 
@@ -55,6 +57,13 @@ def _ignored(entry: Entry, usual: Entry, server: Server) -> Iterator[Fault]:
     for key, remedy in _DISCARDED.items():
         if entry.fields.get(key):
             yield Fault(f"ignores `{key}`", remedy, (key,))
+    program, *rest = server.command.split() or [""]
+    if rest and (program in LAUNCHERS or program == "docker"):
+        reason = f"looks for one program named {quote(server.command)}"
+        yield Fault(reason, "Make each word an item of the list in `command`.", ("command",))
+    if WHOLE.holds(timeout := entry.fields.get("timeout", 0)) and timeout <= _LONGEST_IN_SECONDS:
+        reason = f"counts `timeout` in milliseconds, and gives up after {timeout} ms"
+        yield Fault(reason, f"Write {timeout * 1000} instead of {timeout}.", ("timeout",))
     for keys, variable in entry.variables(_OTHER_VARIABLE, "command", "environment", "url", "headers"):
         # A shell or a proxy fills in, by itself, the variables that it is given.
         if keys[0] != "command" or not (usual.has_shell or variable.strip("${}") in server.environment):

@@ -81,6 +81,7 @@ def rule_scope_ignored(project: Project) -> Iterator[Finding]:
         if problem := scope_problem(project, source):
             form = form_of(source)
             effect = "loads it in every conversation" if form.is_on_without_scope else form.without_scope
+            effect = "may not load it at the start" if problem.effect == "may be dropped" else effect
             finding = problem.finding(
                 source.path, f"{problem.reason}, so {form.surface or tool.title} {effect}", tool.name
             )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.analysis.loading.strays import strays
 from driftgate.base.errors import NotApplicable
-from driftgate.base.paths import ancestors, file_name, stem
+from driftgate.base.paths import ancestors, extension, file_name, stem
 from driftgate.base.wording import shell_word
 from driftgate.model.finding import WARN, Finding
 from driftgate.model.tool import Tool
@@ -31,8 +31,9 @@ def file_ignored(project: Project) -> Iterator[Finding]:
     if not judged(project):
         raise NotApplicable
     for tool in judged(project):
-        for place in tool.misplaced:
-            yield from (_misplaced_file(project, tool, path, place.home) for path in strays(project, tool, place))
+        # Of several patterns that match a file, the first says where it belongs.
+        homes = {path: place.home for place in reversed(tool.misplaced) for path in strays(project, tool, place)}
+        yield from (_misplaced_file(project, tool, path, home) for path, home in homes.items())
         if any(form.ignored_keys for form in tool.files) and is_touched(project, *tool.sources("hook", "mcp")):
             yield from _misplaced_keys(project, tool)
 
@@ -52,7 +53,8 @@ def _remedy(project: Project, tool: Tool, path: str, home: str) -> str:
     if "*" not in home:
         return f"Move its content to {home}."
     if home.rpartition("*")[2].count(".") > 1:  # an ending such as `.instructions.md`
-        return f"Move it to {home.replace('*', file_name(path).partition('.')[0])}."
+        action = "Move it to" if extension(path) == extension(home) else "Rewrite it as"
+        return f"{action} {home.replace('*', file_name(path).partition('.')[0])}."
     inner, _, suffix = tool.root.inner(path).split("/", 2)[2].rpartition(".")
     name = file_name(inner)
     if home.endswith(".mdc"):

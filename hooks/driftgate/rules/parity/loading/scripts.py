@@ -26,7 +26,8 @@ def hook_script_missing(project: Project) -> Iterator[Finding]:
 
     The script may be run directly or through an interpreter. A command that first tests for the file is left alone, and
     so is a path that git ignores or that cannot be known from the command's text. Cursor's and Copilot's hooks count,
-    and so do those in the frontmatter of Claude Code's subagents and skills.
+    and so do those in the frontmatter of Claude Code's subagents and skills. A PowerShell script beside one for Bash is
+    a WARN, unless the commit removes it.
 
     Example: `"$CLAUDE_PROJECT_DIR"/scripts/guard.sh` in `.codex/hooks.json`; Codex has no such variable.
 
@@ -86,7 +87,10 @@ def _missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
         else:
             state, remedy = _absence(project, item, run.path)
             cause = f"{quote(run.path)} {state}"
-        yield _finding(project, item, run, f"{item.tool.title} cannot {what}: {cause}", remedy)
+        where = f" on {run.only_on}" if run.only_on else ""
+        finding = _finding(project, item, run, f"{item.tool.title} cannot {what}{where}: {cause}", remedy)
+        # A team may have nobody on that system.
+        yield finding._replace(level=WARN) if run.only_on and run.path not in project.change.removed else finding
 
 
 def _not_executable(project: Project, hook: Hook) -> Iterator[Finding]:

@@ -38,7 +38,7 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
                 faulty.setdefault(skill.path, []).append(skill)
         for command in touched_commands(project, tool):
             for problem in having_effect(command, "loaded without"):
-                message = f"{tool.title} loads this command without {problem.part}: {problem.reason}"
+                message = f"{problem.surface or tool.title} loads this command without {problem.part}: {problem.reason}"
                 problem = problem._replace(related=linked_names(project, command))
                 yield problem.finding(command.path, message, "", command.name)._replace(evidence=(command,))
     yield from (_one_finding(project, views) for views in faulty.values())
