@@ -176,3 +176,13 @@ def test_an_entry_in_opencodes_settings_is_not_rewritten_as_a_page(repo, refused
 def test_a_folder_that_holds_its_own_copies_does_not_port_for_ever(repo):
     repo.commit({".claude/commands/a.md": "A\n", ".opencode/commands/all": Link("../../.claude/commands")})
     assert repo.run("driftgate port --all").code == 0
+
+
+@pytest.mark.parametrize(("target", "home"), [("codex", ".agents"), ("copilot", ".github")])
+@pytest.mark.parametrize("source", [".cursor", ".opencode"])
+def test_a_command_becomes_a_skill_for_a_tool_that_is_named(repo, source, target, home):
+    repo.commit({f"{source}/commands/audit.md": "---\ndescription: Audits.\n---\nAudit it.\n"})
+    assert repo.run(f"driftgate port --all --to {target} --write").code == 0
+    assert b"Audit it." in repo.read(f"{home}/skills/audit/SKILL.md")
+    assert repo.commit().check("parity-check").alarms == []
+    assert "Nothing to write" in repo.run(f"driftgate port --all --to {target}").out

@@ -227,3 +227,32 @@ def test_a_baseline_hides_a_heavy_load_whichever_file_is_the_largest(repo):
     files = {".github/copilot-instructions.md": "Be brief. " * 3000, "CLAUDE.md": "Be exact. " * 2000}
     repo.commit(files).run("driftgate baseline")
     assert repo.commit({"CLAUDE.md": "Be exact. " * 3100}).check("context-check --select context-load").alarms == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".claude/skills/a/SKILL.md", "---\nname: a\ndescription: Checks.\nargument-hint: [a]\n---\nA\n"),
+        (".claude/commands/a.md", "---\nargument-hint: [a]\n---\nA\n"),
+        (".claude/agents/a.md", "---\nname: a\ndescription: Checks.\nskills: a\n---\nA\n"),
+    ],
+)
+def test_an_old_loss_from_anothers_file_stops_no_strict_commit(repo, path, text):
+    command = "parity-check --changed --strict --ignore agent-skill-missing"
+    repo.commit({".github/copilot/settings.json": "{}"})
+    assert repo.stage({path: text}).check(command).code == 1
+    assert repo.commit().stage({path: f"{text}B\n"}).check(command).code == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_in_play"),
+    [
+        (".github/agents/README.md", "About our bots.\n", False),
+        (".github/hooks/package.json", '{"name": "git-hooks"}', False),
+        (".github/agents/a.md", "---\ndescription: Checks.\n---\nA\n", True),
+        (".github/hooks/a.json", '{"hooks": {}}', True),
+    ],
+)
+def test_notes_and_data_put_copilot_not_in_play(repo, path, text, is_in_play):
+    found = repo.commit({path: text, ".claude/commands/git/ci.md": "A\n"}).check().found
+    assert ("WARN command-needs-skill .claude/commands/git/ci.md" in found) == is_in_play

@@ -67,7 +67,7 @@ def _table(lines: Sequence[Line], palette: Palette) -> Iterator[str]:
 
 def _cell(cell: rows.Cell | None) -> tuple[str, str]:
     """Its style and its words."""
-    state, reason, lent = cell or rows.Cell(rows.NOT_APPLICABLE)
+    state, reason, lent, _ = cell or rows.Cell(rows.NOT_APPLICABLE)
     if state == rows.OK and lent:
         return "PASS", "shared"
     return ("PASS", f"as {reason}") if state == rows.COVERED else _CELLS[state]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from driftgate.analysis.loading.roots import workspaces
 from driftgate.analysis.loading.selection import is_touched
-from driftgate.model.items import Hook, having_effect, origin
+from driftgate.model.finding import Finding
+from driftgate.model.items import Hook, Item, having_effect, origin
 from driftgate.model.tool import KINDS, Kind, Tool
 from driftgate.project import Project
 from driftgate.tools import loaded
@@ -39,6 +40,11 @@ def dropped_files(project: Project) -> Iterator[ConfigFile]:
                 usable = (_name(item) for item in lent if _is_usable(tool, item))
                 if file.problems and not _own_names(project, tool, kind).issuperset(usable):
                     yield file
+
+
+def sparing(project: Project, source: Item | ConfigFile, finding: Finding) -> Finding:
+    """Nobody asked to hear what a tool drops from another's files, so an old loss of that kind stops no commit."""
+    return finding._replace(spares_old=source.is_borrowed and project.config.platforms is None)
 
 
 def _is_sound(item: Any) -> bool:

@@ -40,14 +40,17 @@ def _absence(project: Project, tool: Tool, commands: Sequence[Command]) -> Cell:
     name = slug(commands[0].name)
     if not _covered_by_skills(project, tool).isdisjoint((name, *(command.path for command in commands))):
         return Cell(COVERED, "a skill")
+    path = f"{tool.home('command') or tool.home('skill')}/{name}"
     if not tool.home("command") and not any(command.tool.commands.are_skills for command in commands):
-        return Cell(NOT_APPLICABLE)
+        # Among the first three tools, `port --all` goes on writing what it always has.
+        is_new = not (tool.is_original and commands[0].tool.is_original)
+        is_optional = is_new and vacancy(project, path, unmet_need(commands[0], tool)).is_vacant
+        return Cell(NOT_APPLICABLE, is_optional=is_optional)
     if (only := commands[-1].tool).commands.are_skills and name in _covered_by_skills(project, only):
         return Cell(NOT_APPLICABLE)  # that tool's own skill of that name hides it, and has a row of its own
     file = "commands/" + commands[0].name.replace(":", "/")
     if loaded.is_in_a_plugin(project, tool, f"{file}.md", f"{file}.toml", f"skills/{name}/SKILL.md"):
         return IN_A_PLUGIN
-    path = f"{tool.home('command') or tool.home('skill')}/{name}"
     return vacancy(project, path, unmet_need(commands[0], tool))
 
 

@@ -44,6 +44,8 @@ class Cell(NamedTuple):
     """What the tool lacks ("the event SubagentStop"), or what covers the resource ("a skill")."""
     lent: str = ""
     """The file in another tool's place that it gets, or drops."""
+    is_optional: bool = False
+    """No gap, but `port` fills it for a tool that is named with `--to`."""
 
     @property
     def is_vacant(self) -> bool:

@@ -87,7 +87,8 @@ class _Planner:
 
     def _additions(self, view: Project, row: Row) -> Iterator[Step]:
         written: list[str] = []
-        for tool in (tool for tool, cell in row.cells.items() if cell.is_vacant):
+        asked = self._request.targets
+        for tool in (one for one, cell in row.cells.items() if cell.is_vacant or (cell.is_optional and one in asked)):
             is_wanted = tool in (self._request.targets or row.cells) and Step(row, tool).key not in self._steps
             # It may get what was just written for another tool, which the next round shows.
             places = tuple(

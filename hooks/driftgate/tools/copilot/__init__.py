@@ -24,7 +24,7 @@ HOOK_FILES, MCP_FILE, EDITOR_MCP_FILE = ".github/hooks/*.json", ".github/mcp.jso
 VS_CODE, CLOUD = "Copilot in VS Code", "Copilot's cloud agent"
 SETUP = ".github/workflows/copilot-setup-steps.yml"
 _RULES, _PROMPTS = ".github/instructions/*.instructions.md", ".github/prompts/*.prompt.md"
-_AGENTS = ".github/agents/*.agent.md"
+_AGENTS, AGENT_FILES = ".github/agents/*.agent.md", ".github/agents/*.md"
 _LAX = ("comments", "bom", "trailing commas", "empty", "utf-16")
 _SERVERS = FileForm("", ("mcp",), "every MCP server", ("empty", "stray bytes"), is_validated=True, doubts=_LAX)
 _EVENTS = {
@@ -113,9 +113,10 @@ TOOL = Tool(
     folders={".github": ("skills", "agents", "prompts")},
     dropin_places=((BRIDGE, *(f".github/{name}" for name in words("instructions prompts agents skills"))),),
     markers=(
-        *(".github/skills", ".github/agents/*.md", _PROMPTS),
+        *(".github/skills", AGENT_FILES, _PROMPTS),
         *(HOOK_FILES, *SETTINGS, MCP_FILE, EDITOR_MCP_FILE),
     ),
+    doubtful_markers=(AGENT_FILES, HOOK_FILES),
     signs=(SETUP, ".github/copilot", *dict.fromkeys(place.pattern for place in _MISPLACED)),
     homes={"agent": ".github/agents", "hook": ".github/hooks", "mcp": MCP_FILE},
     other_homes={"command": (".github/prompts",)},

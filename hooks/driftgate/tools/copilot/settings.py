@@ -1,18 +1,32 @@
-"""The shapes for which Copilot drops a whole file."""
+"""Whether a project uses Copilot, and the shapes for which it drops a whole file."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import names
 from driftgate.formats import shapes
 from driftgate.formats.document import Document
 from driftgate.formats.shapes import LIST, TABLE, Fault
+from driftgate.model.tool import Tool
 from driftgate.project import Project
+from driftgate.project.documents import glance
 from driftgate.tools.copilot import HOOK_FILES
-from driftgate.tools.reading.files import ConfigFile
 
+if TYPE_CHECKING:
+    from driftgate.tools.reading.files import ConfigFile
+
+_AGENT_KEY = lazy_regex(r"(?m)^(?:name|description|tools):")
 _JOB = "copilot-setup-steps"
+
+
+def is_in_use(project: Project, tool: Tool) -> bool:
+    """These folders also hold notes for people, and git's hooks with their data."""
+    pages = (path for path in project.snapshot.walk(tool.homes["agent"]) if path.endswith(".md"))
+    files = (path for path in project.snapshot.walk(tool.homes["hook"]) if path.endswith(".json"))
+    has_agent = any(path.endswith(".agent.md") or _AGENT_KEY.search(glance(project, path)) for path in pages)
+    return has_agent or any('"hooks"' in glance(project, path) for path in files)
 
 
 def fault(project: Project, file: ConfigFile, document: Document) -> Fault | None:

@@ -181,10 +181,12 @@ def unproven(entry: Entry) -> Server:
 def in_an_editor(entry: Entry) -> Server:
     """As VS Code and its forks read one, with `${env:NAME}` and `${workspaceFolder}`."""
     server = unproven(entry)
+    # Through a link, the file is another tool's too.
+    write = "Write" if entry.file.path == entry.file.place else f"Make {entry.file.place} a file of its own, and write"
     faults = (
         Fault(
             f"is not documented to fill in {quote(found)}",
-            f"Write {quote('${env:' + found[2:].partition(':')[0].rstrip('}') + '}')}.",
+            f"{write} {quote('${env:' + found[2:].partition(':')[0].rstrip('}') + '}')}.",
             keys,
         )
         for keys, found in entry.variables(_SHELL_VARIABLE, *EXPANDED)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.analysis.loading.borrowed import dropped_items
+from driftgate.analysis.loading.borrowed import dropped_items, sparing
 from driftgate.analysis.loading.prompts import linked_names
 from driftgate.analysis.loading.selection import as_shared, having, touched
 from driftgate.analysis.loading.strays import unmarked_agents
@@ -55,7 +55,7 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
             problem = as_shared(project, agent.tool, agent.path, problem)
             fate = "does not start with this agent" if problem.effect == "fatal" else "drops this agent"
             finding = _about(project, agent, problem, f"{fate}: {'; '.join(cause.reason for cause in causes)}")
-            yield finding._replace(evidence=(agent, causes))
+            yield sparing(project, agent, finding._replace(evidence=(agent, causes)))
     for tool in touched(project, "agent"):
         for path in unmarked_agents(project, tool):
             message = f"{tool.title} does not load this as a subagent: it has no frontmatter"

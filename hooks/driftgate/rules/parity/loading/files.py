@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.analysis.loading.borrowed import dropped_files, dropped_items
+from driftgate.analysis.loading.borrowed import dropped_files, dropped_items, sparing
 from driftgate.analysis.loading.selection import as_shared, is_touched, judged, touched_commands
 from driftgate.base.errors import NotApplicable
 from driftgate.model.finding import FAIL, Finding
@@ -42,12 +42,13 @@ def config_unreadable(project: Project) -> Iterator[Finding]:
         ):
             message = f"{problem.speaker(file.tool)} {fate}: {problem.reason}"
             finding = as_shared(project, file.tool, file.path, problem).finding(file.path, message, file.tool.name)
-            yield finding._replace(evidence=(file,))
+            yield sparing(project, file, finding._replace(evidence=(file,)))
     commands = (command for tool in judged(project) for command in touched_commands(project, tool))
     for command in (*commands, *dropped_items(project, "command")):
         for problem in having_effect(command, "dropped", "fatal"):
             fate = "does not start with this command" if problem.effect == "fatal" else "drops this command"
-            yield problem.finding(command.path, f"{command.tool.speaker} {fate}: {problem.reason}", "", command.name)
+            message = f"{command.tool.speaker} {fate}: {problem.reason}"
+            yield sparing(project, command, problem.finding(command.path, message, "", command.name))
 
 
 def _is_for_another(project: Project, tool: Tool, place: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.analysis.loading.borrowed import dropped_items
+from driftgate.analysis.loading.borrowed import dropped_items, sparing
 from driftgate.analysis.loading.selection import touched, touched_hooks
 from driftgate.analysis.tiers import ADAPTER
 from driftgate.base.wording import quote
@@ -69,7 +69,8 @@ def hook_never_fires(project: Project) -> Iterator[Finding]:
             fate = _FATES[problem.effect].format(event=hook.event, quoted=quote(hook.event), reason=problem.reason)
             subject = " ".join(filter(None, (hook.tool.name, hook.event, hook.matcher)))
             subject = hook.tool.name if problem.effect == "all dropped" else subject
-            yield problem.finding(hook.path, f"{hook.tool.speaker} {fate}", subject)._replace(evidence=(hook, problem))
+            finding = problem.finding(hook.path, f"{hook.tool.speaker} {fate}", subject)
+            yield sparing(project, hook, finding._replace(evidence=(hook, problem)))
 
 
 @rule(WARN, regresses=True)

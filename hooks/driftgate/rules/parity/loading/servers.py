@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.analysis.loading.borrowed import dropped_items
+from driftgate.analysis.loading.borrowed import dropped_items, sparing
 from driftgate.analysis.loading.selection import touched
 from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding
@@ -25,7 +25,7 @@ def _reported(project: Project, effect: Effect, wording: str) -> Iterator[Findin
             speaker = problem.speaker(server.tool)
             message = wording.format(tool=speaker, server=quote(server.name), reason=problem.reason)
             finding = problem.finding(server.path, message, f"{server.tool.name} {problem.part}".strip(), server.name)
-            yield finding._replace(evidence=(server,))
+            yield sparing(project, server, finding._replace(evidence=(server,)))
 
 
 @rule(FAIL)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.loading.borrowed import sparing
 from driftgate.analysis.loading.prompts import linked_names, skill_readers
 from driftgate.analysis.loading.selection import touched_commands, touched_skills
 from driftgate.base.errors import NotApplicable
@@ -84,4 +85,5 @@ def _one_finding(project: Project, views: list[Skill]) -> Finding:
     problem = problem._replace(is_sure=_is_fail(project, first))
     finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
     related = (*finding.related, *dict.fromkeys(name for skill in views for name in linked_names(project, skill)))
-    return finding._replace(related=related, covers=tuple(skill.folder for skill in views), evidence=(first,))
+    finding = finding._replace(related=related, covers=tuple(skill.folder for skill in views), evidence=(first,))
+    return sparing(project, first, finding) if all(skill.is_borrowed for skill in views) else finding
