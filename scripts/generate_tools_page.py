@@ -40,7 +40,7 @@ What a tool in play gets from these places is not missing, and `port` does not c
 WARN. Copilot CLI reads `.github/mcp.json` only where there is no `.mcp.json`, and no command in a subfolder."""
 _IN_PLAY = """\
 Any of these puts a tool in play, unless `platforms` is set. An instruction file or a rule file does not. `.mcp.json` \
-alone does not put Claude Code in play where Copilot is."""
+alone does not put Claude Code in play where Copilot is, nor do notes in `.github/agents` put Copilot in play."""
 
 
 def code(names: Iterable[str | None]) -> str:
@@ -162,7 +162,11 @@ def tool_names() -> str:
 
 def render() -> str:
     everyone = (*COMPARED, *OTHERS)
-    misplaced = ([tool.title, code([path]), code([home])] for tool in everyone for path, home, *_ in tool.misplaced)
+    misplaced = (
+        [tool.title, code([place.pattern for place in tool.misplaced if place.home == home]), code([home])]
+        for tool in everyone
+        for home in dict.fromkeys(place.home for place in tool.misplaced)
+    )
     evidence = ([tool.title, *source] for tool in everyone for source in tool.evidence)
     others = {
         "MCP transports": lambda tool: code(tool.servers.transports),
