@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from driftgate.analysis.parity.row import Row, copy_id
+from driftgate.analysis.parity.row import Row, copy_id, is_edited
 from driftgate.base.errors import Unwritable
 from driftgate.base.wording import listed
 from driftgate.commands.port.plan import replacements
 from driftgate.commands.port.request import copies, pointee
 from driftgate.commands.port.step import REFUSED
 from driftgate.model.finding import Finding
-from driftgate.model.items import Item, Skill
+from driftgate.model.items import Item
 from driftgate.project import Project, per_project
 from driftgate.repo.change import Change, pending_change
 from driftgate.repo.changeset import Changeset
@@ -20,7 +20,7 @@ from driftgate.repo.changeset import Changeset
 def skill_drifted(project: Project, finding: Finding, row: Row, edited: Sequence[Item]) -> Changeset | None:
     changed = project if project.change else _uncommitted(project)
     if not project.change:
-        edited = [item for item in row.items if _is_touched(changed, item)]
+        edited = [item for item in row.items if is_edited(changed, item)]
     if len({item.path for item in edited}) != 1 or pointee(project, row, edited[0]):
         return None
     # Copies that differed before may do so on purpose.
@@ -41,11 +41,6 @@ def _uncommitted(project: Project) -> Project:
     """Where no change is named, it is all that is not committed."""
     change = pending_change(project.repository, "HEAD") if project.repository.head else Change()
     return Project(project.snapshot, project.config, change, project.scope, project.options)
-
-
-def _is_touched(project: Project, item: Item) -> bool:
-    paths = project.change.paths
-    return item.path in paths or (isinstance(item, Skill) and paths.holds(project.snapshot.real(item.folder)))
 
 
 agent_drifted = hook_drifted = command_drifted = mcp_drifted = skill_drifted

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from driftgate.analysis.loading.preloads import missing_preloads
 from driftgate.analysis.loading.relocation import may_be_read
 from driftgate.analysis.loading.scripts import missing_scripts, unexecutable_scripts
+from driftgate.base.paths import parent
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import quote
 from driftgate.model.finding import Span
@@ -256,3 +257,10 @@ def is_failing(project: Project, item: Item) -> bool:
     if isinstance(item, Hook) and any(unexecutable_scripts(project, item)):
         return True
     return isinstance(item, (Hook, Server)) and any(missing_scripts(project, item))
+
+
+def is_edited(project: Project, item: Item) -> bool:
+    if isinstance(item, Skill):
+        changed = project.change.paths
+        return any(folder in changed or changed.holds(folder) for folder in (item.folder, parent(item.path)))
+    return item.path in project.change.paths

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from driftgate.analysis import parity
-from driftgate.analysis.parity.row import Pair, Row
+from driftgate.analysis.parity.row import Pair, Row, is_edited
 from driftgate.analysis.parity.selection import about, compared, is_recent, port_command
 from driftgate.base.paths import parent
 from driftgate.base.wording import listed
@@ -88,7 +88,7 @@ def _drifted(project: Project, kind: Kind) -> Iterator[Finding]:
 
 
 def _drift(project: Project, row: Row) -> Finding:
-    edited = [item for item in row.items if _is_edited(project, item)]
+    edited = [item for item in row.items if is_edited(project, item)]
     pair = next((pair for pair in row.drifted if (pair.one in edited) != (pair.other in edited)), row.drifted[0])
     assert pair.difference
     is_one_sided = (pair.one in edited) != (pair.other in edited)
@@ -115,13 +115,6 @@ def _agreed(old: Project, row: Row) -> bool:
         pair for pair in row.drifted if row.kind not in (*pair.one.tool.hearsay_kinds, *pair.other.tool.hearsay_kinds)
     )
     return any(pair.identity in agreeing for pair in known)
-
-
-def _is_edited(project: Project, item: Item) -> bool:
-    if isinstance(item, Skill):
-        changed = project.change.paths
-        return any(folder in changed or changed.holds(folder) for folder in (item.folder, parent(item.path)))
-    return item.path in project.change.paths
 
 
 def _side(item: Item) -> str:
