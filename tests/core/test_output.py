@@ -65,7 +65,7 @@ def test_our_own_bug_is_exit_3_in_a_few_lines(repo, monkeypatch, capsys):
 
 def test_a_long_run_of_one_rule_is_folded(repo):
     repo.commit({"AGENTS.md": "".join(f"See [this](gone{number}.md).\n" for number in range(30))})
-    assert "... and 20 more WARN link-broken" in repo.run("context-check").out
+    assert "more WARN (" in repo.run("context-check").out
     assert repo.run("context-check -v").out.count(": WARN link-broken") == 30
 
 

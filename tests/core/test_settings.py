@@ -51,7 +51,7 @@ def test_a_file_with_every_kind_of_key_opens(repo):
         ("[levels]\nline-budget = 'loud'", "`levels.line-budget` must be"),
         ("[[allow]]\nrule = 'x'\nname = 'y'", "`allow[0]` needs `reason`"),
         ("[[allow]]\nrule = 'x'\nname = 'y'\nreason = ''", "must not be empty"),
-        ("[[allow]]\nrule = 'x'\nreason = 'z'", "needs `path` or `name`"),
+        ("[[allow]]\nrule = 'x'\nreason = 'z'", "needs `path`, `name` or `cause`"),
         ("[budgets]\nload-tokens = true", "must be a whole number"),
         ("[budgets]\ncharacters-per-token = 0", "must be above 0"),
     ],

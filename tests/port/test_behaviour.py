@@ -52,12 +52,11 @@ def test_a_guard_that_works_there_is_ported(repo, ported, script, matcher, targe
 @pytest.mark.parametrize(
     ("event", "name", "script"),
     [
-        ("PreToolUse", "codex-guard.py", "print()\n"),
         ("PreToolUse", "check.sh", BY_COMMAND),
         ("PreToolUse", "bridge.sh", "exec bin/guard.sh\n"),
         ("PermissionRequest", "guard.sh", BY_COMMAND),
     ],
-    ids=["its name", "its text", "an adapter", "another event"],
+    ids=["its text", "an adapter", "another event"],
 )
 def test_a_job_that_the_target_does_gets_no_second_hook(repo, refused, event, name, script):
     theirs = {

@@ -36,7 +36,7 @@ def test_instructions_put_no_tool_in_play(repo, path):
 
 
 def test_each_gets_only_what_it_reads(repo):
-    files = {SKILL: page(), AGENT: page(), ".claude/commands/a.md": "A\n", ".mcp.json": server(command="db")}
+    files = {SKILL: page(), AGENT: page(name="plan"), ".claude/commands/a.md": "A\n", ".mcp.json": server(command="db")}
     repo.commit({**files, CLAUDE_SETTINGS: hook("Stop"), **COPILOT, **CURSOR, **OPENCODE})
     lacking = {kind: [tool for tool, state in row.items() if state == "MISSING"] for kind, row in cells(repo).items()}
     both = ["cursor", "opencode"]

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from itertools import chain
+
 from driftgate.analysis.dropins import is_managed
 from driftgate.analysis.vendored import locked_skill
 from driftgate.base.paths import ancestors, file_name, join, parent, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
 from driftgate.formats import frontmatter
+from driftgate.model.finding import Span
 from driftgate.model.tool import SHARED_FILE
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
@@ -22,8 +26,10 @@ _NOTICE = lazy_regex(
     r"|^Source: \.ruler/"
 )
 _VENDOR_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules"})
-_ATTRIBUTES = ("linguist-generated", "linguist-vendored")
-_RULESYNC = ".rulesync"
+_ATTRIBUTE = lazy_regex(r"([-!])?(linguist-(?:generated|vendored))(?:=(\w+))?")
+_WORD = lazy_regex(r"[\w.-]*[./][\w./-]+")
+_RULER, _RULESYNC = ".ruler", ".rulesync"
+_MAIN_FILES = (SHARED_FILE, *(tool.instructions.bridge for tool in TOOLS))
 _RULESYNC_FOLDERS = {"agents": "subagents", "prompts": "commands", "instructions": "rules"}
 
 
@@ -34,15 +40,20 @@ def foreign_source(project: Project, path: str) -> str | None:
         return f"is installed from {quote(skill.source)}, as {skill.lock.path} records"
     if folder := next((above for above in ancestors(path) if file_name(above) in _VENDOR_FOLDERS), None):
         return f"is a copy of somebody else's work, as it lies in {folder}"
-    if not project.snapshot.is_link(path):
-        if notice := _notice(glance(project, path)):
-            return f"is generated, and says {quote(notice)}"
-        if path.endswith((".md", ".mdc", "rules")) and is_managed(project, path):
-            return "is a drop-in that a dependency ships"
-    if source := _rulesync_source(project, path):
+    if not project.snapshot.is_link(path) and is_dropin(project, path):
+        return "is a drop-in that a dependency ships"
+    return generator(project, path) or _marked(project, path, "linguist-vendored")
+
+
+@per_project
+def generator(project: Project, path: str) -> str | None:
+    """As `foreign_source`, for a file that the project itself can write anew."""
+    notice = None if project.snapshot.is_link(path) else _notice(glance(project, path))
+    if notice and not is_dropin(project, path):
+        return f"is generated, and says {quote(notice)}"
+    if source := _rulesync_source(project, path) or _ruler_source(project, path):
         return f"is generated from {source}"
-    attribute = _attribute(project, path)
-    return attribute and f"is marked `{attribute}` in .gitattributes"
+    return _marked(project, path, "linguist-generated")
 
 
 def _notice(text: str) -> str | None:
@@ -68,23 +79,71 @@ def _rulesync_source(project: Project, path: str) -> str | None:
     if folder in TOOL_FOLDERS and rest:
         own = rest if kind == "skills" else join(parent(rest), f"{stem(rest).partition('.')[0]}.md")
         names.append(f"{_RULESYNC_FOLDERS.get(kind, kind)}/{own}")
-    if inner in (SHARED_FILE, *(tool.instructions.bridge for tool in TOOLS)):
+    if inner in _MAIN_FILES:
         names.append("rules")
     forms = (form for tool in TOOLS for form in tool.files if form.path == inner)
     names += ({"hook": "hooks.json", "mcp": "mcp.json"}.get(kind, "") for form in forms for kind in form.kinds)
     return next(filter(project.snapshot.exists, (join(top, f"{_RULESYNC}/{name}") for name in names if name)), None)
 
 
-def _attribute(project: Project, path: str) -> str | None:
-    git = project.repository.git
-    if not (git and any(_mentions_linguist(project, folder) for folder in ancestors(path))):
+def _ruler_source(project: Project, path: str) -> str | None:
+    """Only some of that generator's files have a notice; each instruction file starts as one of its sources does."""
+    folder = join(parent(path), _RULER)
+    if file_name(path) not in _MAIN_FILES or not project.snapshot.is_folder(folder):
         return None
-    fields = (git.ask("check-attr", "-z", *_ATTRIBUTES, "--", path) or "").split("\0")
-    return next(
-        (name for name, value in zip(fields[1::3], fields[2::3], strict=True) if value in ("set", "true")), None
-    )
+    text = glance(project, path)
+    starts = (glance(project, name).strip() for name in project.snapshot.walk(folder) if name.endswith(".md"))
+    return folder if any(start and start in text for start in starts) else None
+
+
+def _marked(project: Project, path: str, attribute: str) -> str | None:
+    states = [
+        is_set
+        for folder in reversed(list(ancestors(path)))
+        for covers, name, is_set in _markings(project, folder)
+        if name == attribute and covers(path.removeprefix(join(folder, "")))
+    ]
+    return f"is marked `{attribute}` in .gitattributes" if states and states[-1] else None
 
 
 @per_project
-def _mentions_linguist(project: Project, folder: str) -> bool:
-    return any(map(glance(project, join(folder, ".gitattributes")).__contains__, _ATTRIBUTES))
+def _markings(project: Project, folder: str) -> list[tuple[Callable[[str], bool], str, bool]]:
+    """Read from the snapshot: `git check-attr` would cost a process a file, and read unstaged edits."""
+    path = join(folder, ".gitattributes")
+    text = glance(project, path) if project.snapshot.is_file(path) else ""
+    lines = [line.split() for line in text.split("\n") if "linguist-" in line]
+    if not lines:
+        return []
+    from driftgate.formats.globs import gitignore_matcher
+
+    return [
+        (gitignore_matcher([pattern]), found[2], not found[1] and found[3] in (None, "true"))
+        for pattern, *attributes in lines
+        for found in filter(None, map(_ATTRIBUTE.fullmatch, attributes))
+        if not pattern.startswith("#")
+    ]
+
+
+def is_dropin(project: Project, path: str) -> bool:
+    return path.endswith((".md", ".mdc", "rules")) and is_managed(project, path)
+
+
+def source_line(project: Project, path: str, number: int) -> Span | None:
+    """Where the repository holds the text that a generator has copied to this line."""
+    wanted = "".join(glance(project, path).split("\n")[number - 1 : number]).strip()
+    for source in _sources(project, path) if wanted else ():
+        lines = [line.strip() for line in glance(project, source).split("\n")]
+        if wanted in lines:
+            return Span(source, lines.index(wanted) + 1)
+    return None
+
+
+@per_project
+def _sources(project: Project, path: str) -> list[str]:
+    """The files that its notice names, and those of the generators that keep a folder."""
+    snapshot, text = project.snapshot, glance(project, path)
+    named = (word.rstrip("./") for word in _WORD.findall(_notice(text) or ""))
+    places = [join(folder, name) for name in (*named, _RULER, _RULESYNC) if name for folder in ancestors(path)]
+    places = [_rulesync_source(project, path) or "", *places]
+    files = ([one] if snapshot.is_file(one) else snapshot.walk(one) for one in places if one and snapshot.exists(one))
+    return [name for name in dict.fromkeys(chain.from_iterable(files)) if snapshot.real(name) != path]

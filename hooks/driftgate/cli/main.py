@@ -30,6 +30,7 @@ COMMANDS = {
     "port": "write one tool's resource in another tool's form; a diff unless --write",
     "init": "add the hook to the repository's hook runner, or to a coding agent",
     "agent-hook": "tell a coding agent what its uncommitted edits broke; `init --agent` registers it",
+    "allow": "record a deliberate difference and its reason in the settings",
     "baseline": "record today's findings, so that only new ones are reported",
     "explain": "show one rule's page, or list the rules",
 }

@@ -31,7 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     tools: dict[str, Any] = {"choices": names, "metavar": "TOOL"}
     parser.add_argument("kind", nargs="?", metavar="KIND", help=", ".join(KINDS))
     parser.add_argument("name", nargs="?", metavar="NAME", help="as `driftgate parity` shows it")
-    parser.add_argument("--all", action="store_true", help="add all that is missing; replace nothing")
+    parser.add_argument(
+        "--all", action="store_true", help="add all that is missing, or all of one KIND; replace nothing"
+    )
     parser.add_argument("--from", dest="source", help="the tool whose copy is right; it replaces drifted ones", **tools)
     parser.add_argument("--to", action="append", help=f"{listed(names, 'or')}; repeats; default: all in play", **tools)
     parser.add_argument("--write", action="store_true", help="write the files, instead of showing a diff")
@@ -77,7 +79,7 @@ def _next_step(project: Project, new_tools: Sequence[Tool]) -> str:
 
 
 def _request(args: argparse.Namespace) -> Request:
-    if args.all == (args.kind is not None) or (args.name is None and not args.all):
+    if args.all == (args.name is not None):
         raise UsageError("give either --all, or a KIND and a NAME; see `driftgate port --help`")
     if args.kind not in (None, *KINDS):
         raise UsageError(f"KIND is one of {', '.join(KINDS)}")

@@ -18,6 +18,8 @@ from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, catalogue
 from driftgate.rules.rule import Leftovers, Rule
 
 PASS, NOT_APPLICABLE, SKIPPED = "PASS", "n/a", "skipped"
+_HOOKS_FOR_ANY_FILE = ("parity-check", "context-check")
+"""The others judge files that no generator writes."""
 
 
 class Outcome(NamedTuple):
@@ -77,7 +79,11 @@ def run(
             results += found
     if project.snapshot.origin == "index":
         results = [_with_staging_hint(project, result) for result in results]
-    return Report(in_order(results), outcomes, project.scope.is_everything)
+    if results:
+        from driftgate.engine.causes import with_causes
+
+        results = with_causes(in_order(results))
+    return Report(results, outcomes, project.scope.is_everything)
 
 
 def _with_staging_hint(project: Project, result: Result) -> Result:
@@ -108,6 +114,7 @@ class _Judge:
         self._baseline = recorded
         self._suppressions = Suppressions(project)
         self._completed: set[str] = set()
+        self._accepted: set[str] = set()
         self._parents = Parents(project)
         # Any finding can come of a path that is no longer ignored.
         self._seen = project.in_full() if unignores(project) else project
@@ -126,6 +133,8 @@ class _Judge:
             state = NOT_APPLICABLE
         except Skipped as skipped:
             state, reason = SKIPPED, str(skipped)
+        # One more finding of a choice that the baseline has is not new.
+        results = [one for one in results if one.level == FAIL or one.cause.id not in self._accepted]
         if state != SKIPPED:
             self._completed.add(entry.id)
         if results:
@@ -154,8 +163,14 @@ class _Judge:
         remedy = (regression and finding.regression_remedy) or finding.remedy
         finding = finding._replace(message=message, remedy=redact(remedy))
         result = Result(entry.id, entry.hook, self._level(entry, rule, finding, regression), finding, regression)
-        if self._suppressions.hide(result) or self._baseline.hide(result):
+        if self._is_hidden(result) or self._is_old_news(result):
             return None
+        if entry.hook in _HOOKS_FOR_ANY_FILE:
+            from driftgate.engine.foreign import at_source
+
+            if not (moved := at_source(project, finding, is_prose=rule.is_prose)):
+                return None
+            finding, result = moved, result._replace(finding=moved)
         if finding.level_if_new and entry.id not in project.config.levels:
             result = result._replace(level=finding.level_if_new)
         if self._only_new and not regression:
@@ -170,6 +185,20 @@ class _Judge:
             if is_in_scope and not would_stop
             else None
         )
+
+    def _is_hidden(self, result: Result) -> bool:
+        if self._suppressions.hide(result):
+            return True
+        is_recorded = self._baseline.hide(result)
+        if is_recorded and result.cause.is_choice:
+            self._accepted.add(result.cause.id)
+        return is_recorded
+
+    def _is_old_news(self, result: Result) -> bool:
+        project, was_known = self._project, result.finding.was_known
+        if not was_known or result.level == FAIL or project.scope.is_everything or not project.change:
+            return False
+        return any(map(was_known, project.parents))
 
     def _is_regression(self, finding: Finding) -> bool:
         change = self._project.change

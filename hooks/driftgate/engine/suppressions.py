@@ -42,9 +42,11 @@ class Suppressions:
     def _allowing(self, result: Result) -> Iterator[Suppression]:
         finding = result.finding
         paths = (*(place.path for place in finding.places), *finding.covers)
-        for name in {None, finding.name}:
+        for name in {None, finding.name, finding.stored_name or None}:
             for one in self._by_name.get((result.rule, name), ()):
-                if one.allow and (one.allow.path is None or any(map(_path_matcher(one.allow.path), paths))):
+                allow = one.allow
+                is_of_cause = allow and allow.cause in (None, result.cause.id)
+                if allow and is_of_cause and (allow.path is None or any(map(_path_matcher(allow.path), paths))):
                     yield one
 
     def _ignoring(self, result: Result) -> Iterator[Suppression]:

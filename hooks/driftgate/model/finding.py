@@ -24,6 +24,19 @@ class Span(NamedTuple):
     line: int | None = None
 
 
+class Cause(NamedTuple):
+    """What several findings have in common, so that one action resolves them."""
+
+    id: str
+    summary: str = ""
+    """With `remedy`, it is shown in place of two or more findings' own words."""
+    remedy: str = ""
+    fewest: int = 2
+    """Fewer findings than this are a coincidence."""
+    is_choice: bool = False
+    """A team may well want it. Its id is stable, and whoever accepts it accepts its later findings too."""
+
+
 class Finding(NamedTuple):
     path: str
     """Relative to the root, or `~/...` under --home."""
@@ -59,11 +72,21 @@ class Finding(NamedTuple):
     """For one that the baseline does not list."""
     evidence: tuple[Any, ...] | None = None
     """What the rule saw, as arguments for its fixer in `fixes/`."""
+    cause: Cause | None = None
+    """Where the rule names none, the engine finds it."""
+    details: tuple[str, ...] = ()
+    """Lines to show under the message, such as those in which two copies differ."""
+    was_known: Callable[[Any], bool] | None = None
+    """Whether an earlier project had this cause, and no less of it; if so, the commit is not told again."""
+    stored_name: str = ""
+    """What baselines have in place of `name`."""
+    generated: str = ""
+    """The generated file in which it was found, where `path` is that file's source."""
 
     @property
     def key(self) -> str:
         """Tells the findings of one rule and path apart, whatever their lines."""
-        subject = " ".join(filter(None, (self.name, self.subject)))
+        subject = " ".join(filter(None, (self.stored_name or self.name, self.subject)))
         return subject or "".join(char for char in self.message if not char.isdigit())
 
     @property
@@ -89,7 +112,11 @@ class Result(NamedTuple):
     @property
     def identity(self) -> tuple[str, str, str]:
         """Rule, path and subject: the same after lines move or their neighbours change."""
-        return self.rule, self.finding.path, self.finding.key
+        return self.rule, self.finding.generated or self.finding.path, self.finding.key
+
+    @property
+    def cause(self) -> Cause:
+        return self.finding.cause or Cause(f"{self.rule}:{self.finding.path}:{self.finding.line or 1}")
 
     def with_fix(self, fix: Changeset | None) -> Result:
         return self._replace(finding=self.finding._replace(fix=fix))

@@ -26,6 +26,7 @@ class Allow(NamedTuple):
     reason: str
     path: str | None = None
     name: str | None = None
+    cause: str | None = None
 
 
 class Suppression(NamedTuple):
@@ -36,4 +37,4 @@ class Suppression(NamedTuple):
 
     @property
     def target(self) -> str:
-        return f" for {quote(self.allow.name or self.allow.path or '')}" if self.allow else ""
+        return f" for {quote(self.allow.name or self.allow.cause or self.allow.path or '')}" if self.allow else ""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from driftgate.base.record import NamedTuple
 from driftgate.formats.shapes import Corrections, Fault
-from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.model.tool import Tool
 
 Effect = Literal[
@@ -46,6 +46,8 @@ class Problem(NamedTuple):
     corrections: Corrections = ()
     surface: str = ""
     """The one that it is about, if not the tool's usual one."""
+    is_harmless: bool = False
+    """Nothing is lost by it."""
 
     @classmethod
     def of(cls, fault: Fault, line: int | None, effect: Effect = "dropped") -> Problem:
@@ -62,7 +64,7 @@ class Problem(NamedTuple):
         return self._replace(corrections=((old, new),)) if new else self
 
     def finding(self, path: str, message: str, subject: str, name: str | None = None) -> Finding:
-        """A doubt makes it a WARN."""
+        """A doubt makes it a WARN, and harmlessness an INFO."""
         place = (self.line, self.column, self.related)
         finding = Finding(self.elsewhere or path, message, self.remedy, *place, label=self.label, name=name)
-        return finding._replace(subject=subject, level=None if self.is_sure else WARN)
+        return finding._replace(subject=subject, level=INFO if self.is_harmless else None if self.is_sure else WARN)

@@ -223,6 +223,10 @@ class ServerFacts(NamedTuple):
     """In those names."""
     is_matchable: bool = True
     """A hook's matcher can select the actions of one server."""
+    inherits_environment: bool = True
+    """A server gets the variables of the shell that started the tool, listed or not."""
+    withholds_secrets: bool = False
+    """But for those with a name such as TOKEN."""
 
     @property
     def action_form(self) -> str:

@@ -10,6 +10,7 @@ from driftgate.base.wording import counted
 from driftgate.engine import Report
 from driftgate.model.finding import Result
 from driftgate.output import text
+from driftgate.output.causes import location
 from driftgate.output.terminal import Palette, inert
 
 
@@ -37,7 +38,7 @@ def _line(result: Result, is_written: bool, palette: Palette) -> str:
     finding = result.finding
     verb = "fixed" if is_written else "would fix"
     what = finding.remedy if is_written or not finding.fix else redact(finding.fix.title)
-    place = text.location(finding.path, finding.line or 1, finding.column or 1)
+    place = location(finding.path, finding.line or 1, finding.column or 1)
     return f"{place}: {palette.paint('PASS', verb)} {result.rule} {inert(what)}"
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from driftgate.engine import Report
 from driftgate.model.finding import FAIL, INFO, WARN, Result
+from driftgate.output.causes import location
 from driftgate.output.terminal import inert
-from driftgate.output.text import location, totals
+from driftgate.output.text import totals
 
 _COMMANDS = {FAIL: "error", WARN: "warning", INFO: "notice"}
 
@@ -21,7 +22,12 @@ def _annotation(result: Result) -> str:
     finding = result.finding
     properties = {"file": finding.path, "line": finding.line, "col": finding.column, "title": result.rule}
     given = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
-    lines = [finding.message, finding.remedy, *(f"See {location(*place)}" for place in finding.related)]
+    lines = [
+        finding.message,
+        *finding.details,
+        finding.remedy,
+        *(f"See {location(*place)}" for place in finding.related),
+    ]
     return f"::{_COMMANDS[result.level]} {given}::{'%0A'.join(map(_data, lines))}"
 
 

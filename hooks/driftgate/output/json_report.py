@@ -46,6 +46,8 @@ def _finding(result: Result) -> dict[str, Any]:
         "column": finding.column,
         "message": finding.message,
         "remedy": finding.remedy,
+        "details": finding.details,
+        "cause": result.cause.id,
         "label": finding.label,
         "name": finding.name,
         "fixed": result.fixed,

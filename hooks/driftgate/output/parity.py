@@ -10,10 +10,10 @@ from typing import Any
 from driftgate.analysis.parity import row as rows
 from driftgate.base.wording import counted
 from driftgate.commands.parity import CONFIGURED, NOT_CONFIGURED, SKILLS_ONLY, Line, Matrix
-from driftgate.model.finding import Result
+from driftgate.model.finding import FAIL, Result
+from driftgate.output.causes import by_cause, location, members, words_for
 from driftgate.output.json_report import FORMAT_VERSION, dumps
 from driftgate.output.terminal import Palette, inert
-from driftgate.output.text import location
 from driftgate.tools import BY_NAME
 
 _STANDINGS = {CONFIGURED: "configured", SKILLS_ONLY: "skills only, from .agents/skills"}
@@ -86,15 +86,20 @@ def _tally(line: Line) -> str:
 
 def _steps(results: Sequence[Result], palette: Palette, verbose: bool) -> Iterator[str]:
     number = 0
-    for (level, rule), group in groupby(results, lambda result: (result.level, result.rule)):
-        run = list(group)
-        shown = run if verbose or len(run) <= _ACTIONS_OF_ONE_RULE + 1 else run[:_ACTIONS_OF_ONE_RULE]
-        for finding in (result.finding for result in shown):
+    groups = [[result] for result in results] if verbose else by_cause(results)
+    for (level, rule), of_rule in groupby(groups, lambda group: (group[0].level, group[0].rule)):
+        run = list(of_rule)
+        shown = run if verbose or level == FAIL or len(run) <= _ACTIONS_OF_ONE_RULE + 1 else run[:_ACTIONS_OF_ONE_RULE]
+        for group in shown:
             number += 1
-            place = location(finding.path, finding.line)
+            finding, (message, remedy) = group[0].finding, words_for(group)
             label = f" [{finding.label}]" if finding.label else ""
-            yield f"{number:4}. {palette.paint(level, level)} {place}: {inert(finding.message)}{label}"
-            yield f"      {inert(finding.remedy)}"
+            place = location(finding.path, finding.line)
+            yield f"{number:4}. {palette.paint(level, level)} {place}: {inert(message)}{label}"
+            yield from (f"        {inert(line)}" for line in finding.details if message == finding.message)
+            yield f"      {inert(remedy)}"
+            if len(group) > 1:
+                yield palette.paint("dim", f"      {members(group)}")
         if len(shown) < len(run):
             yield palette.paint("dim", f"      ... and {len(run) - len(shown)} more {rule}; -v lists them all")
     if sum(" --to " in result.finding.remedy for result in results) > 1:
@@ -132,4 +137,4 @@ def _row(line: Line) -> dict[str, Any]:
 
 def _action(result: Result) -> dict[str, Any]:
     details = {key: getattr(result.finding, key) for key in ("label", "path", "line", "message", "remedy")}
-    return {"level": result.level, "rule": result.rule, **details}
+    return {"level": result.level, "rule": result.rule, **details, "cause": result.cause.id}

@@ -16,8 +16,8 @@ from driftgate.base.errors import Refused
 from driftgate.engine import Report
 from driftgate.formats.text import BOM
 from driftgate.model.finding import FAIL, INFO, WARN, Result
+from driftgate.output.causes import location
 from driftgate.output.json_report import dumps
-from driftgate.output.text import location
 from driftgate.repo.git import encode_path
 from driftgate.repo.repository import Repository, discover
 from driftgate.rules import catalogue
@@ -112,7 +112,7 @@ def _result(result: Result, rule_index: int, source: Callable[[str], _Source]) -
     related = list(enumerate(finding.related, 1))
     # GitHub shows a related location only where the message links to it.
     links = ", ".join(f"[{location(*place).translate(_ESCAPES)}]({number})" for number, place in related)
-    text = f"{finding.message}. {finding.remedy}".translate(_ESCAPES)
+    text = "\n".join((f"{finding.message}. {finding.remedy}", *finding.details)).translate(_ESCAPES)
     return {
         "ruleId": result.rule,
         "ruleIndex": rule_index,

@@ -2,36 +2,73 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from driftgate.base.wording import counted
 from driftgate.engine import Report
-from driftgate.model.finding import FAIL, WARN, Result
+from driftgate.model.finding import FAIL, INFO, WARN, Result, severity
+from driftgate.output.causes import Group, block, by_cause
 from driftgate.output.terminal import Palette, inert
 
-_SHOWN_OF_ONE_RULE = 10
-_SHOWN_RELATED = 5
+_MOST_LINES = 60
+"""Of a report, apart from its FAILs and what was fixed."""
 
 
 def render(report: Report, palette: Palette, *, verbose: bool, fix_command: str = "") -> Iterator[str]:
     shown = [result for result in report.results if verbose or result.needs_attention]
-    for hook in dict.fromkeys(outcome.hook for outcome in report.outcomes.values()):
-        results = [result for result in shown if result.hook == hook]
-        if results or verbose:
-            yield palette.paint("bold", hook)
-            yield from _findings(results, palette, fold=not verbose)
-            if verbose:
-                yield from _outcomes(report, hook, palette)
-            yield ""
-    if report.is_whole and not verbose:
-        yield from skipped(report)
-    if fix_command:
-        yield from _fixable(shown, fix_command)
+    closing = [*(skipped(report) if report.is_whole and not verbose else ())]
+    closing += _next_steps(shown, fix_command, report.is_whole) if fix_command else ()
+    if verbose:
+        yield from _with_headings([[result] for result in shown], palette)
+        yield from _outcomes(report, palette)
+    else:
+        groups = by_cause(shown)
+        urgent = [group for group in groups if group[0].level == FAIL or group[0].fixed]
+        others = [group for group in groups if not (group[0].level == FAIL or group[0].fixed)]
+        kept, left = _what_fits(others, _MOST_LINES - len(closing) - 1, palette)
+        yield from _with_headings([*urgent, *kept], palette)
+        if left:
+            yield palette.paint("dim", _left_out(left))
+    yield from closing
     yield totals(report)
 
 
-def _fixable(results: list[Result], command: str) -> Iterator[str]:
+def _what_fits(groups: list[Group], room: int, palette: Palette) -> tuple[list[Group], list[Group]]:
+    """The rules take turns, so that the commonest does not push the others out."""
+    turns: Counter[str] = Counter()
+    ranks = []
+    for index, group in enumerate(groups):
+        turns[group[0].rule] += 1
+        ranks.append((turns[group[0].rule], index))
+    room -= 2 * len({group[0].hook for group in groups}) + 1  # the headings, and the line on what is left out
+    chosen = set()
+    for _, index in sorted(ranks):
+        room -= len(list(block(groups[index], palette)))
+        if room < 0:
+            break
+        chosen.add(index)
+    return [groups[index] for index in sorted(chosen)], [one for index, one in enumerate(groups) if index not in chosen]
+
+
+def _left_out(groups: list[Group]) -> str:
+    counts = Counter(result.rule for group in groups for result in group)
+    rules = ", ".join(f"{count} {rule}" for rule, count in counts.most_common())
+    return f"... and {counts.total()} more WARN ({rules}); -v lists them all"
+
+
+def _with_headings(groups: list[Group], palette: Palette) -> Iterator[str]:
+    gravest_first = sorted(groups, key=lambda group: -severity(group[0].level))
+    for hook, run in groupby(gravest_first, lambda group: group[0].hook):
+        yield palette.paint("bold", hook)
+        for group in run:
+            yield from block(group, palette)
+        yield ""
+
+
+def _next_steps(results: list[Result], command: str, is_whole: bool) -> Iterator[str]:
+    left = [result for result in results if not result.fixed and result.level != INFO]
     fixes = [result.finding.fix for result in results if result.finding.fix and not result.fixed]
     safe = sum(fix.is_safe for fix in fixes)
     if safe:
@@ -39,6 +76,10 @@ def _fixable(results: list[Result], command: str) -> Iterator[str]:
         yield inert(f"`{command}` can fix {counted(safe, 'finding')}{more}.")
     elif fixes:
         yield inert(f"`{command} --unsafe` can fix {counted(len(fixes), 'finding')}.")
+    if is_whole and (gaps := sum(" --to " in result.finding.remedy for result in left)) > 1:
+        yield f"`driftgate port --all` shows how it would close {counted(gaps, 'gap')} between the tools."
+    if is_whole and len(left) > safe:
+        yield "`driftgate baseline` accepts what is left, so that only new findings are reported."
 
 
 def skipped(report: Report) -> list[str]:
@@ -55,36 +96,10 @@ def totals(report: Report) -> str:
     return f"{report.count(FAIL)} FAIL, {report.count(WARN)} WARN, {report.passed} PASS"
 
 
-def location(path: str, line: int | None = None, column: int | None = None) -> str:
-    return inert(":".join(str(part) for part in (path, line, line and column) if part))
-
-
-def _findings(results: list[Result], palette: Palette, *, fold: bool) -> Iterator[str]:
-    for (level, rule), group in groupby(results, lambda result: (result.level, result.rule)):
-        run = list(group)
-        # A fix is never folded away: its line says what was written, and where the backup is.
-        folds = fold and len(run) > _SHOWN_OF_ONE_RULE + 1
-        kept = [one for index, one in enumerate(run) if not folds or index < _SHOWN_OF_ONE_RULE or one.fixed]
-        for result in kept:
-            yield from _finding(result, palette)
-        if len(kept) < len(run):
-            yield palette.paint("dim", f"... and {len(run) - len(kept)} more {level} {rule}; -v lists them all")
-
-
-def _finding(result: Result, palette: Palette) -> Iterator[str]:
-    finding = result.finding
-    place = location(finding.path, finding.line or 1, finding.column or 1)
-    cause = " (caused by this change)" if result.regression else ""
-    yield f"{place}: {palette.paint(result.level, result.level)} {result.rule} {inert(finding.message)}{cause}"
-    yield f"  {palette.paint('PASS', 'fixed:') if result.fixed else 'fix:'} {inert(finding.remedy)}"
-    if finding.related:
-        places = [location(*place) for place in finding.related[:_SHOWN_RELATED]]
-        more = len(finding.related) - len(places)
-        yield palette.paint("dim", f"  see: {', '.join(places)}{f' and {more} more' if more else ''}")
-
-
-def _outcomes(report: Report, hook: str, palette: Palette) -> Iterator[str]:
-    for rule, outcome in report.outcomes.items():
-        if outcome.hook == hook:
+def _outcomes(report: Report, palette: Palette) -> Iterator[str]:
+    for hook, outcomes in groupby(report.outcomes.items(), lambda entry: entry[1].hook):
+        yield palette.paint("bold", f"Rules of {hook}")
+        for rule, outcome in outcomes:
             reason = f" ({inert(outcome.reason)})" if outcome.reason else ""
             yield f"  {palette.paint(outcome.state, outcome.state.ljust(7))} {rule}{reason}"
+        yield ""

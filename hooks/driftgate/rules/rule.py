@@ -21,11 +21,13 @@ class Rule(NamedTuple):
     regresses: bool
     """Its findings carry `was_sound`, and become a FAIL when the pending change causes them."""
     judges_leftovers: bool = False
+    is_prose: bool = False
+    """It judges what a text says, which in a generated or installed file is its author's business."""
 
 
-def rule(level: Level, *, regresses: bool = False) -> Callable[[Check], Rule]:
+def rule(level: Level, *, regresses: bool = False, is_prose: bool = False) -> Callable[[Check], Rule]:
     """Declare a rule. The function's name is its id with underscores; its docstring is its page."""
-    return lambda check: Rule(level, check, regresses)
+    return lambda check: Rule(level, check, regresses, is_prose=is_prose)
 
 
 class Leftovers(NamedTuple):

@@ -22,6 +22,7 @@ from driftgate.analysis.parity.row import (
     place_of,
     vacancy,
 )
+from driftgate.base.paths import file_name
 from driftgate.model.items import Agent
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
@@ -32,7 +33,7 @@ from driftgate.tools import loaded
 def rows(project: Project, root: Root) -> Iterator[Row]:
     agents = [agent for agent in offered(project, root, "agent") if agent.is_compared]
     compare, declared = (
-        pairwise(partial(_difference, project)),
+        pairwise(partial(_differences, project)),
         {slug(one.name) for one in agents if not one.other_name},
     )
 
@@ -52,17 +53,17 @@ def _absence(project: Project, tool: Tool, agents: Sequence[Agent]) -> Cell:
         name in (slug(one.name), slug(one.other_name)) for one in loaded.agents(project, tool) if not one.is_compared
     ):
         return Cell(COVERED, "a mode")
+    if any(slug(file_name(folder)) == name for folder in loaded.skill_folders(project, tool)):
+        return Cell(COVERED, "a skill")
     home = tool.home("agent")
     return vacancy(project, f"{home}/{name}", unmet_need(agents[0], tool) if home else "subagents")
 
 
-def _difference(project: Project, one: Agent, other: Agent) -> Difference | None:
-    text = prompts.description_difference(one, other) or prompts.body_difference(project, one, other, "instructions")
-    if text and not prompts.is_pointer_between(project, one, other):
-        return text
+def _differences(project: Project, one: Agent, other: Agent) -> Iterator[Difference]:
+    texts = prompts.description_difference(one, other), prompts.body_difference(project, one, other, "instructions")
+    yield from prompts.unless_pointer(project, one, other, filter(None, texts))
     for power, freer in differing_powers(one, other):
-        return Difference(f"its tools: it may {power} only in {freer.tool.title}", place_of(one), place_of(other))
-    return None
+        yield Difference(f"its tools: it may {power} only in {freer.tool.title}", place_of(one), place_of(other))
 
 
 def differing_powers(one: Agent, other: Agent) -> Iterator[tuple[str, Agent]]:

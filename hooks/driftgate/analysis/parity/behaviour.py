@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import dropwhile
 
 from driftgate.analysis.parity.meaning import base_name, neutral, slug
+from driftgate.base import wording
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats import file_types, shell_words
@@ -27,6 +28,14 @@ _VERBS = frozenset({"run", "exec", "dlx", "x"})
 _KEYWORDS = frozenset({"fi", "done", "esac", "exec"})
 # What prepares, guards or answers for a hook's real work.
 _SCAFFOLDING = frozenset({"cd", "[", "[[", "test", "command", "which", "exit", "true", ":", "set", "echo", "printf"})
+_LEAD_INS = frozenset(wording.words("if then else elif do while ! { xargs env npx bunx uvx pnpm yarn"))
+_PLUMBING = (
+    _SCAFFOLDING | _LEAD_INS | {*wording.words("jq grep egrep cat read sed awk tr cut head tail case for in shell tee")}
+)
+_EMPTY_WORDS = frozenset(
+    wording.words("tool hook hooks pre post before after on use run check script event the for sh py js")
+)
+_WHO_CALLS = lazy_regex(r"--(?:platform|harness|agent|provider|client|host|runtime|event)")
 
 
 class Behaviour(NamedTuple):
@@ -37,6 +46,11 @@ class Behaviour(NamedTuple):
     arguments: tuple[str, ...]
     written: str
     """The arguments as they are written."""
+
+    @property
+    def job(self) -> set[str]:
+        """The words of its name that say what it does."""
+        return set(self.program.split("-")) - _EMPTY_WORDS
 
 
 def behaviour(project: Project, hook: Hook) -> Behaviour:
@@ -62,6 +76,22 @@ def installer(project: Project, hook: Hook) -> str | None:
     words = neutral(found.written).split()
     is_addressed = not hook.script and not _CALLERS.isdisjoint(words[:-1])
     return found.program if is_addressed and not any(word.startswith("-") for word in words) else None
+
+
+def short_name(project: Project, hook: Hook) -> str:
+    """For an inline command, the program that does the work, and not the one that reads the input for it."""
+    label = behaviour(project, hook).label
+    if label not in _PLUMBING and _NAME.fullmatch(label):
+        return label
+    starts = (dropwhile(lambda word: word in _LEAD_INS or word[:1] == "-", words) for words in _commands(hook.command))
+    programs = (base_name(next(words, "")) for words in starts)
+    return next((name for name in programs if _NAME.fullmatch(name) and name not in _PLUMBING), "inline")
+
+
+def for_any_caller(arguments: tuple[str, ...]) -> tuple[str, ...]:
+    """Without the options that say who calls, whatever name they have for it."""
+    told = {at + step for at, word in enumerate(arguments) if _WHO_CALLS.fullmatch(word) for step in (0, 1)}
+    return tuple(word for at, word in enumerate(arguments) if at not in told)
 
 
 def _without_known_script(hook: Hook) -> tuple[str, list[str]]:

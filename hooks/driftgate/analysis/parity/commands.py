@@ -21,7 +21,7 @@ from driftgate.analysis.parity.row import (
     pairwise,
     vacancy,
 )
-from driftgate.analysis.parity.skills import command_name, folder_name
+from driftgate.analysis.parity.skills import command_name, folder_name, plain_name
 from driftgate.model.items import Command
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
@@ -31,14 +31,15 @@ from driftgate.tools import loaded
 
 def rows(project: Project, root: Root) -> Iterator[Row]:
     commands = offered(project, root, "command")
-    compare = pairwise(partial(_difference, project))
+    compare = pairwise(partial(_differences, project))
     for group in grouped(commands, lambda command: slug(command.name)):
         yield build(project, "command", group.items[0].name, group, partial(_absence, project), compare)
 
 
 def _absence(project: Project, tool: Tool, commands: Sequence[Command]) -> Cell:
     name = slug(commands[0].name)
-    if not _covered_by_skills(project, tool).isdisjoint((name, *(command.path for command in commands))):
+    names = (name, plain_name(commands[0]), *(command.path for command in commands))
+    if not _covered_by_skills(project, tool).isdisjoint(names):
         return Cell(COVERED, "a skill")
     path = f"{tool.home('command') or tool.home('skill')}/{name}"
     if not tool.home("command") and not any(command.tool.commands.are_skills for command in commands):
@@ -63,6 +64,6 @@ def _covered_by_skills(project: Project, tool: Tool) -> frozenset[str]:
     return frozenset((*names, *files))
 
 
-def _difference(project: Project, one: Command, other: Command) -> Difference | None:
+def _differences(project: Project, one: Command, other: Command) -> Iterator[Difference]:
     difference = prompts.body_difference(project, one, other, "prompt")
-    return None if difference is None or prompts.is_pointer_between(project, one, other) else difference
+    return prompts.unless_pointer(project, one, other, filter(None, [difference]))

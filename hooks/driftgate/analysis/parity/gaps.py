@@ -5,12 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from driftgate.analysis import parity
+from driftgate.analysis.parity.habits import NONE_SHARED, goes_without, habit
 from driftgate.analysis.parity.meaning import slug
-from driftgate.analysis.parity.row import COVERED, OK, Row, place_of
-from driftgate.analysis.parity.selection import about, is_recent, port_command
+from driftgate.analysis.parity.row import COVERED, NOUNS, OK, Row, place_of
+from driftgate.analysis.parity.selection import (
+    FEWEST_OF_A_KIND,
+    about,
+    allow_cause_hint,
+    allow_hint,
+    is_recent,
+    port_command,
+)
 from driftgate.analysis.parity.skills import is_allow_listed
+from driftgate.analysis.provenance import generator
 from driftgate.base.paths import file_name
-from driftgate.model.finding import Finding, Span
+from driftgate.base.wording import quote
+from driftgate.model.finding import Cause, Finding, Span
 from driftgate.model.items import Skill
 from driftgate.model.tool import Tool, titles
 from driftgate.project import Project
@@ -26,21 +36,26 @@ def rules_for_gap(row: Row, tool: Tool) -> list[str]:
     return rules
 
 
-def lacking(project: Project, row: Row, tools: Sequence[Tool]) -> Finding:
+def lacking(project: Project, row: Row, tools: Sequence[Tool], rule: str) -> Finding:
     """One finding for the resource, naming every tool that lacks it."""
     having = row.owners
     # The first release knew of fewer tools, and its baselines must go on hiding their gaps.
     keyed = [tool for tool in tools if tool.is_original] or tools
+    habits = {tool: habit(project, row, tool) for tool in tools}
+    # Where it is news to some tools, nobody needs to hear of those that never get such things.
+    told = [tool for tool, pack in habits.items() if pack is None] or list(tools)
     homes = [Span(tool.home(row.kind) or tool.skills.homes[0]) for tool in tools]
-    verbs = ("lacks" if len(tools) == 1 else "lack"), ("has" if len(having) == 1 else "have")
-    message = f"{titles(tools)} {verbs[0]} {row.title}, which {titles(having)} {verbs[1]}"
-    remedy = (
-        f"`{port_command(row, *(f'--to {tool.name}' for tool in tools))}`, or record the difference under [[allow]]."
-    )
+    message = f"{titles(told)} {_verb(told, 'lacks', 'lack')} {row.title}, which {titles(having)} {_verb(having)}"
+    command = f"`{port_command(row, *_to(told))}`"
     first = row.items[0]
-    is_hidden = isinstance(first, Skill) and any(is_allow_listed(project, home.path, first) for home in homes)
-    start = "Add an exception for it to `.gitignore` and run" if is_hidden else "Run"
-    finding = about(row, place_of(first), message, f"{start} {remedy}", *homes)
+    if isinstance(first, Skill) and any(is_allow_listed(project, home.path, first) for home in homes):
+        remedy = f"Add an exception for it to `.gitignore` and run {command}."
+    elif generator(project, first.path):
+        remedy = f"Have its generator write it for {titles(told)} too."
+    else:
+        remedy = f"Run {command}."
+    allow = allow_hint(row, rule)
+    finding = about(row, place_of(first), message, f"{remedy} {allow}", *homes)
     label = f"MISSING_FROM_{tools[0].name.upper()}" if len(tools) == 1 else f"{having[0].name.upper()}_ONLY"
     return finding._replace(
         label=label,
@@ -49,8 +64,37 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool]) -> Finding:
         covers=(*finding.covers, *_places(row, tools)),
         was_sound=lambda old: _had(old, row, tools),
         # Whoever deletes or renames a resource seldom wants it back.
-        regression_remedy=f"Remove or rename it for {titles(having)} too, bring it back with {remedy}",
+        regression_remedy=f"Remove or rename it for {titles(having)} too, or bring it back with {command}. {allow}",
+        cause=_cause(row, told, habits[told[0]]),
+        was_known=lambda old: all(
+            pack is not None and goes_without(old, row, tool, pack) for tool, pack in habits.items()
+        ),
     )
+
+
+def _verb(tools: Sequence[Tool], one: str = "has", several: str = "have") -> str:
+    return one if len(tools) == 1 else several
+
+
+def _to(tools: Sequence[Tool]) -> Iterator[str]:
+    return (f"--to {tool.name}" for tool in tools)
+
+
+def _cause(row: Row, tools: Sequence[Tool], pack: str | None) -> Cause:
+    things, theirs = f"{NOUNS[row.kind]}s", f"that {titles(row.owners)} {_verb(row.owners)}"
+    if pack is None:
+        name = f"{row.kind}-gaps"
+        summary = f"{titles(tools)} {_verb(tools, 'lacks', 'lack')} some {things} {theirs}"
+    elif pack == NONE_SHARED:
+        name = f"unshared-{row.kind}s"
+        summary = f"{titles(tools)} {_verb(tools)} none of the {things} {theirs}"
+    else:
+        name = f"{row.kind}-pack:{pack}"
+        summary = f"{titles(tools)} {_verb(tools)} none of the {quote(pack)} {things} {theirs}"
+    name += f"@{row.root.path}" * bool(row.root.path)
+    command = " ".join(("driftgate port", row.kind, "--all", *_to(tools))) + f"{row.root.flag} --write"
+    remedy = f"Run `{command}`. {allow_cause_hint(name)}"
+    return Cause(name, summary, remedy, FEWEST_OF_A_KIND, is_choice=pack is not None)
 
 
 def _places(row: Row, tools: Sequence[Tool]) -> Iterator[str]:

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
-from driftgate.analysis.parity.behaviour import behaviour, installer
+from driftgate.analysis.parity.behaviour import behaviour, for_any_caller, installer, short_name
 from driftgate.analysis.parity.row import (
     COVERED,
     NOT_APPLICABLE,
     Cell,
     Difference,
+    Group,
     Pair,
     Row,
     build,
@@ -30,6 +31,9 @@ from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.tools import loaded
 
+_Jobs = dict[tuple[str | None, str], dict[frozenset[Tool], Hook]]
+"""By event and a word of the script's name: one hook for each set of tools."""
+
 
 def rows(project: Project, root: Root) -> Iterator[Row]:
     hooks = list(offered(project, root, "hook"))
@@ -43,19 +47,48 @@ def rows(project: Project, root: Root) -> Iterator[Row]:
     # Nor is ours, which `init --agent` adds for the tools that were asked for.
     groups = [group for group in groups if not all(OUR_HOOK in hook.command for hook in group.items)]
     sizes = Counter(family(group.items[0]) for group in groups)
-    for group in groups:
+    names, scripts = _names(project, groups), _by_job(project, groups)
+    for group, name in zip(groups, names, strict=True):
         first = group.items[0]
         if sizes[family(first)] == 1:
             group.keys.add(family(first))
-        name = f"{first.concept or first.event}:{behaviour(project, first).label}"
-        yield build(project, "hook", name, group, partial(_absence, project), partial(_pairs, project))
+        row = build(project, "hook", name, group, partial(_absence, project, scripts), partial(_pairs, project))
+        yield row._replace(stored_name=f"{first.concept or first.event}:{behaviour(project, first).label}")
 
 
-def _absence(project: Project, tool: Tool, hooks: Sequence[Hook]) -> Cell:
+def _names(project: Project, groups: Sequence[Group[Hook]]) -> Iterator[str]:
+    """Inline commands that would have one name are numbered."""
+    seen: Counter[str] = Counter()
+    for first in (group.items[0] for group in groups):
+        name = f"{first.concept or first.event}:{short_name(project, first)}"
+        seen[name] += 1
+        yield name if seen[name] == 1 or first.script else f"{name}-{seen[name]}"
+
+
+def _by_job(project: Project, groups: Sequence[Group[Hook]]) -> _Jobs:
+    found: _Jobs = {}
+    for group in groups:
+        if (first := group.items[0]).script:
+            for word in behaviour(project, first).job:
+                found.setdefault((first.concept, word), {}).setdefault(frozenset(group.tools), first)
+    return found
+
+
+def _has_own_script(project: Project, scripts: _Jobs, tool: Tool, hook: Hook) -> bool:
+    """Whether the tool runs, at that event, a script of like name that this hook's tool does not."""
+    job = behaviour(project, hook).job if hook.script else set()
+    alike = (entry for word in job for entry in scripts.get((hook.concept, word), {}).items())
+    others = (behaviour(project, other).job for tools, other in alike if tool in tools and hook.tool not in tools)
+    return any(job <= other or other <= job for other in others)
+
+
+def _absence(project: Project, scripts: _Jobs, tool: Tool, hooks: Sequence[Hook]) -> Cell:
     if not tool.hooks.events:
         return Cell(NOT_APPLICABLE)
     if not _installers(project, tool).isdisjoint(installer(project, hook) for hook in hooks):
         return Cell(COVERED, "its own")
+    if _has_own_script(project, scripts, tool, hooks[0]):
+        return Cell(COVERED, "another script")
     needs = [unmet_need(hook, tool) for hook in hooks]
     return vacancy(project, tool.home("hook") or "", needs[0] if all(needs) else None)
 
@@ -89,15 +122,16 @@ def _can_match(tool: Tool, hook: Hook, name: str) -> bool:
 
 def _pairs(project: Project, hooks: Sequence[Hook]) -> Iterator[Pair]:
     for one, other in combinations(grouped(hooks, lambda hook: hook.tool.name), 2):
-        what = _argument_difference(project, one.items, other.items) or _matcher_difference(one.items, other.items)
         first, second = one.items[0], other.items[0]
-        what = None if installer(project, first) and installer(project, second) else what
-        yield Pair(first, second, Difference(what, place_of(first), place_of(second)) if what else None)
+        found = _argument_difference(project, one.items, other.items), _matcher_difference(one.items, other.items)
+        is_installed = installer(project, first) and installer(project, second)
+        every = [Difference(what, place_of(first), place_of(second)) for what in found if what and not is_installed]
+        yield Pair(first, second, next(iter(every), None), every.copy)
 
 
 def _argument_difference(project: Project, ours: list[Hook], theirs: list[Hook]) -> str | None:
     one, other = behaviour(project, ours[0]), behaviour(project, theirs[0])
-    if one.arguments == other.arguments:
+    if for_any_caller(one.arguments) == for_any_caller(other.arguments):
         return None
     written = (quote(redact(side.written, is_command=True)) if side.written else "none" for side in (one, other))
     return f"the arguments: {' against '.join(written)}"

@@ -10,8 +10,6 @@ from itertools import zip_longest
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
-from driftgate.base.secrets import redact
-from driftgate.base.wording import quote
 from driftgate.formats.text import BOM
 from driftgate.model.tool import ARGUMENTS_IN_WORDS, ARGUMENTS_LEGEND, KINDS, SHARED_FILE, SHARED_FOLDER, SHELL_IN_WORDS
 from driftgate.tools import BY_NAME, COMPARED, ORIGINAL
@@ -66,7 +64,6 @@ class Divergence(NamedTuple):
 
     one_line: int
     other_line: int
-    summary: str
 
 
 def slug(name: str) -> str:
@@ -126,22 +123,16 @@ def divergence(one: str, other: str) -> Divergence | None:
     ends = (one.rstrip().count("\n"), ""), (other.rstrip().count("\n"), "")
     for ours, theirs in zip_longest(_words(one), _words(other)):
         if not ours or not theirs or not _is_same_word(ours[1], theirs[1]):
-            summary = " against ".join(_excerpt(*side) for side in ((one, ours), (other, theirs)))
-            return Divergence((ours or ends[0])[0], (theirs or ends[1])[0], summary)
+            return Divergence((ours or ends[0])[0], (theirs or ends[1])[0])
     return None
 
 
-def _words(text: str) -> Iterator[tuple[int, str, int]]:
-    """Each word with its line, and its place in that line."""
+def _words(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, word) for number, line in meaningful_lines(text) for word in line)
+
+
+def meaningful_lines(text: str) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """The words of each line that has any, with its number."""
     for number, line in enumerate(neutral(text.removeprefix(BOM)).split("\n")):
-        if number >= _NOTICE_LINES or not _GENERATED_NOTICE.match(line):
-            yield from ((number, word, index) for index, word in enumerate(line.split()))
-
-
-def _excerpt(text: str, word: tuple[int, str, int] | None) -> str:
-    if word is None:
-        return "nothing"
-    number, _, index = word
-    # Hidden before it is cut, as a cut could part a credential from the label that gives it away.
-    words, start = redact(text.split("\n")[number]).split(), max(index - 4, 0)
-    return quote(("... " if start else "") + " ".join(words[start:]))
+        if (words := line.split()) and (number >= _NOTICE_LINES or not _GENERATED_NOTICE.match(line)):
+            yield number, tuple(words)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from driftgate.analysis.parity.meaning import divergence, slug
 from driftgate.analysis.parity.row import Difference
 from driftgate.base.paths import join, parent
@@ -12,7 +14,14 @@ from driftgate.model.items import Prompt, Skill
 from driftgate.project import Project
 
 _PATH = lazy_regex(r"[\w./-]+")
+_KEY = lazy_regex(r"\s*[\w-]+:\s")
 _STUB_CHARACTERS, _STUB_LINES = 1200, 15
+
+
+def unless_pointer(project: Project, one: Prompt, other: Prompt, found: Iterator[Difference]) -> Iterator[Difference]:
+    if (first := next(found, None)) and not is_pointer_between(project, one, other):
+        yield first
+        yield from found
 
 
 def is_pointer_between(project: Project, one: Prompt, other: Prompt) -> bool:
@@ -27,29 +36,28 @@ def is_pointer_between(project: Project, one: Prompt, other: Prompt) -> bool:
 
 def description_difference(one: Prompt, other: Prompt) -> Difference | None:
     found = divergence(one.description, other.description)
-    return found and Difference(f"the description: {found.summary}", Span(one.path, 1), Span(other.path, 1))
+    texts = " ".join(one.description.split()), " ".join(other.description.split())
+    return found and Difference("the description", Span(one.path, 1), Span(other.path, 1), texts)
 
 
 def body_difference(project: Project, one: Prompt, other: Prompt, noun: str) -> Difference | None:
     found = divergence(one.body, other.body)
     if found is None or _is_stub_for_text(project, one, other) or _is_stub_for_text(project, other, one):
         return None
-    untitled = _untitled(one), _untitled(other)
-    if untitled != (one.body, other.body) and divergence(*untitled) is None:
+    texts = _bare(one), _bare(other)
+    if texts != (one.body, other.body) and divergence(*texts) is None:
         return None
-    lengths = " against ".join(str(prompt.body.strip().count("\n") + 1) for prompt in (one, other))
-    return Difference(
-        f"the {noun} ({lengths} lines), first at {found.summary}",
-        Span(one.path, one.body_line + found.one_line),
-        Span(other.path, other.body_line + found.other_line),
-    )
+    places = Span(one.path, one.body_line + found.one_line), Span(other.path, other.body_line + found.other_line)
+    return Difference(f"the {noun}", *places, texts)
 
 
-def _untitled(prompt: Prompt) -> str:
-    """The body without a title that only repeats the name, which some generators add for one tool."""
-    title, _, rest = prompt.body.lstrip().partition("\n")
+def _bare(prompt: Prompt) -> str:
+    """The body without what some generators leave for one tool: frontmatter, or a title that repeats the name."""
+    block, body, *_ = frontmatter.split(prompt.body.lstrip())
+    body = body if block and _KEY.match(block) else prompt.body
+    title, _, rest = body.lstrip().partition("\n")
     titles = (slug(f"{prompt.name} {noun}") for noun in ("", "skill", "agent", "command"))
-    return rest if title.startswith("# ") and slug(title) in titles else prompt.body
+    return rest if title.startswith("# ") and slug(title) in titles else body
 
 
 def targets(project: Project, prompt: Prompt) -> set[str]:

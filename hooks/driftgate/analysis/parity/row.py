@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any, Generic, TypeVar
 
@@ -62,6 +63,8 @@ class Difference(NamedTuple):
     """Completes "the copies differ in ..."."""
     one: Span
     other: Span
+    texts: tuple[str, str] | None = None
+    """Those that differ, where they may be shown."""
 
 
 class Pair(NamedTuple):
@@ -70,6 +73,9 @@ class Pair(NamedTuple):
     one: Item
     other: Item
     difference: Difference | None
+    """The first."""
+    differences: Callable[[], Iterable[Difference]] = tuple
+    """All of them, which takes longer."""
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -87,6 +93,8 @@ class Row(NamedTuple):
     cells: Mapping[Tool, Cell]
     """For each tool in play."""
     pairs: tuple[Pair, ...]
+    stored_name: str = ""
+    """What baselines call it, where `name` is a plainer one. Settings and `port` take either."""
 
     def tools(self, state: str) -> list[Tool]:
         return [tool for tool, cell in self.cells.items() if cell.state == state]
@@ -223,13 +231,14 @@ def _dropped_file(project: Project, tool: Tool, kind: Kind, items: Sequence[Item
     )
 
 
-def pairwise(difference: Callable[[One, One], Difference | None]) -> Callable[[Sequence[One]], Iterator[Pair]]:
+def pairwise(differences: Callable[[One, One], Iterator[Difference]]) -> Callable[[Sequence[One]], Iterator[Pair]]:
     def compare(items: Sequence[One]) -> Iterator[Pair]:
         copies: dict[str, One] = {}
         for item in items:
             copies.setdefault(copy_id(item), item)
         for one, other in combinations(copies.values(), 2):
-            yield Pair(one, other, None if one.path == other.path else difference(one, other))
+            first = None if one.path == other.path else next(differences(one, other), None)
+            yield Pair(one, other, first, partial(differences, one, other))
 
     return compare
 

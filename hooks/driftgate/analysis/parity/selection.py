@@ -17,6 +17,10 @@ from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project
 from driftgate.tools import loaded
 
+FEWEST_OF_A_KIND = 4
+"""From this many, the gaps or the drifts of a kind are told as one."""
+_INTENDED = "If this is intended: `driftgate allow {} --reason WHY`."
+
 
 def compared(project: Project, kind: Kind) -> list[Row]:
     """The rows to judge; n/a with fewer than two tools, or with nothing of this kind."""
@@ -40,9 +44,8 @@ def about(row: Row, place: Span, message: str, remedy: str, *others: Span) -> Fi
     related = {other.path: other for other in (*map(place_of, row.items), *others)}
     related.pop(place.path, None)
     folders = tuple(item.folder for item in row.items if isinstance(item, Skill))
-    return Finding(
-        place.path, message, remedy, place.line, related=tuple(related.values()), covers=folders, name=row.name
-    )
+    finding = Finding(place.path, message, remedy, place.line, related=tuple(related.values()), covers=folders)
+    return finding._replace(name=row.name, stored_name=row.stored_name)
 
 
 def is_recent(project: Project, *sides: Iterable[Tool]) -> bool:
@@ -52,3 +55,12 @@ def is_recent(project: Project, *sides: Iterable[Tool]) -> bool:
 
 def port_command(row: Row, *flags: str) -> str:
     return " ".join(("driftgate port", row.kind, shell_word(row.name), *flags)) + f"{row.root.flag} --write"
+
+
+def allow_hint(row: Row, rule: str) -> str:
+    place = f" --path {shell_word(f'/{row.root.path}/')}" * bool(row.root.path)
+    return _INTENDED.format(f"{rule} {shell_word(row.name)}{place}")
+
+
+def allow_cause_hint(cause: str) -> str:
+    return _INTENDED.format(f"--cause {shell_word(cause)}")

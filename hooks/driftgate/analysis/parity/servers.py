@@ -42,7 +42,7 @@ _SIGN_IN_KEYS = ("oauth", "oauth_resource", "scopes", "authProviderType", "heade
 def rows(project: Project, root: Root) -> Iterator[Row]:
     servers = offered(project, root, "mcp")
     for group in joined(grouped(servers, lambda server: slug(server.name)), _target):
-        yield build(project, "mcp", group.items[0].name, group, partial(_absence, project), pairwise(_difference))
+        yield build(project, "mcp", group.items[0].name, group, partial(_absence, project), pairwise(_differences))
 
 
 def sign_in(server: Server) -> str:
@@ -76,12 +76,11 @@ def _likely_transport(server: Server) -> str:
     return server.transport
 
 
-def _difference(one: Server, other: Server) -> Difference | None:
-    what = next(_differences(one, other), None)
-    return Difference(what, place_of(one), place_of(other)) if what else None
+def _differences(one: Server, other: Server) -> Iterator[Difference]:
+    return (Difference(what, place_of(one), place_of(other)) for what in dict.fromkeys(_what_differs(one, other)))
 
 
-def _differences(one: Server, other: Server) -> Iterator[str]:
+def _what_differs(one: Server, other: Server) -> Iterator[str]:
     if slug(one.name) != slug(other.name):
         yield f"the name: {quote(one.name)} against {quote(other.name)}"
     transports = {one.transport, other.transport}
@@ -101,8 +100,17 @@ def _differences(one: Server, other: Server) -> Iterator[str]:
             yield ("the arguments" if index else "the command") + (f": {values}" if is_showable else "")
         previous = words[0]
     for name in sorted(one.environment.keys() ^ other.environment.keys()):
-        owner = (one if name in one.environment else other).tool
-        yield f"the environment: only {owner.title} passes {quote(name)}"
+        owner, without = (one, other) if name in one.environment else (other, one)
+        if not _is_inherited(name, owner, without):
+            yield f"the environment: only {owner.tool.title} passes {quote(name)}"
+
+
+def _is_inherited(name: str, owner: Server, other: Server) -> bool:
+    """Whether one only lists, as its tool demands, a variable that the other's server gets unasked."""
+    facts = other.tool.servers
+    is_given = facts.inherits_environment and not (facts.withholds_secrets and is_secret_name(name))
+    must_list = not owner.tool.servers.inherits_environment
+    return must_list and is_given and _DEFAULT.sub(r"\1}", owner.environment[name]) == f"${{{name}}}"
 
 
 def _address(server: Server) -> str:

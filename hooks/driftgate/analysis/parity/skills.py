@@ -30,7 +30,7 @@ from driftgate.base.paths import file_name
 from driftgate.base.wording import quote
 from driftgate.formats.shapes import table
 from driftgate.model.finding import Span
-from driftgate.model.items import Skill
+from driftgate.model.items import Command, Skill
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
@@ -46,12 +46,17 @@ def rows(project: Project, root: Root) -> Iterator[Row]:
     for group in _groups(project, root):
         name = group.items[0].name
         group.keys.update(f"name:{slug(skill.name)}" for skill in group.items)
-        yield build(project, "skill", name, group, partial(_absence, project), pairwise(partial(_difference, project)))
+        yield build(project, "skill", name, group, partial(_absence, project), pairwise(partial(_differences, project)))
 
 
 def command_name(skill_name: str) -> str:
     """The command that a skill of this name stands for; Codex's importer adds a prefix."""
     return slug(skill_name).removeprefix(_IMPORTED_COMMAND)
+
+
+def plain_name(command: Command) -> str:
+    """Without its namespace, which a skill does not have."""
+    return slug(command.name.rpartition(":")[2])
 
 
 def folder_name(skill: Skill) -> str:
@@ -78,7 +83,7 @@ def _absence(project: Project, tool: Tool, skills: Sequence[Skill]) -> Cell:
     names = {command_name(name) for skill in skills for name in (skill.name, folder_name(skill))}
     if not names.isdisjoint(_command_names(project, tool)):
         return Cell(COVERED, "a command")
-    if _is_stub_for_an_agent(project, tool, skills[0]):
+    if _has_agent(project, tool, skills[0]):
         return Cell(COVERED, "a subagent")
     name, snapshot = folder_name(skills[0]), project.snapshot
     if loaded.is_in_a_plugin(project, tool, f"skills/{name}/SKILL.md"):
@@ -109,28 +114,27 @@ def is_allow_listed(project: Project, home: str, skill: Skill) -> bool:
     return is_excepted and snapshot.is_ignored(f"{home}/any-other-skill")
 
 
-def _is_stub_for_an_agent(project: Project, tool: Tool, skill: Skill) -> bool:
-    """Whether it only points to the tool's subagent of its name, to give other tools that role."""
-    path = project.snapshot.real(f"{tool.home('agent')}/{folder_name(skill)}.md")
-    return project.snapshot.is_file(path) and path in prompts.targets(project, skill)
+def _has_agent(project: Project, tool: Tool, skill: Skill) -> bool:
+    """A skill of a subagent's name gives that role to other tools."""
+    return project.snapshot.is_file(f"{tool.home('agent')}/{folder_name(skill)}.md")
 
 
 @per_project
 def _command_names(project: Project, tool: Tool) -> frozenset[str]:
-    return frozenset(
-        slug(one.name) for one in (*loaded.commands(project, tool), *loaded.borrowed(project, tool, "command"))
-    )
+    commands = (*loaded.commands(project, tool), *loaded.borrowed(project, tool, "command"))
+    return frozenset(name for one in commands for name in (slug(one.name), plain_name(one)))
 
 
-def _difference(project: Project, one: Skill, other: Skill) -> Difference | None:
-    difference = (
-        _name_difference(one, other)
-        or prompts.description_difference(one, other)
-        or prompts.body_difference(project, one, other, "body")
-        or next(_bundle_differences(project, one, other), None)
-        or version_difference(one, other)
-    )
-    return None if difference is None or prompts.is_pointer_between(project, one, other) else difference
+def _differences(project: Project, one: Skill, other: Skill) -> Iterator[Difference]:
+    return prompts.unless_pointer(project, one, other, filter(None, _candidates(project, one, other)))
+
+
+def _candidates(project: Project, one: Skill, other: Skill) -> Iterator[Difference | None]:
+    yield _name_difference(one, other)
+    yield prompts.description_difference(one, other)
+    yield prompts.body_difference(project, one, other, "body")
+    yield from _bundle_differences(project, one, other)
+    yield version_difference(one, other)
 
 
 def _name_difference(one: Skill, other: Skill) -> Difference | None:
@@ -192,5 +196,5 @@ def _content_difference(project: Project, name: str, one: str, other: str) -> It
     else:
         if found:
             # Scripts and data can hold credentials in any form, so only prose is quoted.
-            what += f", first at {found.summary}" if name.endswith(".md") else ""
-            yield Difference(what, Span(one, found.one_line + 1), Span(other, found.other_line + 1))
+            texts = (ours.decode(), theirs.decode()) if name.endswith(".md") else None
+            yield Difference(what, Span(one, found.one_line + 1), Span(other, found.other_line + 1), texts)

@@ -225,7 +225,7 @@ def _loses_limits(agent: Agent, borrower: Tool) -> bool:
 
 def _is_allowed(view: Project, row: Row, tool: Tool) -> bool:
     """Whether an `[[allow]]` entry or a comment would hide the finding that this tool lacks the resource."""
-    hits = (Result(rule, "parity-check", WARN, lacking(view, row, [tool])) for rule in rules_for_gap(row, tool))
+    hits = (Result(rule, "parity-check", WARN, lacking(view, row, [tool], rule)) for rule in rules_for_gap(row, tool))
     return any(map(_suppressions(view).hide, hits))
 
 

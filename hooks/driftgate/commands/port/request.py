@@ -44,7 +44,7 @@ def named(rows: Sequence[Row], kind: Kind, name: str) -> list[Row]:
 
 
 def _aliases(row: Row) -> list[str]:
-    aliases = [row.name]
+    aliases = [row.name, row.stored_name]
     if row.kind == "hook":
         event, _, label = row.name.partition(":")
         aliases += (event, label, label.rpartition(".")[0])

@@ -39,10 +39,11 @@ _ALLOW = _table(
         "rule": _text("The rule id."),
         "path": _text("The files meant, in gitignore syntax."),
         "name": _text("The skill, agent, command or server meant."),
+        "cause": _text("The cause meant, as `driftgate allow --cause` names it."),
         "reason": _text("Why this difference is deliberate."),
     },
     required=["rule", "reason"],
-    anyOf=_either("path", "name"),
+    anyOf=_either("path", "name", "cause"),
 )
 
 

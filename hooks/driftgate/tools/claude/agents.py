@@ -26,6 +26,16 @@ _MEANT = {
     "max_turns": "maxTurns",
     "mcp_servers": "mcpServers",
 }
+_SUCCESSORS = {
+    **dict.fromkeys(("LS", "BashOutput", "KillShell", "KillBash", "TodoRead"), ""),
+    "MultiEdit": "Edit",
+    "NotebookRead": "Read",
+    "SlashCommand": "Skill",
+}
+_ACTING = lazy_regex(
+    r"(?i)tool|permission|allow|deny|disable|sandbox|read.?only|max|limit|turns|timeout|model|temperature|effort"
+    r"|thinking|hook|mcp|skill|background|^mode$|prompt|instructions"
+)
 
 
 def read(project: Project, tool: Tool) -> Iterator[Agent]:
@@ -105,8 +115,13 @@ def _lacks(page: Frontmatter) -> Iterator[Problem]:
         yield Problem(reason, remedy, 1, is_sure=False, effect="loaded without", part="a `name`")
 
 
+def _is_meant_to_act(key: str) -> bool:
+    """Of `version` or `category`, nobody expects an effect."""
+    return bool(key in TOOL.agents.keys or _ACTING.search(key) or nearest(key, TOOL.agents.keys, cutoff=0.85))
+
+
 def _ignored_keys(tool: Tool, page: Frontmatter) -> Iterator[Problem]:
-    ignored = [key for key in page.fields if key not in tool.agents.keys]
+    ignored = [key for key in page.fields if key not in tool.agents.keys and _is_meant_to_act(key)]
     if not ignored:
         return
     whose = "a plugin's" if any(key in TOOL.agents.keys for key in ignored) else "a"
@@ -137,7 +152,10 @@ def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Itera
     remedy = f"Write `{meant}` for {names(unknown[:1])}." if meant else f"Remove {them} from `tools`."
     if not meant and unknown[0] not in tool.retired_actions:
         remedy = f"Remove {them}; a tool that is new goes under `extra-tools` in driftgate's settings."
-    yield Problem(reason, remedy, page.lines.get("tools"), agents.INVALID_TOOL, effect="unknown action")
+    # A retired tool's work has passed to another, and nothing is lost if the agent has that one or needs none.
+    is_harmless = all(name in _SUCCESSORS and _SUCCESSORS[name] in ("", *asked) for name in unknown)
+    problem = Problem(reason, remedy, page.lines.get("tools"), agents.INVALID_TOOL, effect="unknown action")
+    yield problem._replace(is_harmless=is_harmless)
 
 
 def _meant_tool(name: str) -> str | None:

@@ -56,7 +56,7 @@ class Reader(Instructions):
 
     def absence(self, folder: str) -> Absence:
         above = self._switch_above(folder)
-        cause = f"{above} switches the fallback off for every folder below it"
+        cause = f"there is {above}, and it reads AGENTS.md only where no such file is in that folder or above it"
         return super().absence(folder)._replace(cause=cause, related=above)
 
     def _switch_above(self, folder: str) -> str:

@@ -154,7 +154,9 @@ TOOL = Tool(
         script_files=".codex/environments",
         not_a_model=r"\S \S",
     ),
-    servers=ServerFacts(("stdio", "http"), "`env_vars` or `bearer_token_env_var`", keeps_hyphens=False),
+    servers=ServerFacts(
+        ("stdio", "http"), "`env_vars` or `bearer_token_env_var`", keeps_hyphens=False, inherits_environment=False
+    ),
     plugins=PluginFacts(
         (".codex-plugin/plugin.json",),
         marketplaces=(".agents/plugins/marketplace.json",),

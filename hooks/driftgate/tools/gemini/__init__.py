@@ -146,7 +146,7 @@ TOOL = Tool(
         ),
         not_a_model=r"\S \S",
     ),
-    servers=ServerFacts(action_prefix="mcp_", action_separator="_"),
+    servers=ServerFacts(action_prefix="mcp_", action_separator="_", withholds_secrets=True),
     plugins=PluginFacts(
         ("gemini-extension.json",),
         noun="extension",

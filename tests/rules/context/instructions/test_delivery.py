@@ -42,8 +42,12 @@ def test_the_tool_gets_it_or_needs_none(repo, check, files):
         ({"GEMINI.md": "Be terse.\n"}, "GEMINI.md", "does not import it"),
         ({".gemini/settings.json": "{}", "web/AGENTS.md": "Web.\n"}, "AGENTS.md", "only GEMINI.md"),
         ({"AGENTS.override.md": ""}, "AGENTS.override.md", "hides it"),
-        ({"CLAUDE.md": "@AGENTS.md\n", "web/AGENTS.md": "Web.\n"}, "web/AGENTS.md", "fallback off"),
-        ({"CLAUDE.md": "@AGENTS.md\n", "docs/ui/AGENTS.md": "UI.\n"}, "docs/ui/AGENTS.md", "fallback off"),
+        ({"CLAUDE.md": "@AGENTS.md\n", "web/AGENTS.md": "Web.\n"}, "web/AGENTS.md", "in that folder or above it"),
+        (
+            {"CLAUDE.md": "@AGENTS.md\n", "docs/ui/AGENTS.md": "UI.\n"},
+            "docs/ui/AGENTS.md",
+            "in that folder or above it",
+        ),
     ],
 )
 def test_the_tool_never_gets_it(repo, check, files, place, cause):

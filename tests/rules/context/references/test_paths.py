@@ -134,7 +134,7 @@ def test_a_new_mention_of_what_the_commit_deletes_is_no_regression(repo):
 def test_moving_the_document_away_from_its_target(repo):
     repo.commit({"web/AGENTS.md": "See `src/a.ts`.\n", "web/src/a.ts": "1"}).git("mv", "web/AGENTS.md", "AGENTS.md")
     finding = repo.check(COMMIT).only("path-stale")
-    assert (finding["level"], finding["remedy"]) == ("FAIL", "Write `web/src/a.ts`.")
+    assert (finding["level"], finding["remedy"]) == ("FAIL", "Replace `src/a.ts` with `web/src/a.ts`.")
 
 
 def test_removing_a_link_on_the_way(repo):
@@ -168,7 +168,7 @@ def test_a_long_skill_still_owns_its_bundled_files(repo):
 
 def test_wrong_letter_case(repo):
     finding = repo.commit({"AGENTS.md": "`Lib/db.py`\n", "lib/db.py": "1"}).check(CHECK).only("path-stale")
-    assert finding["remedy"] == "Write `lib/db.py`."
+    assert finding["remedy"] == "Replace `Lib/db.py` with `lib/db.py`."
 
 
 def test_unknown_paths(repo):
@@ -203,7 +203,7 @@ def test_a_branch_has_history_too_and_only_its_own_faults_block(repo):
     repo.commit({"AGENTS.md": "Hello.\n`lib/a.py`\n", "lib/db.py": "1", "lib/a.py": "2"}).commit({"lib/db.py": None})
     repo.commit({"AGENTS.md": "`lib/db.py`\n`lib/a.py`\n", "lib/a.py": None, "core/a.py": "2"})
     run = repo.check(f"{CHECK} --base HEAD~1")
-    assert (run.found, run.findings[0]["remedy"]) == (STOPPED + STALE, "Write `core/a.py`.")
+    assert (run.found, run.findings[0]["remedy"]) == (STOPPED + STALE, "Replace `lib/a.py` with `core/a.py`.")
 
 
 def test_a_shallow_clone_is_skipped(repo, tmp_path):

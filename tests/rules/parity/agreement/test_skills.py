@@ -45,8 +45,8 @@ def test_no_difference(repo, ours, theirs):
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        (skill(SHARED, STEPS.replace("Ask before you ship", "Ship")), "`Ask before you ship it.` against `Ship it.`"),
-        (skill(SHARED, STEPS + "Celebrate.\n"), "(3 against 4 lines), first at nothing against `Celebrate.`"),
+        (skill(SHARED, STEPS.replace("Ask before you ship", "Ship")), "- Ask before you ship it. + Ship it."),
+        (skill(SHARED, STEPS + "Celebrate.\n"), "the body + Celebrate."),
         (skill(SHARED, f"A copy of {CLAUDE}/SKILL.md.\nBuild it.\nTest it.\n"), "the body"),
         (skill(SHARED, name="send"), "the name"),
         (skill(SHARED, description="Sends."), "the description"),
@@ -60,7 +60,8 @@ def test_no_difference(repo, ours, theirs):
 def test_drift(repo, files, words):
     run = repo.write({**BOTH, **files}).check("parity-check")
     assert run.found == [DRIFT]
-    assert words in run.only("skill-drifted")["message"]
+    finding = run.only("skill-drifted")
+    assert words in " ".join((finding["message"], *finding["details"]))
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def _bridges(project: Project, candidates: tuple[Pair, ...]) -> list[Pair]:
     return bridges_in_scope(project, candidates)
 
 
-@rule(WARN)
+@rule(WARN, is_prose=True)
 def bridge_duplicates(project: Project) -> Iterator[Finding]:
     """A bridge restates whole sections of `AGENTS.md`.
 

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from driftgate.analysis.instructions.bridges import Pair, is_bridge, is_copy, is_dropin, is_main, pairs
 from driftgate.analysis.instructions.inventory import context_files, touches_context
 from driftgate.analysis.instructions.lines import shared_lines, substantial_lines
 from driftgate.analysis.instructions.load import loads
 from driftgate.analysis.instructions.sources import instruction_files, sources, tools_in_use
+from driftgate.analysis.instructions.workplaces import is_workplace
 from driftgate.base.errors import NotApplicable, Refused
 from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.wording import counted
-from driftgate.model.finding import FAIL, INFO, WARN, Finding, Level, Span
+from driftgate.model.finding import FAIL, INFO, WARN, Cause, Finding, Level, Span
 from driftgate.model.items import Source
 from driftgate.model.tool import Tool
 from driftgate.project import Project
@@ -52,6 +54,8 @@ def agents_md_truncated(project: Project) -> Iterator[Finding]:
 def _cuts(project: Project, tool: Tool) -> Iterator[Finding]:
     reader, cut_files = instructions(project, tool), set()
     for folder in sorted({source.folder for source in instruction_files(project) if source.tool in (None, tool)}):
+        if not is_workplace(project, folder):
+            continue
         way = (folder, *ancestors(folder))[::-1]
         chain = [name for step in way for name in reader.files_in(step)]
         configs = tuple(join(step, tool.instructions.settings) for step in way)
@@ -90,7 +94,7 @@ def line_budget(project: Project) -> Iterator[Finding]:
 
     The longer the file, the less each line counts. The budget is 160 lines for a canonical file, 80 for a `CLAUDE.md`
     beside an `AGENTS.md`, and 60 for any other bridge. It is an INFO over 120 lines, and over 20 for a bridge whose
-    extra lines restate `AGENTS.md`. All five are settings under `[budgets]`.
+    extra lines restate `AGENTS.md`. All five are settings under `[budgets]`. A commit is told only if it adds lines.
 
     Example: `AGENTS.md` has 300 lines.
 
@@ -103,7 +107,12 @@ def line_budget(project: Project) -> Iterator[Finding]:
     pair_of = {pair.bridge.path: pair for pair in pairs(project) if pair.bridge.path not in shared}
     for source in {source.path: source for source in files}.values():
         if project.scope.has(source.name) and (finding := _over_budget(project, source, pair_of.get(source.path))):
-            yield finding
+            yield finding._replace(was_known=partial(_was_as_long, project, source))
+
+
+def _was_as_long(project: Project, source: Source, earlier: Project) -> bool:
+    before = text(earlier, project.change.old_name(source.name)) or ""
+    return count_lines(before) >= count_lines(text(project, source.name) or "")
 
 
 def _over_budget(project: Project, source: Source, pair: Pair | None) -> Finding | None:
@@ -111,7 +120,10 @@ def _over_budget(project: Project, source: Source, pair: Pair | None) -> Finding
     if pair and is_bridge(project, pair):
         budget = budgets.claude_bridge_lines if is_main(pair.bridge) else budgets.bridge_lines
         warning = budgets.bridge_lines_info if _restates(project, pair, lines - budgets.bridge_lines_info) else budget
-        role, remedy = "a bridge", f"Keep only what is for {pair.tool.title}; the rest belongs in AGENTS.md."
+        role, remedy = (
+            "a file beside AGENTS.md",
+            f"Keep only what is for {pair.tool.title}; the rest belongs in AGENTS.md.",
+        )
     elif pair and is_copy(project, pair):
         return None  # a copy counts once
     else:
@@ -120,9 +132,9 @@ def _over_budget(project: Project, source: Source, pair: Pair | None) -> Finding
     if lines <= min(budget, warning) or is_dropin(project, source.name):
         return None
     if lines > budget:
-        message = f"{lines:,} lines are over the budget of {budget} for {role}"
+        message = f"this file has {lines:,} lines, and the budget for {role} is {budget}"
         return Finding(source.path, message, remedy, budget + 1, subject="lines")
-    message = f"{lines:,} lines are over the warning line of {warning} for {role}; the budget is {budget}"
+    message = f"this file has {lines:,} lines, more than {warning}, and the budget for {role} is {budget}"
     return Finding(source.path, message, remedy, warning + 1, level=INFO, subject="lines")
 
 
@@ -139,6 +151,7 @@ def context_load(project: Project) -> Iterator[Finding]:
 
     Every conversation pays for them. The sum covers instruction files, what they import, and the rules that always
     apply, at 4 characters a token. It is an INFO from 5,000. Thresholds and estimate are settings under `[budgets]`.
+    A commit is told only if it adds to the sum.
 
     Example: `CLAUDE.md` imports a 60 kB design document.
 
@@ -170,10 +183,16 @@ def context_load(project: Project) -> Iterator[Finding]:
                 level=level,
                 subject=load.tool.name,
                 former_paths=tuple(file.path for file in load.files),
+                was_known=partial(_was_as_heavy, load.tool, load.tokens),
+                cause=Cause(f"load:{top.path}"),
             )
 
 
-@rule(INFO)
+def _was_as_heavy(tool: Tool, tokens: int, earlier: Project) -> bool:
+    return any(load.tool == tool and load.tokens >= tokens for load in loads(earlier))
+
+
+@rule(INFO, is_prose=True)
 def discoverable_content(project: Project) -> Iterator[Finding]:
     """An instruction file lists what an agent can find out by itself.
 

@@ -12,20 +12,18 @@ from driftgate.analysis.instructions.inventory import touches_context
 from driftgate.analysis.instructions.lines import content_lines, keys
 from driftgate.analysis.instructions.links import flattened_target
 from driftgate.analysis.instructions.sources import IMPORTERS, instruction_files, own_names, rule_files, tools_in_use
+from driftgate.analysis.instructions.workplaces import is_workplace
+from driftgate.analysis.provenance import generator
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, file_name, join
 from driftgate.base.wording import counted
-from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.finding import WARN, Cause, Finding, Span
 from driftgate.model.items import Source
 from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import text
 from driftgate.rules.rule import rule
-from driftgate.tools import TOOL_FOLDERS
 from driftgate.tools.reading.instructions import instructions
-
-# An AGENTS.md there is for one tool alone, or is shipped to other projects.
-_NOT_FOR_ALL = {*TOOL_FOLDERS, "assets"} - {".github", ".agents"}
 
 
 @rule(WARN, regresses=True)
@@ -43,7 +41,7 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
     shared_files = [
         source
         for source in instruction_files(project)
-        if source.tool is None and _NOT_FOR_ALL.isdisjoint(source.folder.split("/"))
+        if source.tool is None and "assets" not in source.folder.split("/") and is_workplace(project, source.folder)
     ]
     if not shared_files or not touches_context(project):
         raise NotApplicable
@@ -129,6 +127,8 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         cause = _why_not_imported(project, tool, shared, place)
         written = import_path(import_folder(project, tool, place), shared.name)
         remedy = f"Put `@{written}` on a line of its own in {place}."
+        if generator(project, project.snapshot.real(place)):  # in a source that both share, the import would loop
+            remedy = f"Have the generator write all of {shared.name} to {place}, and run it again."
     else:
         cause, remedy, related, _ = instructions(project, tool).absence(shared.folder)
         place, own = shared.name, (related,)
@@ -145,7 +145,14 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         subject=f"{tool.name} {shared.name}",
         was_sound=partial(_was_delivered, tool, shared),
         evidence=(tool, shared),
+        cause=None if instructions(project, tool).files_in(shared.folder) else _unbridged(tool),
     )
+
+
+def _unbridged(tool: Tool) -> Cause:
+    bridge = tool.instructions.bridge
+    summary = f"{tool.title} does not get the AGENTS.md of several folders, as they have no {bridge}"
+    return Cause(f"unbridged:{tool.name}", summary, f"Beside each, add a {bridge} with the line `@AGENTS.md`.")
 
 
 def _why_not_imported(project: Project, tool: Tool, shared: Source, name: str) -> str:

@@ -23,7 +23,7 @@ _TITLE = lazy_regex(
 _WORD = lazy_regex(r"[^\W\d_]+")
 
 
-@rule(WARN)
+@rule(WARN, is_prose=True)
 def section_missing(project: Project) -> Iterator[Finding]:
     """A sentence sends the agent to a section that the document does not have.
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from driftgate.analysis.references.undefined_commands import Undefined
 
 
-@rule(WARN, regresses=True)
+@rule(WARN, regresses=True, is_prose=True)
 def command_stale(project: Project) -> Iterator[Finding]:
     """A package script, Make target or just recipe that is named in code is defined nowhere in reach.
 

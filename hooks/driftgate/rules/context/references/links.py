@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from posixpath import relpath
 
+from driftgate.analysis.references.causes import loss_of, missing_bundle
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.mentions import named_path
 from driftgate.analysis.references.removals import concerned, may_have_broken, new_name, once_led_to, removed_words
@@ -23,7 +24,7 @@ from driftgate.analysis.references.targets import (
 from driftgate.base.paths import parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.finding import WARN, Cause, Finding, Span
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
 
@@ -36,7 +37,7 @@ _BUNDLED_PAGE = lazy_regex(r"(?!.*(?:local|private|personal|generated))[\w-]+/[\
 _FORGE_PAGE = lazy_regex(r"(?:\.\./)+(?:issues|pulls?|wiki|actions|releases|discussions|security|labels|-)(?:/|$)")
 
 
-@rule(WARN, regresses=True)
+@rule(WARN, regresses=True, is_prose=True)
 def link_broken(project: Project) -> Iterator[Finding]:
     """A relative Markdown link leads nowhere, from the file or from the root.
 
@@ -131,9 +132,13 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     if (meant := _misdirected(project, document, path)) and former in (None, meant):
         if document.is_specimen or is_example:
             return None
-        cause = "`./` is this file's own folder" if path.startswith("./") else "it climbs one level too far"
-        message = f"The link to {quote(path)} leads nowhere: {cause}"
-        return Finding(document.path, message, _relink(document, meant), related=document.related, subject=path)
+        why = "`./` is this file's own folder" if path.startswith("./") else "it climbs one level too far"
+        message = f"The link to {quote(path)} leads nowhere: {why}"
+        habit = Cause(
+            f"misdirected:{document.path}", f"Several links lead nowhere, as in each {why}", "See -v for each."
+        )
+        finding = Finding(document.path, message, _relink(document, meant), related=document.related, subject=path)
+        return finding._replace(cause=habit)
     place = former or next(one for base in bases if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
     is_stand_in = document.is_specimen or is_example or not ("." in name or "/" in path or named_path(path))
@@ -152,7 +157,10 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     elif len(alike := ending_in(project, name)) == 1:
         remedy = f"{_relink(document, alike[0])[:-1]} if that is meant."
     finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
-    finding = finding._replace(evidence=(document, bases, path, former))
+    is_bundled = not (former or document.is_context or path.startswith("..")) and "/skills/" in f"/{document.path}"
+    cause = missing_bundle(document) if is_bundled else loss_of(project, place, moved)
+    is_lost = snapshot.is_missing(place) and not snapshot.is_unadded(place)
+    finding = finding._replace(evidence=(document, bases, path, former), cause=cause if is_lost else None)
     if not (former and project.change):
         return finding
     return finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _NOUNS = {"skill": "skill", "command": "command", "agent": "subagent", "mcp": "MCP server"}
 
 
-@rule(WARN, regresses=True)
+@rule(WARN, regresses=True, is_prose=True)
 def name_stale(project: Project) -> Iterator[Finding]:
     """A skill, command, subagent or MCP server is still named, and git shows that it was removed or renamed.
 

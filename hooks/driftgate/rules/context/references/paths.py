@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from driftgate.analysis.references.causes import loss_of, missing_bundle
 from driftgate.analysis.references.removals import concerned, new_name, why_no_history
 from driftgate.analysis.references.targets import ending_in
 from driftgate.base.errors import Skipped
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from driftgate.analysis.references.missing_paths import Missing
 
 
-@rule(WARN, regresses=True)
+@rule(WARN, regresses=True, is_prose=True)
 def path_stale(project: Project) -> Iterator[Finding]:
     """A path in backticks is gone, and git shows that it once existed.
 
@@ -38,13 +39,13 @@ def path_stale(project: Project) -> Iterator[Finding]:
             yield _stale(project, one, one.former)
         elif one.respelled:
             message = f"{quote(one.path)} is spelled {quote(one.respelled)} in git, so on Linux the agent finds nothing"
-            yield _finding(one, message, f"Write {quote(one.respelled)}.")
+            yield _finding(one, message, f"Replace {quote(one.path)} with {quote(one.respelled)}.")
     is_undecided = bool(project.scope.paths) and (not project.change or any(one.expected for one in missing))
     if (project.scope.is_everything or is_undecided) and (reason := why_no_history(project)):
         raise Skipped(reason)
 
 
-@rule(INFO)
+@rule(INFO, is_prose=True)
 def path_unknown(project: Project) -> Iterator[Finding]:
     """A path in backticks does not exist, though its first folder does.
 
@@ -68,7 +69,7 @@ def path_unknown(project: Project) -> Iterator[Finding]:
             yield finding._replace(level_if_new=WARN if may_have_been_there else None)
 
 
-@rule(WARN, regresses=True)
+@rule(WARN, regresses=True, is_prose=True)
 def bundled_file_missing(project: Project) -> Iterator[Finding]:
     """A skill or a plugin runs or cites a file of its own that it does not have.
 
@@ -97,6 +98,7 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
             finding = Finding(document.path, message, remedy, one.line, one.column, related, subject=one.written)
             finding = finding._replace(evidence=(one,) if one.is_witnessed else None)
             is_taken = one.place in project.change.removed
+            finding = finding._replace(cause=loss_of(project, one.place) if is_taken else missing_bundle(document))
             yield finding._replace(was_sound=partial(one.was_sound, document.before(project)) if is_taken else None)
 
 
@@ -125,17 +127,21 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
     snapshot, named = project.snapshot, quote(missing.path)
     moved = former if snapshot.exists(former) else new_name(project, former)
     if moved:
-        message, remedy = f"{named} is now at `{moved}`", f"Write `{moved}`."
+        message, remedy = f"{named} is now at `{moved}`", f"Replace {named} with `{moved}`."
     elif snapshot.is_unadded(former):
         message, remedy = f"{named} is no longer in git", f"Run `git add {shell_word(former)}`, or drop the mention."
     elif len(alike := ending_in(project, missing.path)) == 1:
-        message, remedy = f"{named} is gone, and may now be `{alike[0]}`", f"Write `{alike[0]}` if that is meant."
+        message, remedy = (
+            f"{named} is gone, and may now be `{alike[0]}`",
+            f"Replace it with `{alike[0]}` if that is meant.",
+        )
     else:
         message, remedy = f"{named} has been deleted", "Name what replaces it, or drop the mention."
     finding = _finding(missing, f"{message}, so the agent finds nothing there", remedy)
     return finding._replace(
         related=(Span(former), *finding.related),
         covers=(former,),
+        cause=None if snapshot.is_unadded(former) else loss_of(project, former, moved),
         was_sound=partial(missing.was_sound, missing.document.before(project)),
     )
 

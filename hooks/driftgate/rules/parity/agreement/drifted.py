@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from driftgate.analysis import parity
-from driftgate.analysis.parity.row import Pair, Row, is_edited
-from driftgate.analysis.parity.selection import about, compared, is_recent, port_command
+from driftgate.analysis.parity.row import NOUNS, Difference, Pair, Row, is_edited
+from driftgate.analysis.parity.selection import (
+    FEWEST_OF_A_KIND,
+    about,
+    allow_cause_hint,
+    allow_hint,
+    compared,
+    is_recent,
+    port_command,
+)
+from driftgate.analysis.provenance import generator
 from driftgate.base.paths import parent
-from driftgate.base.wording import listed
-from driftgate.model.finding import WARN, Finding
+from driftgate.base.wording import counted, listed
+from driftgate.model.finding import INFO, WARN, Cause, Finding
 from driftgate.model.items import Item, Skill
 from driftgate.model.tool import Kind
 from driftgate.project import Project
 from driftgate.rules.rule import rule
+
+_SHOWN_DIFFERENCES = 5
 
 
 @rule(WARN, regresses=True)
@@ -88,23 +100,60 @@ def _drifted(project: Project, kind: Kind) -> Iterator[Finding]:
 
 
 def _drift(project: Project, row: Row) -> Finding:
+    from driftgate.analysis.parity import excerpts
+
     edited = [item for item in row.items if is_edited(project, item)]
     pair = next((pair for pair in row.drifted if (pair.one in edited) != (pair.other in edited)), row.drifted[0])
     assert pair.difference
-    is_one_sided = (pair.one in edited) != (pair.other in edited)
-    sides = (_side(item) + " (edited)" * (is_one_sided and item in edited) for item in (pair.one, pair.other))
-    message = f"{row.title} differs between {listed(sides)} in {pair.difference.what}"
-    if is_one_sided:
-        source = pair.one if pair.one in edited else pair.other
-        remedy = f"Bring the others along: `{port_command(row, f'--from {source.tool.name}')}`."
-    else:
-        remedy = f"Copy the right one over the others: `{port_command(row, f'--from {pair.one.tool.name}')}`"
-        remedy += f" (or `--from {pair.other.tool.name}`)."
-    finding = about(row, pair.difference.other, message, remedy, pair.difference.one)
-    spares_old = all(is_recent(project, [one.tool], [other.tool]) for one, other, _ in row.drifted)
-    return finding._replace(
-        label="DRIFTED", spares_old=spares_old, was_sound=lambda old: _agreed(old, row), evidence=(row, edited)
+    both, differences = (pair.one, pair.other), list(pair.differences()) or [pair.difference]
+    source = next((item for item in both if item in edited), None) if not all(one in edited for one in both) else None
+    details = excerpts.shown(differences)
+    sides = listed(
+        _side(item) + _aside("edited" * (item is source), sign * bool(details))
+        for item, sign in zip(both, "-+", strict=True)
     )
+    message = f"{row.title} differs between {sides} in {_in_words(differences)}"
+    remedy = f"{_remedy(project, row, pair, source)} {allow_hint(row, f'{row.kind}-drifted')}"
+    finding = about(row, pair.difference.other, message, remedy, pair.difference.one)
+    is_apart = all(any(map(excerpts.are_unrelated, islice(one.differences(), 3))) for one in row.drifted)
+    return finding._replace(
+        label="DRIFTED",
+        level=INFO if is_apart else None,
+        details=details,
+        cause=_cause(row, pair),
+        spares_old=all(is_recent(project, [one.one.tool], [one.other.tool]) for one in row.drifted),
+        was_sound=lambda old: _agreed(old, row),
+        evidence=(row, edited),
+    )
+
+
+def _aside(*notes: str) -> str:
+    return f" ({', '.join(filter(None, notes))})" if any(notes) else ""
+
+
+def _in_words(differences: list[Difference]) -> str:
+    """All that `port` would overwrite."""
+    parts = [one.what for one in differences[:_SHOWN_DIFFERENCES]]
+    if more := len(differences) - len(parts):
+        parts.append(counted(more, "more way"))
+    return "; and in ".join(parts) if any(": " in part for part in parts) else listed(parts)
+
+
+def _remedy(project: Project, row: Row, pair: Pair, source: Item | None) -> str:
+    stale = [item for item in (pair.one, pair.other) if item is not source]
+    if any(generator(project, item.path) for item in stale):
+        return "Make the change in the generator's source, and run the generator again."
+    if source:
+        return f"Update the other copies: `{port_command(row, f'--from {source.tool.name}')}`."
+    command = port_command(row, f"--from {pair.one.tool.name}")
+    return f"Copy the right one over the others: `{command}` (or `--from {pair.other.tool.name}`)."
+
+
+def _cause(row: Row, pair: Pair) -> Cause:
+    name = f"{row.kind}-drifts" + f"@{row.root.path}" * bool(row.root.path)
+    summary = f"several {NOUNS[row.kind]}s differ between {_side(pair.one)} and {_side(pair.other)}"
+    remedy = f"See how with -v, and copy the right ones over the others. {allow_cause_hint(name)}"
+    return Cause(name, summary, remedy, FEWEST_OF_A_KIND)
 
 
 def _agreed(old: Project, row: Row) -> bool:

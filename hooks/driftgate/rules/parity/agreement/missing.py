@@ -25,11 +25,11 @@ def skill_missing(project: Project) -> Iterator[Finding]:
     Example: `.claude/skills/deploy/` exists, `.codex/config.toml` shows that Codex is used, and there is no
     `.agents/skills/deploy/`.
 
-    Remedy: `driftgate port skill deploy --write`, or an `[[allow]]` entry if the difference is deliberate.
+    Remedy: `driftgate port skill deploy --write`, or `driftgate allow` if this is intended.
     """
     for row in compared(project, "skill"):
         if row.tools(MISSING) and not _unshared(row):
-            yield lacking(project, row, row.tools(MISSING))
+            yield lacking(project, row, row.tools(MISSING), "skill-missing")
 
 
 @rule(WARN)
@@ -45,7 +45,7 @@ def skill_gemini_only(project: Project) -> Iterator[Finding]:
     for row in compared(project, "skill"):
         if unshared := _unshared(row):
             skill, tool = unshared
-            finding = lacking(project, row._replace(items=(skill, *row.items)), row.tools(MISSING))
+            finding = lacking(project, row._replace(items=(skill, *row.items)), row.tools(MISSING), "skill-gemini-only")
             message = f"{finding.message} in {skill.home}; {tool.home('skill')} would serve {tool.title} too"
             yield finding._replace(message=message, label=f"{skill.tool.name.upper()}_FALLBACK_ONLY", was_sound=None)
 
@@ -59,7 +59,7 @@ def agent_missing(project: Project) -> Iterator[Finding]:
 
     Example: `.claude/agents/auditor.md` exists, and `.codex/agents/` has no agent named `auditor`.
 
-    Remedy: `driftgate port agent auditor --write`, or an `[[allow]]` entry if the difference is deliberate.
+    Remedy: `driftgate port agent auditor --write`, or `driftgate allow` if this is intended.
     """
     return _missing(project, "agent")
 
@@ -73,7 +73,7 @@ def hook_missing(project: Project) -> Iterator[Finding]:
 
     Example: Claude Code runs `tools/protect.sh` on `PreToolUse`, and Gemini CLI has nothing on `BeforeTool`.
 
-    Remedy: `driftgate port hook PreToolUse:protect.sh --write`, or an `[[allow]]` entry.
+    Remedy: `driftgate port hook PreToolUse:protect.sh --write`, or `driftgate allow` if this is intended.
     """
     return _missing(project, "hook")
 
@@ -93,7 +93,8 @@ def command_needs_skill(project: Project) -> Iterator[Finding]:
         for tool in (tool for tool in row.tools(MISSING) if not tool.home("command")):
             lack = "reads no command in a subfolder" if "command" in tool.borrowed else "has no commands"
             message = f"{tool.speaker} {lack}, and none of its skills covers {row.title}"
-            yield lacking(project, row, [tool])._replace(message=message, label="NEEDS_SKILL_PORT", was_sound=None)
+            finding = lacking(project, row, [tool], "command-needs-skill")
+            yield finding._replace(message=message, label="NEEDS_SKILL_PORT", was_sound=None)
 
 
 @rule(WARN, regresses=True)
@@ -104,11 +105,11 @@ def command_missing(project: Project) -> Iterator[Finding]:
 
     Example: `.gemini/commands/explain.toml` exists, and `.claude/commands/explain.md` does not.
 
-    Remedy: `driftgate port command explain --write`, or an `[[allow]]` entry.
+    Remedy: `driftgate port command explain --write`, or `driftgate allow` if this is intended.
     """
     for row in compared(project, "command"):
         if tools := [tool for tool in row.tools(MISSING) if tool.home("command")]:
-            finding = lacking(project, row, tools)
+            finding = lacking(project, row, tools, "command-missing")
             if len(tools) == 1 and tools[0].commands.are_skills:
                 finding = finding._replace(label=f"{row.items[0].tool.name}_COMMAND_NO_{tools[0].name}".upper())
             yield finding
@@ -122,13 +123,14 @@ def mcp_missing(project: Project) -> Iterator[Finding]:
 
     Example: `.mcp.json` has the server `stock`, and `.codex/config.toml` has no `[mcp_servers.stock]`.
 
-    Remedy: `driftgate port mcp stock --write`, or an `[[allow]]` entry if the difference is deliberate.
+    Remedy: `driftgate port mcp stock --write`, or `driftgate allow` if this is intended.
     """
     return _missing(project, "mcp")
 
 
 def _missing(project: Project, kind: Kind) -> Iterator[Finding]:
-    return (lacking(project, row, row.tools(MISSING)) for row in compared(project, kind) if row.tools(MISSING))
+    rows = (row for row in compared(project, kind) if row.tools(MISSING))
+    return (lacking(project, row, row.tools(MISSING), f"{kind}-missing") for row in rows)
 
 
 def _unshared(row: Row) -> tuple[Skill, Tool] | None:

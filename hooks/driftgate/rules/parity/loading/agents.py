@@ -68,7 +68,7 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
     """A subagent has a key that has no effect.
 
     The subagent loads, so nothing shows that a limit is not in force. Hooks or MCP servers in a Codex subagent are a
-    FAIL: it runs without them.
+    FAIL: it runs without them. A note for people or a generator, such as `version`, is left alone.
 
     Example: `allowed-tools: Read` in `.claude/agents/reviewer.md`, which then gets every tool.
 
@@ -88,13 +88,13 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
 def agent_unknown_tool(project: Project) -> Iterator[Finding]:
     """Claude Code or Copilot does not know a name in a subagent's `tools`.
 
-    The subagent loads without that tool. The list of tools changes between versions, so this never fails.
+    The subagent loads without that tool. The list of tools changes between versions, so this never fails. A
+    retired tool whose work another in the list does is an INFO.
 
     Example: `tools: Read, MultiEdit`.
 
     Remedy: correct or remove the name. If it is newer than driftgate, add it to `extra-tools` in the settings.
     """
     for agent in _agents(project):
-        yield from (
-            _about(project, agent, problem, problem.reason) for problem in having_effect(agent, "unknown action")
-        )
+        for problem in having_effect(agent, "unknown action"):
+            yield _about(project, agent, problem, problem.reason)

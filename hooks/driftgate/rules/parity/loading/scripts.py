@@ -10,7 +10,7 @@ from driftgate.analysis.loading.scripts import missing_scripts, unexecutable_scr
 from driftgate.analysis.loading.selection import having, touched, touched_hooks
 from driftgate.base.paths import join, parent
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import FAIL, WARN, Finding, Span
+from driftgate.model.finding import FAIL, WARN, Cause, Finding, Span
 from driftgate.model.items import Hook, Server
 from driftgate.project import Project
 from driftgate.rules.rule import rule
@@ -148,7 +148,17 @@ def _finding(project: Project, item: Hook | Server, run: Run, message: str, reme
         name=item.name if isinstance(item, Server) else None,
         subject=f"{item.tool.name} {run.path}",
         evidence=(item, run),
+        cause=_cause(project, run),
     )
+
+
+def _cause(project: Project, run: Run) -> Cause | None:
+    path = project.snapshot.real(run.path)
+    if path in project.change.removed:
+        from driftgate.analysis.references.causes import loss_of
+
+        return loss_of(project, path, project.change.removed[path])
+    return None if run.unset_variable else Cause(f"script:{path}")
 
 
 def _is_not_installed(server: Server) -> bool:

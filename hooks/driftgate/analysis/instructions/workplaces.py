@@ -1,0 +1,20 @@
+"""Tells the folders in which an agent works from those that only keep a file called AGENTS.md."""
+
+from __future__ import annotations
+
+from driftgate.base.paths import stem
+from driftgate.base.wording import words
+from driftgate.project import Project
+
+_OPEN_TO_WORK = (".github", ".agents")
+_USUAL = frozenset(words("AGENTS CLAUDE GEMINI README CHANGELOG CONTRIBUTING LICENSE SECURITY TODO NOTES SKILL"))
+_FEWEST_ENTRIES = 2
+
+
+def is_workplace(project: Project, folder: str) -> bool:
+    """False in a tool's or a generator's hidden folder, and in a catalogue of pages that all have such names."""
+    if any(name.startswith(".") and name not in _OPEN_TO_WORK for name in folder.split("/")):
+        return False
+    names = project.snapshot.children(folder) if folder else ()
+    is_catalogue = all(name.endswith(".md") and stem(name).isupper() for name in names)
+    return not (is_catalogue and len({*map(stem, names)} - _USUAL) >= _FEWEST_ENTRIES)

@@ -1,0 +1,33 @@
+"""What many dead references have in common: one folder or file that was moved or deleted."""
+
+from __future__ import annotations
+
+from driftgate.analysis.references.documents import Document
+from driftgate.base.paths import ancestors, file_name, parent
+from driftgate.base.wording import quote
+from driftgate.model.finding import Cause
+from driftgate.project import Project
+
+
+def loss_of(project: Project, path: str, moved: str | None = None) -> Cause:
+    """`path` is missing, and is now at `moved`."""
+    gone = [path, *(folder for folder in ancestors(path) if folder and not project.snapshot.exists(folder))][-1]
+    below = path[len(gone) :]
+    if gone == path and moved and "." in file_name(path) and file_name(path) == file_name(moved):
+        old, new = (quote(f"{parent(one) or '.'}/") for one in (path, moved))
+        summary = f"files have moved from {old} to {new}, and are still named by their old paths"
+        return Cause(f"moved:{parent(path)}:{parent(moved)}", summary, "Replace each path with the new one.")
+    slash = "/" * bool(below or "." not in file_name(path))
+    old = quote(gone + slash)
+    if moved and moved.endswith(below):
+        new = quote(moved.removesuffix(below) + slash)
+        return Cause(f"gone:{gone}", f"{old} is now {new}, and is still named", f"Replace {old} with {new}.")
+    remedy = "Bring it back, name what replaces it, or remove the mentions."
+    return Cause(f"gone:{gone}", f"{old} is not in the repository, and is still named", remedy)
+
+
+def missing_bundle(document: Document) -> Cause:
+    """A skill was copied in without its files, or they were never written."""
+    folder = parent(next(iter(document.via), document.path))
+    summary = f"{quote(folder)} lacks several files that it names, so those steps fail"
+    return Cause(f"unbundled:{folder}", summary, "Add the files, or remove the mentions.")

@@ -1,0 +1,33 @@
+"""Findings in files that a generator or an installer writes, where an edit would be lost."""
+
+from __future__ import annotations
+
+from driftgate.analysis.provenance import foreign_source, is_dropin, source_line
+from driftgate.base.paths import file_name
+from driftgate.model.finding import Finding, Span
+from driftgate.project import Project
+
+_EDITS_NO_FILE = ("`git add", "`driftgate ", "the generator")
+
+
+def at_source(project: Project, finding: Finding, *, is_prose: bool) -> Finding | None:
+    """A fault in the prose goes to the file that it was copied from, or is dropped. Any other says where to mend it."""
+    path = finding.path
+    origin = foreign_source(project, path) if project.snapshot.is_file(path) else None
+    if not origin or is_dropin(project, path):  # below its marker, a drop-in is the project's own
+        return finding
+    if is_prose:
+        source = source_line(project, path, finding.line) if finding.line else None
+        return source and finding._replace(
+            path=source.path,
+            line=source.line,
+            generated=path,
+            related=(*finding.related, Span(path, finding.line)),
+            remedy=f"{finding.remedy} Then run the generator again.",
+        )
+    if any(command in finding.remedy for command in _EDITS_NO_FILE):
+        return finding
+    advice = "" if file_name(path) in finding.remedy else f" There: {finding.remedy}"
+    return finding._replace(
+        remedy=f"This file {origin}, so mend its source and bring it up to date from there.{advice}"
+    )
