@@ -251,6 +251,8 @@ class PluginFacts(NamedTuple):
     """They are for hooks alone. A server finds its files by a `cwd`, which starts at the plugin."""
     is_run: bool = False
     """Its plugins' hooks and servers were seen to start, in the user's project."""
+    ships_bridge: bool = False
+    """The instruction file in a plugin's folder goes to whoever installs it."""
 
     @property
     def manifest(self) -> str:

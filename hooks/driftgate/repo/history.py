@@ -10,9 +10,10 @@ from functools import cached_property
 
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 from driftgate.repo import cache
 from driftgate.repo.change import Change, parse_diff
-from driftgate.repo.early_git import STAGED
+from driftgate.repo.early_git import STAGED, UNTRACKED
 from driftgate.repo.git import Git, GitError, decode_path, encode_path
 from driftgate.repo.repository import Repository
 from driftgate.repo.writer import save_in_cache
@@ -26,6 +27,14 @@ _MAX_HOPS = 20
 _MAX_VERSIONS = 300
 _CACHE = "deletions"
 _OLD_BLOB = lazy_regex(r":\d{6} \d{6} (\w+) \w+ [MD]\0([^\0]+)")
+
+
+class Edit(NamedTuple):
+    """One commit."""
+
+    paths: list[str]
+    has_past: bool
+    """False for a first commit, and for what is not committed."""
 
 
 class Moves:
@@ -72,6 +81,10 @@ class Past:
 
     def old_versions(self, *places: str) -> list[tuple[str, str]]:
         """Each file at or under these places that a commit edited or deleted, with the blob it had. Newest first."""
+        return []
+
+    def edits(self, *places: str) -> list[Edit]:
+        """The commits that changed something at or under these places. Newest first, after what is not committed."""
         return []
 
     def files_ending_in(self, path: str) -> list[str]:
@@ -122,6 +135,15 @@ class History(Past):
             for command in (("diff-index",), log)
         )
         return [(path, blob) for output in outputs for blob, path in _OLD_BLOB.findall(output or "")]
+
+    def edits(self, *places: str) -> list[Edit]:
+        if not places:
+            return []
+        log = ("log", "--format=/%P", "--no-show-signature", "--root", "--name-only", "-z", "--no-renames")
+        questions = (("diff", "--name-only", "-z", "--no-renames", "HEAD"), UNTRACKED, (*log, "--no-follow", "HEAD"))
+        edited, new, committed = (self._git.ask("--literal-pathspecs", *one, "--", *places) or "" for one in questions)
+        entries = (entry.partition("\0") for entry in f"\0/\0{edited}{new}\0{committed}".split("\0/")[1:])
+        return [Edit(paths.strip("\n\0").split("\0"), bool(parents)) for parents, _, paths in entries if paths]
 
     @cached_property
     def _staged(self) -> Moves:

@@ -35,6 +35,7 @@ _PLUMBING = (
 _EMPTY_WORDS = frozenset(
     wording.words("tool hook hooks pre post before after on use run check script event the for sh py js")
 )
+_TOOL_ARGUMENT = lazy_regex(r"""(?<=[\w"'][ =])([a-z]+)(?:-code|-cli)?(?![^\s"';])""")
 _WHO_CALLS = lazy_regex(r"--(?:platform|harness|agent|provider|client|host|runtime|event)")
 
 
@@ -74,8 +75,13 @@ def installer(project: Project, hook: Hook) -> str | None:
     """The program that wrote this hook for this tool, as in `tracker hooks cursor stop`. It knows what each needs."""
     found = behaviour(project, hook)
     words = neutral(found.written).split()
-    is_addressed = not hook.script and not _CALLERS.isdisjoint(words[:-1])
+    is_addressed = not _CALLERS.isdisjoint(words[bool(hook.script) : -1])
     return found.program if is_addressed and not any(word.startswith("-") for word in words) else None
+
+
+def names_caller(hook: Hook, line: str) -> bool:
+    """Whether an argument tells the program which tool calls, so that the line cannot be copied to another."""
+    return hook.tool.name in _TOOL_ARGUMENT.findall(line)
 
 
 def short_name(project: Project, hook: Hook) -> str:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from driftgate.analysis import parity
+from driftgate.analysis.parity.behaviour import names_caller
 from driftgate.analysis.parity.habits import NONE_SHARED, goes_without, habit
 from driftgate.analysis.parity.meaning import slug
+from driftgate.analysis.parity.precedent import is_settled
 from driftgate.analysis.parity.row import COVERED, NOUNS, OK, Row, place_of
 from driftgate.analysis.parity.selection import (
     FEWEST_OF_A_KIND,
@@ -20,8 +22,8 @@ from driftgate.analysis.parity.skills import is_allow_listed
 from driftgate.analysis.provenance import generator
 from driftgate.base.paths import file_name
 from driftgate.base.wording import quote
-from driftgate.model.finding import Cause, Finding, Span
-from driftgate.model.items import Skill
+from driftgate.model.finding import INFO, Cause, Finding, Span
+from driftgate.model.items import Hook, Skill
 from driftgate.model.tool import Tool, titles
 from driftgate.project import Project
 
@@ -52,6 +54,8 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool], rule: str) -> Fin
         remedy = f"Add an exception for it to `.gitignore` and run {command}."
     elif generator(project, first.path):
         remedy = f"Have its generator write it for {titles(told)} too."
+    elif isinstance(first, Hook) and names_caller(first, first.command):
+        remedy = f"Add it for {titles(told)} by hand: an argument tells its program which tool calls."
     else:
         remedy = f"Run {command}."
     allow = allow_hint(row, rule)
@@ -59,6 +63,7 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool], rule: str) -> Fin
     label = f"MISSING_FROM_{tools[0].name.upper()}" if len(tools) == 1 else f"{having[0].name.upper()}_ONLY"
     return finding._replace(
         label=label,
+        level=INFO if all(habits[tool] is not None and is_settled(project, row, tool) for tool in tools) else None,
         spares_old=is_recent(project, having, tools),
         subject=" ".join(tool.name for tool in keyed),
         covers=(*finding.covers, *_places(row, tools)),

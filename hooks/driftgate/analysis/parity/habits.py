@@ -16,7 +16,7 @@ from driftgate.project import Project, per_project
 from driftgate.tools import loaded
 
 NONE_SHARED = ""
-_SMALLEST_PACK = 3
+SMALLEST_PACK = 3
 
 
 class Holding(NamedTuple):
@@ -40,7 +40,7 @@ def goes_without(project: Project, row: Row, tool: Tool, pack: str) -> bool:
         return False
     holdings = _holdings(project, row.root, row.kind)
     found = [holdings.get((copy_id(item), pack), Holding()) for item in row.items]
-    is_there = any(one.size >= (_SMALLEST_PACK if pack else 1) for one in found)
+    is_there = any(one.size >= (SMALLEST_PACK if pack else 1) for one in found)
     return is_there and not any(tool in one.sharers for one in found)
 
 

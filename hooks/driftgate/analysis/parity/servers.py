@@ -98,6 +98,8 @@ def _what_differs(one: Server, other: Server) -> Iterator[str]:
             is_showable = not is_secret_name(previous) and all(not word or _SHOWABLE.fullmatch(word) for word in words)
             values = " against ".join(quote(word) if word else "nothing" for word in words)
             yield ("the arguments" if index else "the command") + (f": {values}" if is_showable else "")
+            if not index or len(ours) != len(_words(other)):
+                break  # the rest no longer lines up
         previous = words[0]
     for name in sorted(one.environment.keys() ^ other.environment.keys()):
         owner, without = (one, other) if name in one.environment else (other, one)

@@ -17,6 +17,13 @@ def loss_of(project: Project, path: str, moved: str | None = None) -> Cause:
         old, new = (quote(f"{parent(one) or '.'}/") for one in (path, moved))
         summary = f"files have moved from {old} to {new}, and are still named by their old paths"
         return Cause(f"moved:{parent(path)}:{parent(moved)}", summary, "Replace each path with the new one.")
+    if moved and moved.endswith(f"/{path}"):
+        new = quote(moved.removesuffix(path))
+        return Cause(
+            f"moved-into:{moved.removesuffix(path)}",
+            f"files have moved into {new}, and are still named by their old paths",
+            f"Put {new} before each path.",
+        )
     slash = "/" * bool(below or "." not in file_name(path))
     old = quote(gone + slash)
     if moved and moved.endswith(below):
@@ -29,5 +36,10 @@ def loss_of(project: Project, path: str, moved: str | None = None) -> Cause:
 def missing_bundle(document: Document) -> Cause:
     """A skill was copied in without its files, or they were never written."""
     folder = parent(next(iter(document.via), document.path))
-    summary = f"{quote(folder)} lacks several files that it names, so those steps fail"
-    return Cause(f"unbundled:{folder}", summary, "Add the files, or remove the mentions.")
+    summary = f"{quote(own_name(folder))} names several files that are not there, so those steps fail"
+    return Cause(f"unbundled:{own_name(folder)}", summary, "Add the files, correct the paths, or remove the mentions.")
+
+
+def own_name(path: str) -> str:
+    """What a skill's mirrored copies have in common."""
+    return f"/{path}".rpartition("/skills/")[2].lstrip("/")

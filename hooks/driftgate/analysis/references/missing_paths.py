@@ -16,7 +16,7 @@ from driftgate.analysis.references.removals import (
     once_led_to,
     removed_words,
 )
-from driftgate.analysis.references.sentences import Sentence, block_at, sentence_around
+from driftgate.analysis.references.sentences import Sentence, block_at, is_dated, sentence_around
 from driftgate.analysis.references.start_folders import is_about_this_repository, states_folder
 from driftgate.analysis.references.targets import (
     ending_in,
@@ -44,6 +44,7 @@ _SOURCE_FILE = lazy_regex(
 )
 _COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|index|lib|main|mod|setup|test|types|utils)\.")
 _WORKING_FILE = lazy_regex(r"[a-z][a-z\d_-]*\.(?:csv|html|jsonl?|log|md|txt)")
+_OUTPUT_ENDINGS = (".csv", ".html", ".json", ".jsonl", ".log", ".md", ".txt")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
 _SHIPPED_FOLDERS = ("skills/", "agents/", "commands/", "hooks/", "references/")
@@ -210,10 +211,12 @@ def _lacks_extension(project: Project, bases: list[str], missing: Missing) -> bo
 def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Missing) -> bool:
     words, former, path = sentence_around(markdown, span), missing.former, missing.path
     # Of a link, the destination says what is meant.
-    if words.says_gone or markdown.text.startswith("](", span.end):
+    if words.says_gone or markdown.text.startswith("](", span.end) or is_dated(markdown, span.start):
         return True
     if missing.respelled:
-        return words.gives_example or words.looks_elsewhere
+        block = block_at(markdown, span.start)
+        is_contrast = block is not None and f"`{missing.respelled}`" in block.text
+        return is_contrast or words.gives_example or words.looks_elsewhere
     if not former:
         is_future_folder = path.endswith("/") and words.names_destination  # git holds no empty folder
         return (
@@ -223,7 +226,9 @@ def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Mis
         return True
     if words.gives_example and _is_vague(project, missing, former):
         return True
-    may_be_absent = words.says_optional or (words.says_produced and "." in file_name(path))
+    may_be_output = words.is_foreign and not (missing.document.is_context or _is_bundled(missing))
+    is_output = (words.says_produced and "." in file_name(path)) or (may_be_output and path.endswith(_OUTPUT_ENDINGS))
+    may_be_absent = words.says_optional or is_output
     if may_be_absent and not new_name(project, former):
         return True
     return any(_is_meant(project, missing, span, words, other) for other in ending_in(project, path))

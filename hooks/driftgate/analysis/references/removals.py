@@ -10,6 +10,7 @@ from driftgate.analysis.vendored import locked_skill
 from driftgate.base.paths import ancestors, file_name
 from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.project.documents import glance
 from driftgate.repo.git import GitError
 
 if TYPE_CHECKING:
@@ -130,4 +131,12 @@ def is_kept_up(project: Project, document: Document) -> bool:
     """Nobody rewrites a skill's record of what was, and an edit to an installed skill lasts until its next update."""
     if document.is_context:
         return True
-    return not (document.via and _RECORD.match(file_name(document.path))) and not locked_skill(project, document.path)
+    name = file_name(document.path)
+    if document.via and (_RECORD.match(name) or (name == "README.md" and not _is_cited(project, document))):
+        return False
+    return not locked_skill(project, document.path)
+
+
+def _is_cited(project: Project, document: Document) -> bool:
+    """Whether its skill sends the agent to it. Otherwise a README is for people who browse the skill's first home."""
+    return any(file_name(document.path) in glance(project, entry) for entry in document.via)

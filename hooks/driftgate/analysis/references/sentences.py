@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 _REACH = 200
 _CODE = lazy_regex(r"`[^`]*`|\]\([^()]*\)")
 _SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)[.!?;][*_)]*\s|。")
+_DATED = lazy_regex(r"[\W_]{0,9}(?:v?[\d.]{3,12}[\W_]{1,5})?(?:19|20)\d\d-\d\d-\d\d")
+_ENGLISH = lazy_regex(r"\b(?:the|and|to|of|for|from|with|is|are|see|read|use|run|at|on|it|this)\b")
+_WORD = lazy_regex(r"[^\W\d_]{2,}")
+_FEWEST_WORDS = 4
 _LIST = r"[\s:*(\"]*(?:_(?:,| and| or|, and|, or| /) )*$"
 
 _GONE_BEFORE = lazy_regex(
@@ -41,7 +45,7 @@ _OUTPUT = lazy_regex(
     + _LIST
 )
 _PRODUCED = lazy_regex(
-    r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold)(?:e|es|ed|s|ing|ten)?\b"
+    r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold|append)(?:e|es|ed|s|ing|ten)?\b"
     rf"(?:(?: [\w'-]+){{0,5}} (?:to|as|at|into)| (?:an?|the)(?: new)?(?: file)?)?{_LIST}"
 )
 _DICTATION = lazy_regex(r"\b(?:add|append|insert|write|leave|include)\b.{0,40}\b(?:link|line|entry|row|pointer)s?\b")
@@ -59,6 +63,13 @@ class Sentence(NamedTuple):
 
     before: str
     after: str
+
+    @property
+    def is_foreign(self) -> bool:
+        """It is in another language, so that none of the rest can be told."""
+        text = f"{self.before} {self.after}"
+        words = _WORD.findall(text)
+        return not _ENGLISH.search(text) and (len(words) >= _FEWEST_WORDS or not "".join(words).isascii())
 
     @property
     def says_gone(self) -> bool:
@@ -113,6 +124,12 @@ def sentence_at(markdown: Markdown, start: int, end: int) -> Sentence:
         return _sentence(markdown.text[first:last], start - first, end - first)
     span = next((span for span in markdown.spans(block) if span.start <= start < span.end), None)
     return sentence_around(markdown, span) if span else _sentence(block.text, start - block.start, end - block.start)
+
+
+def is_dated(markdown: Markdown, offset: int) -> bool:
+    """Whether it is in an entry of a log, which tells how things were on that day."""
+    block, headings = block_at(markdown, offset), [one for one in markdown.headings if one.start < offset]
+    return any(_DATED.match(one.text) for one in (block, *headings[-1:]) if one)
 
 
 def block_at(markdown: Markdown, offset: int) -> Block | None:

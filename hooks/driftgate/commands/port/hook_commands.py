@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
+from driftgate.analysis.parity.behaviour import names_caller
 from driftgate.base.errors import Unwritable
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.secrets import may_be_secret
@@ -25,7 +26,6 @@ _ROOT_NAME = lazy_regex(rf"\b(?:{ANY_ROOT_VARIABLE})\b")
 _PREFIXES = "|".join(filter(None, (tool.hooks.variable_prefix for tool in COMPARED)))
 _OWN_VARIABLE = lazy_regex(rf"\$\{{?((?:{_PREFIXES})\w+)")
 _SET_BY_A_TOOL = {name for tool in COMPARED for name in tool.hooks.own_variables}
-_TOOL_ARGUMENT = lazy_regex(r"""(?<=[\w"'][ =])([a-z]+)(?:-code|-cli)?(?![^\s"';])""")
 _VARIABLE_NAME = lazy_regex(r"[A-Za-z_]\w*")
 _EXPANDED = lazy_regex(r"(\$\{\w+\})")
 
@@ -44,7 +44,7 @@ def translate(project: Project, hook: Hook, target: Tool) -> Noted[str]:
         raise Unwritable(f"its command needs {names(needed)}, which {target.title} does not set")
     if unset:
         yield f"{target.title} does not set {names(unset)}"
-    if hook.tool.name in _TOOL_ARGUMENT.findall(line):
+    if names_caller(hook, line):
         raise Unwritable(f"an argument tells its program that the caller is {hook.tool.title}")
     exports = _exports(project, hook, target, line)
     if exports and not hook.script:

@@ -154,6 +154,7 @@ TOOL = Tool(
         other_variables=("workspacePath",),
         fills_in=True,
         is_run=True,
+        ships_bridge=True,
     ),
     trust=TrustFacts("Start `gemini` in the project and trust the folder.", label="GEMINI_HOOKS_FINGERPRINT_RISK"),
 )

@@ -56,13 +56,13 @@ def test_the_placeholder_for_the_arguments(repo, path, text, is_reported):
 @pytest.mark.parametrize(
     ("path", "text", "is_reported"),
     [
-        (OWN, "Run $SKILL_DIR/scripts/a.sh.", True),
+        (OWN, "Run $SKILL_DIR/scripts/a.sh.", False),
         (OWN, "Run ${CLAUDE_SKILL_ROOT}/scripts/a.sh.", True),
         (OWN, "Run ${CLAUDE_PLUGIN_ROOT}/scripts/a.sh.", True),
         (SHARED, "Run ${CLAUDE_SKILL_DIR}/scripts/a.sh.", True),
         (OWN, "Run ${CLAUDE_SKILL_DIR}/scripts/a.sh.", False),
-        (OWN, "Set SKILL_DIR to this folder, and run $SKILL_DIR/scripts/a.sh.", False),
-        (OWN, "Run $SKILL_DIR/scripts/a.sh, where `$SKILL_DIR` is this folder.", False),
+        (OWN, "Set CLAUDE_SKILL_ROOT to this folder, and run $CLAUDE_SKILL_ROOT/scripts/a.sh.", False),
+        (OWN, "Run $CLAUDE_SKILL_ROOT/scripts/a.sh, where `$CLAUDE_SKILL_ROOT` is this folder.", False),
         (OWN, "A plugin would say ${CLAUDE_PLUGIN_ROOT}/hooks/b.sh.", False),
         (OWN, "Run $OUT_DIR/scripts/a.sh.", False),
     ],

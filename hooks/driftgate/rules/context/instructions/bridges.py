@@ -9,9 +9,10 @@ from functools import partial
 from driftgate.analysis.instructions.bridges import Pair, bridges_in_scope, is_bridge, is_copy, other_pairs, pairs
 from driftgate.analysis.instructions.lines import content_lines, keys, shared_lines, substantial_lines
 from driftgate.analysis.instructions.sources import IMPORTERS
+from driftgate.analysis.provenance import generator
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import counted, quote
-from driftgate.model.finding import INFO, WARN, Finding, Span
+from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -45,6 +46,8 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
     """
     for pair in _bridges(project, pairs(project)):
         canonical, bridge = pair.canonical.path, pair.bridge.path
+        if generator(project, canonical) and generator(project, bridge):
+            continue
         sizes = Counter(line.section for line in substantial_lines(project, canonical))
         shared = shared_lines(project, canonical, bridge)
         whole = {
@@ -62,7 +65,8 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
                 else "the tool reads AGENTS.md too, or a symlink keeps both alike."
             )
             related = (Span(canonical, restated[0].number),)
-            yield Finding(bridge, message, remedy, first, related=related, subject=pair.canonical.name)
+            finding = Finding(bridge, message, remedy, first, related=related, subject=pair.canonical.name)
+            yield finding._replace(cause=Cause(f"bridge:{bridge}"))  # the import also mends a copy that lags
 
 
 @rule(WARN, regresses=True)

@@ -13,12 +13,14 @@ from driftgate.analysis.instructions.lines import content_lines, keys
 from driftgate.analysis.instructions.links import flattened_target
 from driftgate.analysis.instructions.sources import IMPORTERS, instruction_files, own_names, rule_files, tools_in_use
 from driftgate.analysis.instructions.workplaces import is_workplace
+from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.provenance import generator
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, file_name, join
 from driftgate.base.wording import counted
 from driftgate.model.finding import WARN, Cause, Finding, Span
 from driftgate.model.items import Source
+from driftgate.model.root import Root
 from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import text
@@ -64,8 +66,16 @@ def _settings(tool: Tool) -> list[str]:
 
 def _is_lost(project: Project, tool: Tool, shared: Source) -> bool:
     return not (
-        _gets(project, tool, shared) or _only_points(project, tool, shared) or _has_other_cause(project, tool, shared)
+        _gets(project, tool, shared)
+        or _only_points(project, tool, shared)
+        or _has_other_cause(project, tool, shared)
+        or _is_shipped(project, tool, shared)
     )
+
+
+def _is_shipped(project: Project, tool: Tool, shared: Source) -> bool:
+    """An extension's context file goes to its users, who have no use for the contributors' AGENTS.md."""
+    return tool.plugins.ships_bridge and tool in plugins(project).get(Root(shared.folder, "plugin"), ())
 
 
 @per_project
@@ -145,7 +155,7 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         subject=f"{tool.name} {shared.name}",
         was_sound=partial(_was_delivered, tool, shared),
         evidence=(tool, shared),
-        cause=None if instructions(project, tool).files_in(shared.folder) else _unbridged(tool),
+        cause=Cause(f"bridge:{path}") if instructions(project, tool).files_in(shared.folder) else _unbridged(tool),
     )
 
 

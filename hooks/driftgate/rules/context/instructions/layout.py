@@ -50,7 +50,8 @@ def _single_files(project: Project, is_legacy: Callable[[InstructionFacts], obje
         (source, tool)
         for source, tool in found
         if project.scope.has(source.name) and not flattened_target(project, source.name)
-        if not is_dropin(project, source.name)
+        # A link only hands another tool's file on, and has nothing to move or to scope.
+        if source.name == source.path and not is_dropin(project, source.name)
     ]
 
 
@@ -58,8 +59,8 @@ def _single_files(project: Project, is_legacy: Callable[[InstructionFacts], obje
 def legacy_cursorrules(project: Project) -> Iterator[Finding]:
     """`.cursorrules` is Cursor's legacy layout.
 
-    Cursor means to drop it, and it cannot be scoped. Beside a `.cursor/rules/` folder it is an INFO. A file that a
-    dependency ships is left alone.
+    Cursor means to drop it, and it cannot be scoped. Beside a `.cursor/rules/` folder it is an INFO. A link, and a file
+    that a dependency ships, are left alone.
 
     Example: `.cursorrules` at the root, and no `.cursor/rules/`.
 

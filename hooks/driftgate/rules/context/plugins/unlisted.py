@@ -9,7 +9,7 @@ from driftgate.analysis.plugins.listings import unlisted
 from driftgate.analysis.plugins.parts import left_out
 from driftgate.base.paths import file_name, join
 from driftgate.base.wording import quote
-from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.finding import WARN, Cause, Finding, Span
 from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project
 from driftgate.rules.rule import rule
@@ -38,6 +38,11 @@ def plugin_unlisted(project: Project) -> Iterator[Finding]:
                 f"Add an entry with the source {source}.",
                 related=(Span(manifest_place(project, market.tool, root) or root.path),),
                 name=file_name(root.path),
+                cause=Cause(
+                    f"unlisted:{market.declared.path}",
+                    "nobody can install several plugins: this marketplace does not list them",
+                    "Add an entry for each.",
+                ),
             )
     for root, tools in plugins_at_stake(project).items():
         for tool in tools:
@@ -51,4 +56,9 @@ def plugin_unlisted(project: Project) -> Iterator[Finding]:
                     related=(Span(path if project.snapshot.is_file(path) else f"{path}/{SKILL_FILE}"),),
                     name=file_name(path).removesuffix(".md"),
                     subject=key,
+                    cause=Cause(
+                        f"unlisted:{declared.path}:{declared.line(key)}",
+                        f"{tool.speaker} loads only what `{key}` lists, and not several others that lie beside those",
+                        f"Add each to `{key}`.",
+                    ),
                 )

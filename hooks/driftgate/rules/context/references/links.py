@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import partial
 from posixpath import relpath
 
-from driftgate.analysis.references.causes import loss_of, missing_bundle
+from driftgate.analysis.references.causes import loss_of, missing_bundle, own_name
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.mentions import named_path
 from driftgate.analysis.references.removals import concerned, may_have_broken, new_name, once_led_to, removed_words
-from driftgate.analysis.references.sentences import nested_samples, sentence_around
+from driftgate.analysis.references.sentences import is_dated, nested_samples, sentence_around
 from driftgate.analysis.references.targets import (
     ending_in,
     find,
@@ -61,8 +61,15 @@ def link_broken(project: Project) -> Iterator[Finding]:
                 is_example = (sample >= 0 and link.start in samples[sample]) or words.gives_example or words.dictates
                 if _is_kept_out(project, document, path) and (is_example or words.says_optional or words.says_output):
                     continue
+                if is_dated(markdown, link.start) or (words.dictates and _is_quoted(markdown.text, link.start)):
+                    continue
                 if finding := _finding(project, document, path, is_example):
                     yield finding._replace(line=line, column=column)
+
+
+def _is_quoted(text: str, offset: int) -> bool:
+    line = text[text.rfind("\n", 0, offset) + 1 : offset]
+    return line.count('"') % 2 == 1 or line.count("“") > line.count("”")
 
 
 def _may_have_broken_link(project: Project, document: Document) -> bool:
@@ -135,14 +142,15 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
         why = "`./` is this file's own folder" if path.startswith("./") else "it climbs one level too far"
         message = f"The link to {quote(path)} leads nowhere: {why}"
         habit = Cause(
-            f"misdirected:{document.path}", f"Several links lead nowhere, as in each {why}", "See -v for each."
+            f"misdirected:{own_name(document.path)}", f"several links lead nowhere: in each, {why}", "See -v for each."
         )
         finding = Finding(document.path, message, _relink(document, meant), related=document.related, subject=path)
         return finding._replace(cause=habit)
     place = former or next(one for base in bases if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
     is_stand_in = document.is_specimen or is_example or not ("." in name or "/" in path or named_path(path))
-    if not former and (is_stand_in or name in stems(project, folder)):
+    is_page = not (document.is_context or "." in name or path.endswith("/") or ending_in(project, name))
+    if not former and (is_stand_in or is_page or name in stems(project, folder)):
         return None  # `[text](url)`, or a page of a site, which drops the extension
     message, remedy = f"The link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
     if moved := former and (former if snapshot.exists(former) else new_name(project, former)):
@@ -157,7 +165,7 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     elif len(alike := ending_in(project, name)) == 1:
         remedy = f"{_relink(document, alike[0])[:-1]} if that is meant."
     finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
-    is_bundled = not (former or document.is_context or path.startswith("..")) and "/skills/" in f"/{document.path}"
+    is_bundled = not (former or document.is_context) and "/skills/" in f"/{document.path}"
     cause = missing_bundle(document) if is_bundled else loss_of(project, place, moved)
     is_lost = snapshot.is_missing(place) and not snapshot.is_unadded(place)
     finding = finding._replace(evidence=(document, bases, path, former), cause=cause if is_lost else None)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from driftgate.analysis import parity
+from driftgate.analysis.parity.precedent import is_written_apart
 from driftgate.analysis.parity.row import NOUNS, Difference, Pair, Row, is_edited
 from driftgate.analysis.parity.selection import (
     FEWEST_OF_A_KIND,
@@ -33,7 +34,8 @@ def skill_drifted(project: Project) -> Iterator[Finding]:
     """Two copies of a skill differ in name, description, body, bundled files or their modes.
 
     The tools then follow different instructions for one job. White space, swapped tool names and directories, and
-    keys that only one tool has are no difference; nor is a short file that points to the other copy.
+    keys that only one tool has are no difference; nor is a short file that points to the other copy. Skills, subagents
+    and commands that one commit added for both tools as they are now, three or more at once, are an INFO.
 
     Example: a step was added to `.claude/skills/deploy/SKILL.md` and not to `.agents/skills/deploy/SKILL.md`.
 
@@ -115,7 +117,10 @@ def _drift(project: Project, row: Row) -> Finding:
     message = f"{row.title} differs between {sides} in {_in_words(differences)}"
     remedy = f"{_remedy(project, row, pair, source)} {allow_hint(row, f'{row.kind}-drifted')}"
     finding = about(row, pair.difference.other, message, remedy, pair.difference.one)
-    is_apart = all(any(map(excerpts.are_unrelated, islice(one.differences(), 3))) for one in row.drifted)
+    is_apart = all(
+        any(map(excerpts.are_unrelated, islice(one.differences(), 3))) or is_written_apart(project, row, one)
+        for one in row.drifted
+    )
     return finding._replace(
         label="DRIFTED",
         level=INFO if is_apart else None,

@@ -9,7 +9,7 @@ from driftgate.analysis.loading.borrowed import dropped_items, sparing
 from driftgate.analysis.loading.selection import touched, touched_hooks
 from driftgate.analysis.tiers import ADAPTER
 from driftgate.base.wording import quote
-from driftgate.model.finding import FAIL, WARN, Finding
+from driftgate.model.finding import FAIL, WARN, Cause, Finding
 from driftgate.model.items import Hook, having_effect
 from driftgate.model.problem import Effect
 from driftgate.model.tool import Tool
@@ -102,6 +102,11 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
                 _timeout_line(project, hook),
                 subject=f"{hook.tool.name} {hook.event} {hook.script or hook.keys}",
                 evidence=(hook, meant),
+                cause=Cause(
+                    f"timeouts:{tool.name}",
+                    f"{tool.title} counts `{key}` in {unit}, and several hooks give it in another unit",
+                    f"{'Divide' if tool.hooks.timeout_per_second == 1 else 'Multiply'} each by 1000.",
+                ),
                 was_sound=partial(_had_sound_timeout, project, hook) if hook.path in project.change.paths else None,
             )
 

@@ -29,8 +29,8 @@ _KNOWN = frozenset(name for tool in TOOLS for name in tool.skills.variables) | (
 def placeholder_unfilled(project: Project) -> Iterator[Finding]:
     """A skill or a command has a placeholder or a variable that no tool which loads it fills in.
 
-    The model sees the bare name, and a shell turns `$SKILL_DIR/scripts/a.sh` into `/scripts/a.sh`. A variable counts
-    only before the path of a file that is there, and not where the text sets or explains it.
+    The model sees the bare name, and a shell turns `$CLAUDE_SKILL_ROOT/a.sh` into `/a.sh`. A variable counts only if
+    it is named as a tool's, before the path of a file that is there, and not where the text sets or explains it.
 
     Example: `Explain $ARGUMENT` in `.claude/commands/explain.md`.
 
@@ -88,7 +88,7 @@ def _variables(project: Project, views: Sequence[Prompt]) -> Iterator[Finding]:
     filled = {name for view in views for name in _filled_by(view)}
     for match in _BEFORE_A_PATH.finditer(first.body):
         name, path = match[2], match[3].rstrip(".")
-        if name in filled or name in seen or not (name in _KNOWN or "SKILL" in name) or _is_explained(first.body, name):
+        if name in filled or name in seen or not _looks_official(name) or _is_explained(first.body, name):
             continue
         is_bundled = isinstance(first, Skill) and project.snapshot.exists(join(parent(first.path), path))
         if is_bundled or (
@@ -99,6 +99,11 @@ def _variables(project: Project, views: Sequence[Prompt]) -> Iterator[Finding]:
             fate = f"{titles(tools)} {'does' if len(tools) == 1 else 'do'} not set {quote(name)} here"
             remedy = f"Write {quote(path)}, which starts at {'the skill' if is_bundled else 'the project'}'s folder."
             yield _finding(first, match.start(), f"{fate}, so the path leads to `/{path}`", remedy, name)
+
+
+def _looks_official(name: str) -> bool:
+    """A plain `$SKILL_DIR` is a stand-in, for which the agent writes the folder that it was told."""
+    return name in _KNOWN or ("SKILL" in name and name.partition("_")[0].lower() in {tool.name for tool in TOOLS})
 
 
 def _filled_by(view: Prompt) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.instructions.links import flattened_target
 from driftgate.analysis.loading.borrowed import sparing
 from driftgate.analysis.loading.prompts import linked_names, skill_readers
 from driftgate.analysis.loading.selection import touched_commands, touched_skills
@@ -42,7 +43,8 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
                 message = f"{problem.surface or tool.title} loads this command without {problem.part}: {problem.reason}"
                 problem = problem._replace(related=linked_names(project, command))
                 yield problem.finding(command.path, message, "", command.name)._replace(evidence=(command,))
-    yield from (_one_finding(project, views) for views in faulty.values())
+    # A link that became a plain file has a finding of its own.
+    yield from (_one_finding(project, views) for path, views in faulty.items() if not flattened_target(project, path))
 
 
 def _is_replaced(project: Project, skill: Skill) -> bool:

@@ -1,0 +1,71 @@
+"""Differences that history shows to be deliberate. They are an INFO, unless `platforms` asks the tools to agree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from driftgate.analysis.parity.habits import SMALLEST_PACK
+from driftgate.analysis.parity.row import Pair, Row
+from driftgate.analysis.references.removals import history
+from driftgate.base.paths import ancestors, parent
+from driftgate.model.items import Skill
+from driftgate.model.root import Root
+from driftgate.model.tool import Kind, Tool
+from driftgate.project import Project, per_project
+from driftgate.tools import loaded
+
+if TYPE_CHECKING:
+    from driftgate.repo.history import Edit
+
+_KINDS: tuple[Kind, ...] = ("skill", "agent", "command", "hook", "mcp")
+_FEWEST_OCCASIONS = 3
+
+
+def is_settled(project: Project, row: Row, tool: Tool) -> bool:
+    """Whether the team has worked on this kind again and again while the tool was in use, and gave it none."""
+    since = _commits(project, row.root, _places(tool))
+    sources = {place for item in row.items for place in item.tool.sources(row.kind)}
+    return bool(since) and sum(one <= max(since) for one in _commits(project, row.root, sources)) >= _FEWEST_OCCASIONS
+
+
+def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
+    """Whether one commit added both as they are now, among others, as an installer that words each for its tool."""
+    if row.kind in ("hook", "mcp"):  # a file holds many, so its commits say nothing of one
+        return False
+    places = [item.folder if isinstance(item, Skill) else item.path for item in (pair.one, pair.other)]
+    ours, theirs = (_commits(project, row.root, [place]) for place in places)
+    if len(ours) != 1 or ours != theirs:
+        return False
+    edit = _edits(project, row.root)[0][max(ours)]
+    return edit.has_past and all(_written_in(edit, parent(place)) >= SMALLEST_PACK for place in places)
+
+
+def _written_in(edit: Edit, folder: str) -> int:
+    inner = (path.removeprefix(f"{folder}/") for path in edit.paths if path.startswith(f"{folder}/"))
+    return len({path.partition("/")[0] for path in inner})
+
+
+def _places(tool: Tool) -> list[str]:
+    """What shows that the tool is in use. `.agents/skills` alone does for its readers."""
+    shared = [tool.home("skill") or ""] * tool.reads_shared_skills
+    return [place.partition("/*")[0] for place in (*tool.markers, *shared)]
+
+
+def _commits(project: Project, root: Root, places: Iterable[str]) -> set[int]:
+    """Those that changed something at or under these places, the newest being 0."""
+    by_place = _edits(project, root)[1]
+    return {number for place in places for number in by_place.get(place, ())}
+
+
+@per_project
+def _edits(project: Project, root: Root) -> tuple[Sequence[Edit], dict[str, set[int]]]:
+    past = history(project) if project.config.platforms is None else None
+    tools = [tool for tool in loaded.tools_at(root) if tool.is_compared]
+    places = {place for tool in tools for place in (*_places(tool), *tool.sources(*_KINDS))}
+    edits = past.edits(*sorted(filter(project.snapshot.exists, places))) if past else []
+    by_place: dict[str, set[int]] = {}
+    for number, edit in enumerate(edits):
+        for place in {place for path in edit.paths for place in (path, *ancestors(path))}:
+            by_place.setdefault(place, set()).add(number)
+    return edits, by_place

@@ -1,0 +1,113 @@
+"""Findings that would be true, or nearly, and that nobody would act on."""
+
+import json
+
+import pytest
+
+from tests.support import Executable, Link
+from tests.support.agents import CLAUDE_SETTINGS, GEMINI_SETTINGS, hook, page
+
+SKILL = ".claude/skills/tag/SKILL.md"
+
+
+def skill(text, path=SKILL):
+    return {path: page(name="tag") + text + "\n"}
+
+
+def causes(repo):
+    return {one["cause"] for one in repo.check().findings if one["level"] != "INFO"}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {**skill("Tag it."), ".claude/skills/tag/README.md": "See the [terms](../../../LICENSE.md).\n"},
+        skill("See [the guide](../training) and [the API](docs/api/latest/client)."),
+        {**skill("Run `$SKILL_DIR/tag.sh`."), ".claude/skills/tag/tag.sh": Executable()},
+        {"AGENTS.md": "Be brief.\n", ".cursorrules": Link("AGENTS.md"), ".clinerules": Link("AGENTS.md")},
+        {"AGENTS.md": "Name it `README.md`: `Readme.md` fails on Linux.\n", "README.md": "A\n"},
+        {
+            "AGENTS.md": "Be brief.\n",
+            "GEMINI.md": "Use the tag tool.\n",
+            "gemini-extension.json": '{"name": "a", "version": "1.0.0"}',
+        },
+    ],
+)
+def test_nothing_to_act_on(repo, files):
+    assert repo.commit(files).check().alarms == []
+
+
+def test_a_readme_to_which_the_skill_sends_the_agent_counts(repo):
+    repo.commit({**skill("Read README.md first."), ".claude/skills/tag/README.md": "See [it](usage.md).\n"})
+    assert repo.check().alarms == ["WARN link-broken .claude/skills/tag/README.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("- **2026-04-17** Built on `docs/plan/today.md`, see [it](docs/plan/today.md).", 0),
+        ("## [1.2.0] - 2026-04-17\n\nBuilt on `docs/plan/today.md`.", 0),
+        ("結果を `docs/plan/today.md` に保存する。", 0),
+        ("Speichere das Ergebnis unter `docs/plan/today.md`.", 0),
+        ("Append an entry to `docs/plan/today.md`.", 0),
+        ('Add the line "See [today](docs/plan/today.md)" to the index.', 0),
+        ("The plan is in `docs/plan/today.md`.", 1),
+        ("まず `src/plan/today.py` を読む。", 1),
+    ],
+)
+def test_logs_and_outputs_may_name_what_is_deleted(repo, text, count):
+    gone = ("docs/plan/today.md", "src/plan/today.py")
+    repo.commit({**skill(text), **dict.fromkeys(gone, "A\n")}).stage(dict.fromkeys(gone))
+    assert len(repo.check("driftgate check --changed").alarms) == count
+    assert len(repo.commit().check().alarms) == count
+
+
+def test_a_flattened_link_is_not_also_a_skill_without_frontmatter(repo):
+    repo.commit({SKILL: "../../../tag.md", "tag.md": page(name="tag")})
+    assert repo.check().alarms == [f"FAIL symlink-flattened {SKILL}"]
+
+
+def test_a_script_that_is_told_its_caller_knows_what_each_tool_needs(repo):
+    ours = hook("PreToolUse", "$CLAUDE_PROJECT_DIR/track.sh hooks claude-code pre-task", "Task")
+    theirs = hook("BeforeTool", "$GEMINI_PROJECT_DIR/track.sh hooks gemini before-tool")
+    assert repo.commit({"track.sh": Executable(), CLAUDE_SETTINGS: ours, GEMINI_SETTINGS: theirs}).check().alarms == []
+
+
+def test_the_dead_links_of_a_skill_and_its_mirror_are_one_cause(repo):
+    text = "See [a](../a/SKILL.md), [b](../b/SKILL.md) and [c](notes/c.md)."
+    assert causes(repo.commit({**skill(text), **skill(text, ".agents/skills/tag/SKILL.md")})) == {"unbundled:tag"}
+
+
+def test_folders_that_moved_into_one_are_one_cause(repo):
+    files = {"src/main.py": "a = 1\n", "proto/task.proto": "message A {}\n"}
+    repo.commit({**files, "AGENTS.md": "Read `src/main.py`.\n\nRead `proto/task.proto`.\n"})
+    repo.commit({**dict.fromkeys(files), **{f"apps/web/{path}": text for path, text in files.items()}})
+    assert causes(repo) == {"moved-into:apps/web/"}
+
+
+def test_what_one_list_leaves_out_is_one_cause(repo):
+    manifest = {"name": "kit", "version": "1.0.0", "description": "A.", "skills": ["./kit/a"]}
+    repo.commit(
+        {".claude-plugin/plugin.json": json.dumps(manifest), **{f"kit/{one}/SKILL.md": page(name=one) for one in "abc"}}
+    )
+    assert (len(repo.check().alarms), len(causes(repo))) == (2, 1)
+
+
+def test_timeouts_in_the_wrong_unit_are_one_cause(repo):
+    handlers = [{"type": "command", "command": f"echo {time}", "timeout": time} for time in (5000, 30000)]
+    repo.commit({CLAUDE_SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": handlers}]}}, indent=1)})
+    assert (len(repo.check().alarms), causes(repo)) == (2, {"timeouts:claude"})
+
+
+def test_a_copy_of_agents_md_that_lags_is_one_cause(repo):
+    rules = "".join(f"- Rule number {number} holds for all of the code here.\n" for number in range(12))
+    repo.commit({"AGENTS.md": f"{rules}- Sign each release before it goes out.\n", "CLAUDE.md": rules})
+    assert (len(repo.check().alarms), len(causes(repo))) == (2, 1)
+
+
+def test_no_port_is_offered_for_a_hook_that_it_would_refuse(repo):
+    ours = hook("Stop", "$CLAUDE_PROJECT_DIR/track.sh --agent claude")
+    repo.commit({"track.sh": Executable(), CLAUDE_SETTINGS: ours, GEMINI_SETTINGS: hook("SessionStart")})
+    remedies = {one["path"]: one["remedy"] for one in repo.check("parity-check --select hook-missing").findings}
+    assert "driftgate port" not in remedies[CLAUDE_SETTINGS]
+    assert "driftgate port" in remedies[GEMINI_SETTINGS]
