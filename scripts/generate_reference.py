@@ -12,22 +12,25 @@ from driftgate.rules.pages import Page, page
 from driftgate.tools import TOOLS
 
 ROOT = Path(__file__).resolve().parents[1]
+_FIRST = ("parity-check", "context-check")
+"""The hooks that apply to every repository."""
 _INTRODUCTION = """\
 # Rules
 
-`driftgate explain RULE` prints the same pages. A rule marked ↑ is a FAIL when the pending change causes it; see \
-[Levels](usage.md#levels). `python scripts/generate_reference.py` writes this page from the rules' docstrings."""
+`driftgate explain RULE` prints the same pages. See [Levels](usage.md#levels) for what blocks a commit, and \
+the [glossary](usage.md#glossary) for the terms. Each example runs as a test. \
+`python scripts/generate_reference.py` writes this page from the rules' docstrings."""
 
 
 def _section(hook: str, pages: list[Page]) -> str:
-    rows = (f"| [`{one.id}`](#{one.id}) | {one.level}{' ↑' * one.regresses} | {one.summary} |" for one in pages)
-    table = "\n".join(("| Rule | Level | When |", "|---|---|---|", *rows))
-    details = (f"### {one.id}\n\n{one.summary}\n\n{one.details}" for one in pages)
-    return "\n\n".join((f"## {'Every hook' if hook == ALL_IN_ONE else hook}", table, *details))
+    details = (f"### {one.id}\n\n**{one.standing}.** {one.summary}\n\n{one.details}" for one in pages)
+    return "\n\n".join((f"## {'Every hook' if hook == ALL_IN_ONE else hook}", *details))
 
 
 def generated() -> dict[Path, str]:
-    by_hook = groupby(map(page, catalogue().values()), lambda one: one.hook)
+    by_hook = groupby(
+        sorted(map(page, catalogue().values()), key=lambda one: one.hook not in _FIRST), lambda one: one.hook
+    )
     rules = "\n\n".join((_INTRODUCTION, *(_section(hook, list(pages)) for hook, pages in by_hook)))
     return {
         ROOT / "docs" / "rules.md": f"{rules}\n",

@@ -32,7 +32,19 @@ def test_explain_gives_the_page_that_the_docs_have(repo, rule):
     assert run.out.startswith(f"{rule} ({one.hook}): {one.level}")
     assert "Example:" in run.out
     assert "Remedy:" in run.out
-    assert run.out.partition("\n\n")[2] in (PROJECT / "docs" / "rules.md").read_text("utf-8")
+    assert f"**{one.standing}.** " + run.out.split("\n\n", 1)[1] in (PROJECT / "docs" / "rules.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("rule", "standing"),
+    [
+        ("hooks-disabled", "FAIL"),
+        ("hook-script-missing", "FAIL; WARN in the cases below"),
+        ("skill-drifted", "WARN; FAIL when your change causes it; INFO in the cases below"),
+    ],
+)
+def test_explain_says_when_the_level_varies(repo, rule, standing):
+    assert repo.run(f"driftgate explain {rule}").out.splitlines()[0] == f"{rule} (parity-check): {standing}"
 
 
 def test_explain_lists_the_rules_and_suggests_the_nearest(repo):

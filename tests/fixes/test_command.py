@@ -41,7 +41,7 @@ def test_the_report_has_a_line_for_each_repair_and_counts_what_is_left(moved):
     lines = run.out.splitlines()
     assert lines[0] == "AGENTS.md:1:2: fixed path-stale Wrote `guide/a.md`."
     assert lines[-3:-1] == [
-        "`driftgate fix --changed --unsafe` can fix 1 finding.",
+        "`driftgate fix --changed --unsafe` can fix 1 finding; --diff shows how.",
         "Fixed 2 findings in 2 files. Review and `git add` them.",
     ]
     assert (run.code, lines[-1].partition(",")[0], moved.read(AGENT)) == (1, "1 FAIL", NAMELESS.encode())

@@ -15,7 +15,7 @@ def entry(**fields):
 def test_moving_a_plugin_is_stopped_with_its_new_source(repo):
     repo.commit({MARKET: market("a"), **plugin("a")}).git("mv", "plugins", "kits")
     finding = repo.check(CHANGED).only("marketplace-invalid")
-    assert (finding["level"], finding["remedy"]) == ("FAIL", "Write `./kits/a`.")
+    assert (finding["level"], finding["remedy"]) == ("FAIL", "Replace `./plugins/a` with `./kits/a`.")
 
 
 @pytest.mark.parametrize("source", [{"source": "github", "repo": "a/b"}, "./built/a", "./plugins/a/"])

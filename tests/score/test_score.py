@@ -55,6 +55,15 @@ def test_deductions(repo, files, lost):
     assert losses(repo.commit(files)) == lost
 
 
+def test_the_report_says_what_cost_the_points(repo):
+    out = repo.commit({"CLAUDE.md": broken(7), ".cursorrules": "A.\n"}).run("driftgate score").out.splitlines()
+    assert out[0] == "Context health: 88/100, grade B (largest loss: 10 points for broken references)"
+    assert [line.partition("  -")[2] for line in out[2:8] if "  -" in line] == [
+        "10 for broken references",
+        "2 for a legacy Cursor layout",
+    ]
+
+
 def test_a_suppression_costs_nothing_and_a_baseline_gains_nothing(repo):
     repo.commit({"CLAUDE.md": "@a.md\n\n<!-- driftgate: ignore import-broken -->\n@b.md\n"})
     assert losses(repo) == {"path_accuracy": 2}

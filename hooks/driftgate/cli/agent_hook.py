@@ -20,7 +20,7 @@ from driftgate.repo.repository import Repository, discover
 _SENT_BACK = "stop_hook_active"
 _OPENING = (
     "driftgate checked the uncommitted edits against this repository's agent configuration. They cause the findings "
-    "below; paths are from the top of the repository. Mend those that come of your work, and tell the user of any "
+    "below; paths are from the top of the repository. Fix those that your work caused, and tell the user of any "
     "that you leave. `driftgate explain RULE` says more."
 )
 

@@ -24,8 +24,8 @@ _FIX_BY_DEFAULT = ("manifest-sync", "dropin-fix")
 def configure(parser: argparse.ArgumentParser) -> None:
     add_shared_flags(parser)
     add = parser.add_argument
-    add("--fix", action="store_true", help="mend manifests and drop-ins; manifest-sync and dropin-fix do so by default")
-    add("--run-adapters", action="store_true", help="RUN the tiers' inject-context.sh scripts and judge their answers")
+    add("--fix", action="store_true", help="update manifests and drop-ins; `driftgate fix` repairs the rest")
+    add("--run-adapters", action="store_true", help="RUN the tiers' inject-context.sh scripts and check their answers")
 
 
 def add_shared_flags(parser: argparse.ArgumentParser) -> None:
@@ -33,15 +33,15 @@ def add_shared_flags(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run_adapters=False)
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="report only the findings that concern these files or folders")
-    add("--changed", action="store_true", help="report only what the staged change, and any FILE, concerns")
+    add("--changed", action="store_true", help="check the staged content; report only what concerns it, or a FILE")
     add_base_and_home_flags(parser)
-    add("--strict", action="store_true", help="let a WARN block too")
+    add("--strict", action="store_true", help="exit 1 on a WARN too")
     for flag, verb in (("--select", "run only"), ("--ignore", "leave out")):
         add(flag, metavar="RULES", type=_rule_ids, action="extend", default=[], help=f"{verb} these rules: a,b")
     add("--diff", action="store_true", help="print what a fix would write, and write nothing")
-    add("--format", choices=("text", "json", "sarif", "github"), default="text")
+    add("--format", choices=("text", "json", "sarif", "github"), default="text", help="default: text")
     add_color_flag(parser)
-    add("-v", "--verbose", action="store_true", help="also show INFO findings, and each rule's state")
+    add("-v", "--verbose", action="store_true", help="list every finding, INFO too, and each rule's state")
 
 
 def _rule_ids(text: str) -> list[str]:

@@ -32,5 +32,6 @@ def _print_list(pages: list[Page]) -> None:
     for hook, group in groupby(pages, lambda one: one.hook):
         print(hook)
         for one in group:
-            print(f"  {one.id:{width}}  {one.level}{'+' if one.regresses else ' '} {one.summary}")
-    print("\n+ FAIL when the pending change causes it. `driftgate explain RULE` shows a rule's page.")
+            marks = "+" * one.regresses + "~" * bool(one.other_levels)
+            print(f"  {one.id:{width}}  {one.level}{marks:2} {one.summary}")
+    print("\n+ FAIL when your change causes it. ~ The level varies; `driftgate explain RULE` says how.")

@@ -21,7 +21,9 @@ from driftgate.rules import entries
 
 def configure(parser: argparse.ArgumentParser) -> None:
     check.add_shared_flags(parser)
-    parser.add_argument("--unsafe", action="store_true", help="also those that change what a tool does, or guess")
+    parser.add_argument(
+        "--unsafe", action="store_true", help="also write fixes that change what a tool does, or that guess"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

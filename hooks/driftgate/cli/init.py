@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
         paths += filter(site.work_tree.has, [BASELINE_FILE])
     elif report.count(FAIL) or report.count(WARN):
         print(f"Today: {report.count(FAIL)} FAIL, {report.count(WARN)} WARN. `driftgate check` lists them;", end=" ")
-        print("`driftgate baseline` records them, so that only new ones are reported.")
+        print("`driftgate fix` repairs what it can, and `driftgate baseline` accepts the rest.")
     if not args.check:
         _print_next(project, advice.command, paths)
     return int(is_due and args.check)

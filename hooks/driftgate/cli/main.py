@@ -23,14 +23,14 @@ USAGE, BUG, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
 
 _OUTPUT_FAILURES = (errno.EPIPE, errno.ENOSPC, errno.EFBIG, errno.EBADF, errno.EIO, getattr(errno, "EDQUOT", -1))
 COMMANDS = {
-    "check": "run all rules; read-only unless --fix",
-    "fix": "write the safe fixes, and with --unsafe the others too",
+    "check": "report what is broken; writes nothing without --fix",
+    "fix": "repair what `check` reports; only the safe fixes without --unsafe",
     "parity": "show which tool has which skill, subagent, hook, command and MCP server",
     "score": "grade the instruction files, from 0 to 100",
-    "port": "write one tool's resource in another tool's form; a diff unless --write",
+    "port": "copy a skill, subagent, hook, command or MCP server to other tools",
     "init": "add the hook to the repository's hook runner, or to a coding agent",
     "agent-hook": "tell a coding agent what its uncommitted edits broke; `init --agent` registers it",
-    "allow": "record a deliberate difference and its reason in the settings",
+    "allow": "accept a finding as intended, and record why",
     "baseline": "record today's findings, so that only new ones are reported",
     "explain": "show one rule's page, or list the rules",
 }

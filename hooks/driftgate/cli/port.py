@@ -35,7 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--all", action="store_true", help="add all that is missing, or all of one KIND; replace nothing"
     )
     parser.add_argument("--from", dest="source", help="the tool whose copy is right; it replaces drifted ones", **tools)
-    parser.add_argument("--to", action="append", help=f"{listed(names, 'or')}; repeats; default: all in play", **tools)
+    parser.add_argument(
+        "--to", action="append", help=f"{listed(names, 'or')}; repeats; default: all configured", **tools
+    )
     parser.add_argument("--write", action="store_true", help="write the files, instead of showing a diff")
     add_root_flag(parser)
     add_color_flag(parser)
@@ -63,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         if not steps and (sharing := [tool for tool in request.targets if tool.borrowed]):
             print(f"What {titles(sharing)} can read in other tools' folders needs no copy.")
         if not steps and len({*loaded.in_play(project, request.root, "skill"), *request.targets}) < 2:
-            print("No second tool is in play; name one with --to.")
+            print("No second tool is configured; name one with --to.")
     return int(request.name is not None and _is_refused(request, steps))
 
 

@@ -31,7 +31,9 @@ def add_color_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def add_base_and_home_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--base", metavar="REF", help="take the change from the merge base with REF to the work tree")
+    parser.add_argument(
+        "--base", metavar="REF", help="report only what concerns the changes since the merge base with REF"
+    )
     parser.add_argument("--home", metavar="DIR", help="also check what is deployed and trusted in this home directory")
 
 

@@ -55,7 +55,7 @@ def plan_allow(project: Project, request: Request, on_start: Callable[[str], Non
             editor.append((*table, "allow"), {key: value for key, value in fields.items() if value})
     except Unwritable as error:
         raise UsageError(str(error)) from None
-    title = f"{path}, which now allows {counted(len(hidden), 'finding')} more"
+    title = f"{path}, which now allows {counted(len(hidden), 'more finding')}"
     return Changeset(title, (rewrite(path, seen, editor.text.encode()),), is_safe=True)
 
 

@@ -43,7 +43,7 @@ def plan_baseline(
         raise UsageError("the baseline would pass the size limit; switch the commonest rules off under [levels]")
     title = f"{counted(len(added), 'finding')} added, {len(stale)} dropped, {len(updated.entries)} in all"
     if updated.paths:
-        title += f"; {counted(len(updated.paths), 'path')} that documents name"
+        title += f"; {counted(len(updated.paths), 'path')} that your instructions name"
     return Changeset(title, (rewrite(BASELINE_FILE, None if is_deleted else seen, content),), is_safe=True)
 
 

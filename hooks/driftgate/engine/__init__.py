@@ -93,7 +93,7 @@ def _with_staging_hint(project: Project, result: Result) -> Result:
     if not unstaged or finding.fix:
         return result
     names = " ".join(map(shell_word, dict.fromkeys(unstaged)))
-    hint = f" Edits that are not staged were not judged; if they mend this, run `git add {names}`."
+    hint = f" Unstaged edits were not checked; if they fix this, run `git add {names}`."
     return result._replace(finding=finding._replace(remedy=finding.remedy + hint))
 
 

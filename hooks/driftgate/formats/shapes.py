@@ -31,7 +31,7 @@ class Fault(NamedTuple):
 
     def rewriting(self, value: str, meant: str) -> Fault:
         """With the remedy to write another value in the place of this one."""
-        return self._replace(remedy=f"Write {quote(meant)}.", corrections=((value, meant),))
+        return self._replace(remedy=f"Replace {quote(value)} with {quote(meant)}.", corrections=((value, meant),))
 
 
 class Shape(NamedTuple):

@@ -34,8 +34,10 @@ def words_for(group: Group) -> tuple[str, str]:
     if not cause.summary or all(one.finding.message == first.message for one in group):
         return first.message, first.remedy
     summaries = Counter(one.cause for one in group)
-    cause = summaries.most_common(1)[0][0]
-    return redact(cause.summary) + ", and more like it" * (len(summaries) > 1), redact(cause.remedy or first.remedy)
+    [(cause, count)] = summaries.most_common(1)
+    # The remedy is only for these, and whoever follows it should expect the others to stay.
+    share = f" ({count} of {len(group)} findings; -v shows the others)" * (len(summaries) > 1)
+    return redact(cause.summary) + share, redact(cause.remedy or first.remedy)
 
 
 def block(group: Group, palette: Palette) -> Iterator[str]:

@@ -63,11 +63,11 @@ def _load(load: Load) -> dict[str, Any]:
 def as_text(score: Score, palette: Palette, *, verbose: bool) -> Iterator[str]:
     shown = None if verbose else _SHOWN
     grade = palette.paint(_GRADE_STYLES.get(score.grade, "FAIL"), f"{score.points}/100, grade {score.grade}")
-    yield f"Context health: {grade} ({score.meaning})"
+    yield f"Context health: {grade}{_largest_loss(score)}"
     yield ""
     for dimension in score.dimensions:
         title = dimension.name.replace("_", " ").capitalize()
-        kinds = ", ".join(dict.fromkeys(one.cost.kind for one in dimension.deductions))
+        kinds = ", ".join(f"-{points} for {kind}" for kind, points in dimension.losses.items())
         bar = _bar(dimension.score / dimension.maximum)
         yield f"  {title:15} {bar} {dimension.score:2}/{dimension.maximum}  {kinds}".rstrip()
         if verbose:
@@ -81,6 +81,12 @@ def as_text(score: Score, palette: Palette, *, verbose: bool) -> Iterator[str]:
     yield from _section(palette, "Not checked", [inert(f"  {what}: {why}") for what, why in score.skipped.items()])
     if not score.loads:
         yield "\nNo tool loads any instructions at the root of this repository."
+
+
+def _largest_loss(score: Score) -> str:
+    losses = {kind: points for one in score.dimensions for kind, points in one.losses.items()}
+    kind = max(losses, key=losses.__getitem__, default=None)
+    return f" (largest loss: {counted(losses[kind], 'point')} for {kind})" if kind else ""
 
 
 def _section(palette: Palette, title: str, lines: Sequence[str]) -> Sequence[str]:

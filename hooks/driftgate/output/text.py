@@ -75,7 +75,7 @@ def _next_steps(results: list[Result], command: str, is_whole: bool) -> Iterator
         more = f", and with --unsafe {len(fixes) - safe:,} more" * (safe < len(fixes))
         yield inert(f"`{command}` can fix {counted(safe, 'finding')}{more}.")
     elif fixes:
-        yield inert(f"`{command} --unsafe` can fix {counted(len(fixes), 'finding')}.")
+        yield inert(f"`{command} --unsafe` can fix {counted(len(fixes), 'finding')}; --diff shows how.")
     if is_whole and (gaps := sum(" --to " in result.finding.remedy for result in left)) > 1:
         yield f"`driftgate port --all` shows how it would close {counted(gaps, 'gap')} between the tools."
     if is_whole and len(left) > safe:

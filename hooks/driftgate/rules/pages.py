@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from textwrap import dedent
 
 from driftgate.base.record import NamedTuple
-from driftgate.model.finding import Level
+from driftgate.model.finding import FAIL, LEVELS, Level
 from driftgate.rules import Entry
 
 
@@ -19,8 +20,16 @@ class Page(NamedTuple):
     """Markdown: why it matters, an example and the remedy."""
 
     @property
+    def other_levels(self) -> list[Level]:
+        """Those for which the details name a case, as in "it is a WARN where"."""
+        named = re.findall(r"\ban?\s+(FAIL|WARN|INFO)\b", self.details)
+        return [level for level in reversed(LEVELS) if level != self.level and level in named]
+
+    @property
     def standing(self) -> str:
-        return f"{self.level}, and FAIL when the pending change causes it" if self.regresses else self.level
+        regression = ["FAIL when your change causes it"] * (self.regresses and self.level != FAIL)
+        others = [f"{' or '.join(self.other_levels)} in the cases below"] * bool(self.other_levels)
+        return "; ".join((self.level, *regression, *others))
 
 
 def page(entry: Entry) -> Page:

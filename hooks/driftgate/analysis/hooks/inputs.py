@@ -95,7 +95,7 @@ def _event_variables(project: Project, hook: Hook, tool: Tool, code: Code) -> It
                 field = _field_for(name, hook, tool)
                 yield Flaw(
                     "variable",
-                    f"never sets {quote('$' + name)}, so this `{hook.event}` hook does not see what it is to work on",
+                    f"never sets {quote('$' + name)}, so this `{hook.event}` hook gets an empty value",
                     f"Read the JSON on standard input: `jq -r .{field}`.",
                     piece.place(match.start()),
                     name,
@@ -130,7 +130,7 @@ def _foreign_variables(project: Project, hook: Hook, tool: Tool, code: Code) -> 
             if not is_tested and not _is_set(project, hook, code, name):
                 remedy = "Test for it first, or do without it."
                 if name in ROOT_VARIABLES:
-                    remedy = f"Write `${{{name}:-$(git rev-parse --show-toplevel)}}`, or the like."
+                    remedy = f"Replace `${name}` with `${{{name}:-$(git rev-parse --show-toplevel)}}`."
                 reason = f"does not set `${name}`, from which this `{hook.event}` hook makes a path"
                 yield Flaw("variable", reason, remedy, piece.place(match.start()), name)
 
@@ -157,7 +157,7 @@ def _wrong_fields(hook: Hook, code: Code) -> Iterator[Flaw]:
             for piece, match in code.find(pattern):
                 meant = f"{right}.{match[1].replace('filePath', 'file_path')}" if right == "tool_input" else right
                 reason = f"sends `{meant}`, and this `{hook.event}` hook looks for `{match[1]}` elsewhere"
-                yield Flaw("field", reason, f"Read `{meant}`.", piece.place(match.start(1)), match[1])
+                yield Flaw("field", reason, f"Read `{meant}` instead.", piece.place(match.start(1)), match[1])
 
 
 def _patches(hook: Hook, tool: Tool, code: Code) -> Iterator[Flaw]:

@@ -69,7 +69,7 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool], rule: str) -> Fin
         covers=(*finding.covers, *_places(row, tools)),
         was_sound=lambda old: _had(old, row, tools),
         # Whoever deletes or renames a resource seldom wants it back.
-        regression_remedy=f"Remove or rename it for {titles(having)} too, or bring it back with {command}. {allow}",
+        regression_remedy=f"Remove or rename it for {titles(having)} too, or restore it with {command}. {allow}",
         cause=_cause(row, told, habits[told[0]]),
         was_known=lambda old: all(
             pack is not None and goes_without(old, row, tool, pack) for tool, pack in habits.items()

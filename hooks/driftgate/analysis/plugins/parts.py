@@ -69,7 +69,7 @@ def remedy_for_missing(project: Project, folder: str, target: str) -> str:
         return f"Run `git add {shell_word(target)}`."
     new_name = project.change.removed.get(target)
     if new_name and new_name.startswith(join(folder, "")):
-        return f"Write {quote('./' + new_name.removeprefix(join(folder, '')))}."
+        return f"Replace the path with {quote('./' + new_name.removeprefix(join(folder, '')))}."
     return "Correct or remove it."
 
 
@@ -80,7 +80,7 @@ def _shape_fault(declared: Declaration, key: str, part: Part) -> Fault | None:
     if isinstance(value, list) and value and not shapes.texts(value) and not part.may_be_inline:
         return Fault("its list holds no paths", 'Write each as "./PATH".', (key,), is_sure=False)
     if part.kind == "hook" and declared.dialect.wraps_inline_hooks and set(shapes.table(value)) - {"hooks"}:
-        return Fault("the events stand outside a `hooks` of their own", 'Write `"hooks": {"hooks": ...}`.', (key,))
+        return Fault("the events stand outside a `hooks` of their own", 'Nest them: `"hooks": {"hooks": {}}`.', (key,))
     return None
 
 

@@ -29,7 +29,7 @@ def loss_of(project: Project, path: str, moved: str | None = None) -> Cause:
     if moved and moved.endswith(below):
         new = quote(moved.removesuffix(below) + slash)
         return Cause(f"gone:{gone}", f"{old} is now {new}, and is still named", f"Replace {old} with {new}.")
-    remedy = "Bring it back, name what replaces it, or remove the mentions."
+    remedy = "Restore it, name what replaces it, or remove the mentions."
     return Cause(f"gone:{gone}", f"{old} is not in the repository, and is still named", remedy)
 
 

@@ -28,9 +28,11 @@ def why_no_history(project: Project) -> str | None:
     if project.snapshot.origin == "commit":
         return "the commit that is judged is not checked out"
     if repository.is_shallow and project.options.once_tracked is None:
-        return "the clone is shallow; `git fetch --unshallow` brings the history, or `driftgate baseline` stands in"
+        return (
+            "the clone is shallow; `git fetch --unshallow` brings the history, or record it with `driftgate baseline`"
+        )
     if _is_commit(project):
-        return "a commit does not wait for a walk of history; run without --changed"
+        return "history is not read at a commit; run without --changed"
     return None if history(project) else "git cannot read all of the history, as in a clone without trees"
 
 

@@ -25,9 +25,9 @@ def scope_problem(project: Project, source: Source) -> Problem | None:
         if not (form.needs_frontmatter or _SCOPE_LINE.search(text(project, source.name) or "")):
             return None
         remedy = "Put `---` on the first line, close it with another, and quote each glob that starts with `*` or `{`."
-        return Problem(f"The frontmatter of this rule is lost ({header.problem.reason})", remedy, header.problem.line)
+        return Problem(f"the frontmatter does not parse ({header.problem.reason})", remedy, header.problem.line)
     if not header.fields.get(form.key) and (other := _other_key(scope)):
-        remedy = f"Give the globs under `{form.key}`."
+        remedy = f"Replace `{other}` with `{form.key}`."
         return Problem(f"`{other}` does not scope this rule", remedy, header.lines.get(other)).correcting(
             other, form.key
         )

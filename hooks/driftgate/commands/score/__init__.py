@@ -17,13 +17,7 @@ from driftgate.project import Project
 from driftgate.rules import entries
 
 WINDOW_TOKENS = 200_000
-GRADES = (
-    (90, "A", "lean and current"),
-    (80, "B", "minor tuning"),
-    (70, "C", "needs attention"),
-    (60, "D", "significant drift"),
-    (0, "F", "overhaul"),
-)
+GRADES = ((90, "A"), (80, "B"), (70, "C"), (60, "D"), (0, "F"))
 
 
 class Dimension(NamedTuple):
@@ -31,6 +25,17 @@ class Dimension(NamedTuple):
     score: int
     maximum: int
     deductions: tuple[Deduction, ...]
+
+    @property
+    def losses(self) -> dict[str, int]:
+        """What each kind of deduction costs, the dearest first. Together they are what the dimension has lost."""
+        costs = dict.fromkeys(one.cost for one in self.deductions)
+        alone = {cost.kind: lost_points(one for one in self.deductions if one.cost == cost) for cost in costs}
+        losses, left = {}, self.maximum - self.score
+        for kind in sorted(alone, key=lambda kind: -alone[kind]):
+            losses[kind] = min(alone[kind], left)
+            left -= losses[kind]
+        return {kind: points for kind, points in losses.items() if points}
 
 
 class GuardStatus(NamedTuple):
@@ -44,7 +49,6 @@ class GuardStatus(NamedTuple):
 class Score(NamedTuple):
     points: int
     grade: str
-    meaning: str
     dimensions: tuple[Dimension, ...]
     loads: tuple[Load, ...]
     guards: tuple[GuardStatus, ...]
@@ -64,9 +68,9 @@ def measure(project: Project, on_start: Callable[[str], None]) -> Score:
     found = deductions(report.results, stale_files(project), project.config.budgets.stale_days)
     dimensions = tuple(_dimension(name, [one for one in found if one.cost.dimension == name]) for name in MAXIMA)
     points = sum(dimension.score for dimension in dimensions)
-    grade, meaning = next((grade, meaning) for least, grade, meaning in GRADES if points >= least)
+    grade = next(grade for least, grade in GRADES if points >= least)
     actions = plan(found, GRADES[0][0] - points)
-    return Score(points, grade, meaning, dimensions, loads(project), _guard_statuses(project), actions, skipped)
+    return Score(points, grade, dimensions, loads(project), _guard_statuses(project), actions, skipped)
 
 
 def _dimension(name: str, found: list[Deduction]) -> Dimension:

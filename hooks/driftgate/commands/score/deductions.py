@@ -46,17 +46,17 @@ class Deduction(NamedTuple):
 
 
 _LONG_FILES = Cost("line_budget", "long files", 20)
-_BLOCKS = Cost("signal_quality", "discoverable blocks", 5)
+_BLOCKS = Cost("signal_quality", "needless listings", 5)
 _STRUCTURE = Cost("signal_quality", "a project structure section", 3)
 _LOCAL_MEMORY = Cost("signal_quality", "tracked local memory", 3)
-_BAD_PATHS = Cost("path_accuracy", "references to nothing", 10)
+_BAD_PATHS = Cost("path_accuracy", "broken references", 10)
 _PLUGIN_KEYS = Cost("consistency", "missing plugin keys", 15)
-_OLD_FILES = Cost("freshness", "old files", 15)
+_OLD_FILES = Cost("freshness", "file age", 15)
 _HEAVY_TOOLS = Cost("context_load", "heavy start-up loads", 10)
 _ONCE = {
-    "bridge-contradicts": Cost("consistency", "a contradicting bridge", 3),
-    "bridge-missing-reference": Cost("consistency", "a missing reference", 2),
-    "memory-unpromoted": Cost("freshness", "unpromoted memory", 2),
+    "bridge-contradicts": Cost("consistency", "a contradiction", 3),
+    "bridge-missing-reference": Cost("consistency", "an AGENTS.md that a tool does not get", 2),
+    "memory-unpromoted": Cost("freshness", "rules that only MEMORY.md has", 2),
     "legacy-cursorrules": Cost("freshness", "a legacy Cursor layout", 2),
     "legacy-clinerules": Cost("freshness", "a legacy Cline layout", 2),
 }

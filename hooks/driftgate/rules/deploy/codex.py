@@ -25,7 +25,7 @@ def deploy_mcp_incomplete(project: Project) -> Iterator[Finding]:
 
     Codex will refuse it. This is a WARN because the file is personal, and no commit can repair it.
 
-    Example: `[mcp_servers.docs.env]` stayed behind when `[mcp_servers.docs]` was removed.
+    Example: `[mcp_servers.docs.env]` stayed behind when the server was removed.
 
     Remedy: give the server a `command` or a `url`, or remove its tables.
     """

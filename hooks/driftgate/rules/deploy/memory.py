@@ -30,7 +30,7 @@ def deploy_memory_missing(project: Project) -> Iterator[Finding]:
     Claude is pointed to a memory that it cannot open. An entry is a line such as `- [name](memory/name.md)`;
     `memory/private/` counts too, and so does a link that leads nowhere.
 
-    Example: `ai/memory/editor.md` was renamed, and the home still links to the old name.
+    Example: `memory/editor.md` was renamed, and the home still links to the old name.
 
     Remedy: run the bootstrap script again.
     """

@@ -48,7 +48,7 @@ def dropin_untracked(project: Project) -> Iterator[Finding]:
     A hook runner does not notice a file that a hook creates, and the second attempt would pass. This rule keeps
     failing until the file is in the index. It runs only under `--changed`, and whatever the commit touches.
 
-    Example: `dropin-fix` created `.cursorrules`, and `git commit` is run again without `git add`.
+    Example: the hook created `.cursorrules`, and you commit again without `git add`.
 
     Remedy: `git add` the file, or ignore it if each clone is to make its own.
     """

@@ -23,7 +23,7 @@ def dropin_stale(project: Project) -> Iterator[Finding]:
     keeps every byte below it; identical copies in other tools' skills folders follow. Old bytes that no commit
     holds are first saved under the git directory. There is no fix where history is too shallow to rule out an edit.
 
-    Example: the copy says `kerf-skill-version: 1.9.0`, and the bundle has 1.10.0.
+    Example: the copy says `kerf-skill-version: 2.9.0`, and the bundle has 2.10.0.
 
     Remedy: run `dropin-fix`, and add the result.
     """

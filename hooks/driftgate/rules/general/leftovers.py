@@ -32,7 +32,7 @@ def suppression_unused(leftovers: Leftovers) -> Iterator[Finding]:
 def baseline_stale(leftovers: Leftovers) -> Iterator[Finding]:
     """An entry of the baseline matches no finding.
 
-    The fault has been mended, and the entry would hide its return. Only a whole-repository run can tell.
+    The fault has been fixed, and the entry would hide its return. Only a whole-repository run can tell.
 
     Example: the baseline lists `skill-missing` for a skill that has been ported since.
 

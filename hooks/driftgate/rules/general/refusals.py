@@ -17,7 +17,7 @@ def input_refused(project: Project) -> Iterator[Finding]:
     driftgate refuses a file over 4 MiB, nesting past 200 levels and YAML aliases that blow up, so that no input
     can stall a commit. It names a file in another encoding and does not guess. The other files are still checked.
 
-    Example: `.mcp.json` was saved as UTF-16 by a Windows editor.
+    Example: a `SKILL.md` was saved as UTF-16 by a Windows editor.
 
     Remedy: save the file as UTF-8, make it smaller, or add it to `exclude`.
     """

@@ -52,10 +52,10 @@ def manifest_missing_target(project: Project) -> Iterator[Finding]:
     """`ai/AGENTS.manifest` lists a file that does not exist.
 
     The bootstrap script then fails, or builds AGENTS.md without it. An entry that git ignores is private, and is fine.
-    The fix follows the pending change: it rewrites the line after a rename, and drops it when the file is deleted
-    or leaves the tier. Any other missing file may be a typo, so its line stays.
+    The fix follows your change: it rewrites the line after a rename, and drops it when the file is deleted or leaves
+    the tier. Any other missing file may be a typo, so its line stays.
 
-    Example: `rules/securty.md`.
+    Example: the manifest lists `rules/securty.md`.
 
     Remedy: correct or remove the line, or `git add` the file.
     """

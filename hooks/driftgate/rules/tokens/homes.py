@@ -28,7 +28,7 @@ def token_literal_home(project: Project) -> Iterator[Finding]:
 
     Example: "Read the log in `~/.claude/logs`" in `ai/rules/debugging.md`.
 
-    Remedy: write `{{TOOL_HOME}}/logs`, or move the file to that tool's tier.
+    Remedy: replace it with `{{TOOL_HOME}}/logs`, or move the file to that tool's tier.
     """
     for layout in layouts(project):
         for file, text in shared_texts(project, layout):
@@ -44,7 +44,7 @@ def _literal_homes(layout: Layout, file: TierFile, text: str) -> Iterator[Findin
         named = {name.replace("agents", "codex") for name in _NAMED_HOME.findall(passages.text, start, end)}
         for home in _USED_HOME.finditer(passages.text, start, end) if len(named) < 2 else ():
             if home[1] in layout.tools:
-                instead = "Write `{{TOOL_HOME}}/`" if file.is_prose else "Have the caller pass in `{{TOOL_HOME}}`"
+                instead = "Replace it with `{{TOOL_HOME}}/`" if file.is_prose else "Pass in `{{TOOL_HOME}}`"
                 yield Finding(
                     file.path,
                     f"{quote(home[0])} sends every tool to the home of {TOOL_TITLES[home[1]]}",

@@ -64,7 +64,7 @@ def _in_text(file: TierFile, text: str, names: list[str]) -> Iterator[Finding]:
             yield Finding(
                 file.path,
                 f"this puts `{found[1]}` inside {_SKILLS}/, where tools look only for skills",
-                f"Write `.agents/{found[1]}`.",
+                f"Replace `{_SKILLS}/{found[1]}` with `.agents/{found[1]}`.",
                 *positions.at(found.start()),
                 file.related,
                 level=file.level,

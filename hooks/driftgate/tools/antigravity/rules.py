@@ -16,7 +16,7 @@ def _fault(scope: RuleScope) -> Problem | None:
     trigger = shapes.text(fields.get("trigger"))
     if trigger not in _NEEDS:
         remedy = f"Set `trigger` in its frontmatter to {listed((f'`{name}`' for name in _NEEDS), 'or')}."
-        return Problem("This rule has no valid `trigger`", remedy, line)
+        return Problem("this rule has no valid `trigger`", remedy, line)
     if (key := _NEEDS[trigger]) and not fields.get(key):
         return Problem(f"`trigger` is `{trigger}` without `{key}`", f"Add `{key}`.", line)
     return None

@@ -111,7 +111,10 @@ def _lacks(page: Frontmatter) -> Iterator[Problem]:
         reason, remedy = "the model cannot tell when to use it", "Give it frontmatter with `name:` and `description:`."
         yield Problem(reason, remedy, 1, is_sure=False, effect="loaded without", part="a description")
     elif not shapes.text(page.fields.get("name")):
-        reason, remedy = "it goes by its file's, and a copy in a project is dropped", "Add `name:` to its frontmatter."
+        reason, remedy = (
+            "it is named after its file, and a copy in a project is dropped",
+            "Add `name:` to its frontmatter.",
+        )
         yield Problem(reason, remedy, 1, is_sure=False, effect="loaded without", part="a `name`")
 
 
@@ -149,7 +152,7 @@ def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Itera
     them = "it" if len(unknown) == 1 else "them"
     reason = f"does not know {named('tool', unknown)}, and loads this agent without {them}"
     meant = _meant_tool(unknown[0])
-    remedy = f"Write `{meant}` for {names(unknown[:1])}." if meant else f"Remove {them} from `tools`."
+    remedy = f"Replace {names(unknown[:1])} with `{meant}`." if meant else f"Remove {them} from `tools`."
     if not meant and unknown[0] not in tool.retired_actions:
         remedy = f"Remove {them}; a tool that is new goes under `extra-tools` in driftgate's settings."
     # A retired tool's work has passed to another, and nothing is lost if the agent has that one or needs none.

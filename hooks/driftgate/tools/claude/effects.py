@@ -25,7 +25,8 @@ _RELATIVE = lazy_regex(r"[\w.](?!:)")
 def idle(settings: dict[str, Any]) -> Iterator[Fault]:
     yield from misplaced(settings, _BELONGS)
     for key in filter(settings.get, _FOR_ADMINISTRATORS):
-        yield Fault(f"heeds `{key}` only in managed settings", "Remove it, or have it set there.", (key,))
+        yield Fault(f"reads `{key}` only in managed settings", "Remove it, or have it set there.", (key,))
     if relative := list(filter(_RELATIVE.match, shapes.texts(settings.get(EXCLUDES)))):
-        reason = f"holds `{EXCLUDES}` against absolute paths, so it excludes nothing for {names(relative)}"
-        yield Fault(reason, f"Write {quote('**/' + relative[0].removeprefix('./'))}.", (EXCLUDES,))
+        reason = f"matches `{EXCLUDES}` against absolute paths, so it excludes nothing for {names(relative)}"
+        remedy = f"Replace {quote(relative[0])} with {quote('**/' + relative[0].removeprefix('./'))}."
+        yield Fault(reason, remedy, (EXCLUDES,))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from driftgate.base.paths import ancestors, extension, join
+from driftgate.base.paths import ancestors, extension, file_name, join
 from driftgate.base.pattern import lazy_regex
 from driftgate.formats import shapes
 from driftgate.model.items import Source
@@ -56,7 +56,8 @@ class Reader(Instructions):
 
     def absence(self, folder: str) -> Absence:
         above = self._switch_above(folder)
-        cause = f"there is {above}, and it reads AGENTS.md only where no such file is in that folder or above it"
+        cause = f"it reads AGENTS.md only where no {file_name(above)} is in that folder or above it"
+        cause += f", and there is {above}" * ("/" in above)
         return super().absence(folder)._replace(cause=cause, related=above)
 
     def _switch_above(self, folder: str) -> str:

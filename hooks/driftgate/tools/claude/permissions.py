@@ -84,7 +84,7 @@ def _unknown_action(action: str) -> tuple[str, str] | None:
     meanings = [meaning for tool in COMPARED for meaning in tool.actions.get(action, ())]
     meanings += (own for own in TOOL.actions if [own.lower()] == [word.lower() for word in first])
     if meant := next((name for name in meanings if name in TOOL.actions), None):
-        return "has no tool of that name", f"Write `{meant}`, or `{meant}(pattern)`."
+        return "has no tool of that name", f"Replace it with `{meant}`, or `{meant}(pattern)`."
     if action[0].islower() and ("_" not in action or " " in action):
         return "skips a rule that does not start with a tool's name", "Write a shell command as `Bash(command)`."
     return None
@@ -95,13 +95,13 @@ def _unusable_pattern(action: str, content: str) -> tuple[str, str] | None:
         return "skips `:*` in a rule for files", "Write a glob, such as `src/**`."
     if action in _CONSULTED and content != "*":
         consulted = _CONSULTED[action]
-        return f"checks a path against `{consulted}` rules only", f"Write `{consulted}` for {quote(action)}."
+        return f"checks a path against `{consulted}` rules only", f"Replace {quote(action)} with `{consulted}`."
     if action == "WebFetch" and content != "*" and not content.startswith("domain:"):
-        return "skips a `WebFetch` rule without `domain:`", "Write `WebFetch(domain:example.com)`."
+        return "skips a `WebFetch` rule without `domain:`", "Use the form `WebFetch(domain:example.com)`."
     if action == "WebSearch" and content != "*" and "*" in content:
-        return "skips a wildcard in a `WebSearch` rule", "Write `WebSearch` alone."
+        return "skips a wildcard in a `WebSearch` rule", "Replace it with `WebSearch`."
     if action == "Bash" and content == ":*":
-        return "skips a `Bash` rule with nothing before `:*`", "Write `Bash` alone, or name the command."
+        return "skips a `Bash` rule with nothing before `:*`", "Name the command before `:*`, or remove the rule."
     if action == "Bash" and _DEAD_WILDCARD.search(content):
         return "takes a `*` literally in a rule that ends in `:*`", "Drop the `:*`, and end the rule in one `*`."
     return None

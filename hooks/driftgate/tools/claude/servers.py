@@ -50,7 +50,9 @@ def _fault(entry: Entry) -> Fault | None:
         if "url" in fields:
             return Fault("it has a `url` without a remote `type`", 'Add `"type": "http"`, or `"sse"`.', ("url",))
         if "httpUrl" in fields:
-            return Fault("`httpUrl` is Gemini CLI's key", 'Write `"type": "http"` and `url`.', ("httpUrl",))
+            return Fault(
+                "`httpUrl` is Gemini CLI's key", 'Replace it with `url`, and add `"type": "http"`.', ("httpUrl",)
+            )
         return servers.NOTHING_TO_START
     if entry.name in (*_RESERVED, *_SAID_TO_BE_RESERVED):
         return Fault("its name is reserved", "Rename it.")
@@ -60,10 +62,10 @@ def _fault(entry: Entry) -> Fault | None:
 def _ignored(entry: Entry) -> Iterator[Fault]:
     yield from entry.editor_variables()
     for keys, variable in entry.variables(_BARE_VARIABLE, *EXPANDED):
-        yield Fault(f"does not expand {quote(variable)}", f"Write {quote(f'${{{variable[1:]}}}')}.", keys)
+        yield Fault(f"does not expand {quote(variable)}", f"Replace it with {quote(f'${{{variable[1:]}}}')}.", keys)
     for keys, variable in entry.variables(_UNSET_ROOT, *EXPANDED):
         if not entry.is_plugins(variable):
-            yield Fault(f"has no value for `{variable}`", "Write `${CLAUDE_PROJECT_DIR:-.}`.", keys)
+            yield Fault(f"has no value for `{variable}`", "Replace it with `${CLAUDE_PROJECT_DIR:-.}`.", keys)
     in_plugin = entry.file.tool.root.kind == "plugin"
     remedy = "Remove the server." if in_plugin else f"List it in `disabledMcpjsonServers` in {SETTINGS[0]}."
     yield from entry.idle_switches(remedy, {"disabled": True, "enabled": False})

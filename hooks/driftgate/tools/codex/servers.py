@@ -74,4 +74,4 @@ def _ignored(entry: Entry, server: Server) -> Iterator[Fault]:
             "ignores `headers`", "Use `http_headers`, `env_http_headers` or `bearer_token_env_var`.", ("headers",)
         )
     if server.is_enabled:
-        yield from entry.idle_switches("Write `enabled = false`.", {"disabled": True})
+        yield from entry.idle_switches("Replace it with `enabled = false`.", {"disabled": True})

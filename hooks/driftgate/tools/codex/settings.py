@@ -94,7 +94,7 @@ def _config_fault(settings: dict[str, Any]) -> Fault | None:
         if not isinstance(value, (bool, dict)):
             return Fault(
                 f"the feature {quote(name)} is not true or false",
-                "Write `true` or `false`, without quotes.",
+                "Set it to `true` or `false`, without quotes.",
                 ("features", name),
             )
     for name, value in shapes.table(settings, "agents").items():

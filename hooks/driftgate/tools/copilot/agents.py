@@ -108,5 +108,9 @@ def _foreign_actions(agent: Agent, page: Frontmatter) -> Iterator[Problem]:
     if foreign and agent.is_loaded and not agent.is_borrowed:
         reason = f"gives this agent no tool for {names(foreign)}"
         yield Problem(
-            reason, "Write `SERVER/TOOL`.", page.lines.get("tools"), agents.INVALID_TOOL, effect="unknown action"
+            reason,
+            "Name an MCP tool as `SERVER/TOOL`.",
+            page.lines.get("tools"),
+            agents.INVALID_TOOL,
+            effect="unknown action",
         )

@@ -16,7 +16,7 @@ def _fault(scope: RuleScope) -> Problem | None:
     header = scope.frontmatter
     if header.fields.get("applyTo") or header.fields.get("description"):
         return None
-    reason = "This file has neither `applyTo` nor a description"
+    reason = "this file has neither `applyTo` nor a description"
     return Problem(reason, 'Add `applyTo`; `"**"` is every file.', header.lines.get("applyTo", 1))
 
 

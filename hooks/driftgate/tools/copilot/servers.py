@@ -88,4 +88,4 @@ def _fault(entry: Entry, kind: object, server: Server) -> Fault | None:
 
 def _ignored(entry: Entry) -> Iterator[Fault]:
     yield from entry.editor_variables()
-    yield from entry.idle_switches('Write `"disabled": true`.', {"enabled": False})
+    yield from entry.idle_switches('Replace it with `"disabled": true`.', {"enabled": False})

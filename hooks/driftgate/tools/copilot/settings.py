@@ -55,7 +55,7 @@ def _hooks_fault(settings: dict[str, Any], *, is_settings: bool) -> Fault | None
         return found.under("hooks")._replace(is_sure=False)
     if not is_settings:
         is_known = settings.get("version", 1) == 1
-        return None if is_known else Fault("`version` is not 1", 'Write `"version": 1`.', ("version",), is_sure=False)
+        return None if is_known else Fault("`version` is not 1", "Set it to 1.", ("version",), is_sure=False)
     for entry in entries(settings, DIALECT):
         if entry.event in DIALECT.events and (found := entry.fault or handler_fault(entry)):
             keys = entry.keys[:3] if found.keys == ("matcher",) else entry.keys

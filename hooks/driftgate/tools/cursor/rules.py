@@ -21,7 +21,9 @@ def _fault(scope: RuleScope) -> Problem | None:
         )
         if is_meant or (key, value) == ("trigger", "always_on"):
             reason = f"`{key}` is not the key that turns a rule on" if key != _SWITCH else "`true` is in quotes"
-            return Problem(reason, f"Write `{_SWITCH}: true`.", header.lines.get(key), effect="may be dropped")
+            return Problem(
+                reason, f"Replace it with `{_SWITCH}: true`.", header.lines.get(key), effect="may be dropped"
+            )
     return None
 
 

@@ -130,6 +130,6 @@ def _invalid_tools(project: Project, tools: Sequence[str], line: int | None) -> 
         return
     taken = {name for tool in ORIGINAL for name in (*tool.actions, *tool.retired_actions)}
     is_sure = any(name in taken or name.startswith("mcp_") or not name.isidentifier() for name in invalid)
-    meant = [f"`{own}` for `{name}`" for name in invalid if (own := TOOL.action_for(name))]
-    remedy = f"Write {listed(meant)}." if meant else "List only Gemini CLI's own tool names, or `mcp_SERVER_TOOL`."
+    meant = [f"`{name}` with `{own}`" for name in invalid if (own := TOOL.action_for(name))]
+    remedy = f"Replace {listed(meant)}." if meant else "List only Gemini CLI's own tool names, or `mcp_SERVER_TOOL`."
     yield Problem(f"it does not know {named('tool', invalid)}", remedy, line, agents.INVALID_TOOL, is_sure)

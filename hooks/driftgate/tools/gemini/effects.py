@@ -44,5 +44,5 @@ def idle(settings: dict[str, Any]) -> Iterator[Fault]:
         value = value_at(settings, key)
         if isinstance(value, str) and "$" not in value and value not in words(choices):
             meant = nearest(value, words(choices))
-            remedy = f"Write `{meant}`." if meant else f"Write one of {', '.join(words(choices))}."
+            remedy = f"Replace it with `{meant}`." if meant else f"Use one of {', '.join(words(choices))}."
             yield Fault(f"does not take {quote(value)} for `{key}`", remedy, tuple(key.split(".")))

@@ -79,7 +79,9 @@ def _losses(page: Frontmatter) -> Iterator[Problem]:
         None,
     ):
         yield ignored(
-            key, f"ignores `{key}` in a subagent, so its limits are not in force", "Give them under `permission`."
+            key,
+            f"ignores `{key}` in a subagent, so its limits are not in force",
+            "Replace it with `permission`, a mapping from tools to `allow`, `ask` or `deny`.",
         )
     switches = shapes.table(page.fields, "tools").items()
     if capitals := [
@@ -90,4 +92,4 @@ def _losses(page: Frontmatter) -> Iterator[Problem]:
         yield ignored("tools", f"has no tool {names(capitals)}, so that stays on", "Write the name in small letters.")
     if model := prompts.unknown_model(page):
         reason = f"finds no model {quote(model)}, and fails when this agent is used"
-        yield ignored("model", reason, "Write `provider/model`, or remove `model` to use the caller's.")
+        yield ignored("model", reason, "Use the form `provider/model`, or remove `model` to use the caller's.")

@@ -28,5 +28,5 @@ def read(project: Project, tool: Tool) -> Iterator[Command]:
 
 def _model_problem(page: Frontmatter) -> Iterator[Problem]:
     if model := prompts.unknown_model(page):
-        reason, remedy = f"{quote(model)} names no provider", "Write `provider/model`, or remove `model`."
+        reason, remedy = f"{quote(model)} names no provider", "Use the form `provider/model`, or remove `model`."
         yield Problem(reason, remedy, page.lines.get("model"), None, False, "loaded without", "a model to run it")

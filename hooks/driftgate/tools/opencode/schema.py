@@ -78,8 +78,8 @@ _REMOTE = {
 def server_fault(fields: Mapping[str, Any]) -> Fault | None:
     kind = fields.get("type")
     if not _one_of("local", "remote").holds(kind):
-        local = 'Write `"type": "local"`, and the program with its arguments as one list in `command`.'
-        remedy = 'Write `"type": "remote"`.' if "url" in fields else local
+        local = 'Set `"type": "local"`, and give the program with its arguments as one list in `command`.'
+        remedy = 'Set `"type": "remote"`.' if "url" in fields else local
         return Fault("its `type` is neither `local` nor `remote`", remedy, ("type",))
     needed = "command" if kind == "local" else "url"
     if needed not in fields and not _is_template(kind):

@@ -63,10 +63,12 @@ def _ignored(entry: Entry, usual: Entry, server: Server) -> Iterator[Fault]:
         yield Fault(reason, "Make each word an item of the list in `command`.", ("command",))
     if WHOLE.holds(timeout := entry.fields.get("timeout", 0)) and timeout <= _LONGEST_IN_SECONDS:
         reason = f"counts `timeout` in milliseconds, and gives up after {timeout} ms"
-        yield Fault(reason, f"Write {timeout * 1000} instead of {timeout}.", ("timeout",))
+        yield Fault(reason, f"Replace {timeout} with {timeout * 1000}.", ("timeout",))
     for keys, variable in entry.variables(_OTHER_VARIABLE, "command", "environment", "url", "headers"):
         # A shell or a proxy fills in, by itself, the variables that it is given.
         if keys[0] != "command" or not (usual.has_shell or variable.strip("${}") in server.environment):
             yield Fault(
-                f"does not expand {quote(variable)}", "Write `{env:NAME}`, or a path from the project's root.", keys
+                f"does not expand {quote(variable)}",
+                "Replace it with `{env:NAME}`, or a path from the project's root.",
+                keys,
             )

@@ -30,7 +30,10 @@ def _newer_permissions(fields: dict[str, Any]) -> Fault | None:
     is_newer = isinstance(fields["permissions"], list)
     reason = "`permissions` is for OpenCode 2" if is_newer else "it refuses the key `permissions`"
     return Fault(
-        reason, "Write `permission`, a mapping from tools to `allow`, `ask` or `deny`.", ("permissions",), not is_newer
+        reason,
+        "Replace it with `permission`, a mapping from tools to `allow`, `ask` or `deny`.",
+        ("permissions",),
+        not is_newer,
     )
 
 

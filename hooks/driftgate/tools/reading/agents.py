@@ -35,7 +35,7 @@ def is_agent(path: str, page: Frontmatter) -> bool:
 
 def lost_frontmatter(page: Frontmatter) -> Iterator[Problem]:
     if page.problem:
-        reason = f"its frontmatter is lost, as {page.problem.reason}"
+        reason = f"its frontmatter does not parse ({page.problem.reason})"
         yield Problem(reason, markdown.FRONTMATTER_REMEDY, page.problem.line)
 
 

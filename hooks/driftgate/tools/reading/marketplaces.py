@@ -107,7 +107,7 @@ def _source(rules: Market, source: Any, base: str) -> tuple[str, Fault | None]:
     is_local_table = shapes.table(source).get("source") == "local"
     written = shapes.text(source.get("path") if is_local_table else source)
     if is_local_table and not rules.has_local_tables:
-        return written, Fault("it has no source of the type `local`", 'Write `"source": "./PATH"`.', ("source",))
+        return written, Fault("it has no source of the type `local`", 'Use `"source": "./PATH"`.', ("source",))
     if not written or rules.bare_sources == "read":
         return written, None
     if ".." in written.split("/"):
@@ -115,7 +115,7 @@ def _source(rules: Market, source: Any, base: str) -> tuple[str, Fault | None]:
     if written.startswith("./") or written == "." or (base and rules.plugin_root and "/" not in written):
         return written, None
     if "://" in written or written.startswith("git@"):
-        remedy = 'Write `"source": {"source": "url", "url": ...}`.'
+        remedy = 'Replace it with `"source": {"source": "url", "url": ...}`.'
         return "", Fault("its source is an address, where a path or a table belongs", remedy, ("source",))
     reason = f"its source {quote(written)} does not start with `./`"
     return written, Fault(reason, "", ("source",)).rewriting(written, f"./{written}")

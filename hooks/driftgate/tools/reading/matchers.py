@@ -80,7 +80,7 @@ def select(tool: Tool, syntax: Syntax, event: Event, matcher: str, extra_actions
     for option in (option.strip("^$") for option in options if event.subject == "action" and misses):
         meant = None if option in known else _meant_action(tool, option)
         if meant and not selected.issuperset(tool.actions[meant] or (meant,)):
-            near_miss = Fault(f"`{meant}`: it has no tool {quote(option)}", f"Match `{meant}`.", is_sure=False)
+            near_miss = Fault(f"`{meant}`: it has no tool {quote(option)}", _swap(option, meant), is_sure=False)
     is_all = event.values and selected >= {*event.values} - {"fork"}
     return Selection(None if is_all else frozenset(selected), None, near_miss)
 
@@ -188,17 +188,21 @@ def _unknown_action(tool: Tool, name: str) -> Fault:
     owner = owner or next((other for other in others if name in other.retired_actions and name[0].isupper()), None)
     if owner:
         own = next(filter(None, map(tool.action_for, owner.actions.get(name) or (name,))), None)
-        remedy = f"Match `{own}`." if own else "Remove the hook: there is no such tool here."
+        remedy = _swap(name, own) if own else "Remove the hook: there is no such tool here."
         reason = f"`{name}` is {owner.title}'s name for a tool"
         return Fault(reason, remedy, is_sure=name not in tool.unproven_absences)
     remedy = "Match one of its tools, or add the name to `extra-tools` in driftgate's settings if it is new."
     if successor := tool.retired_actions.get(name):
-        remedy = f"Match `{successor}`."
+        remedy = _swap(name, successor)
     elif (meant := _meant_action(tool, name)) and meant.lower() != name.lower():
-        return Fault(f"its name for {quote(name)} is `{meant}`", f"Match `{meant}`.", is_sure=tool.is_measured)
+        return Fault(f"its name for {quote(name)} is `{meant}`", _swap(name, meant), is_sure=tool.is_measured)
     elif meant:
-        remedy = f"Match `{meant}`, in these capitals."
+        remedy = _swap(name, meant)
     return Fault(f"it has no tool {quote(name)}", remedy, is_sure=bool(successor))
+
+
+def _swap(written: str, meant: str) -> str:
+    return f"Replace {quote(written)} with {quote(meant)} in the matcher."
 
 
 def _holds_no_name(option: str) -> bool:
@@ -214,15 +218,15 @@ def _holds_no_name(option: str) -> bool:
 def _mcp_miss(tool: Tool, option: str, is_exact: bool) -> Fault | None:
     doubled = option.startswith("mcp__")
     if not tool.servers.action_prefix.startswith("mcp_"):
-        return Fault(f"its MCP tools are named `{tool.servers.action_form}`", "Match that form.")
+        return Fault(f"its MCP tools are named `{tool.servers.action_form}`", "Use that form in the matcher.")
     if tool.servers.action_prefix == "mcp_":
         return Fault("its MCP tools are named `mcp_SERVER_TOOL`", "Use single underscores.") if doubled else None
     if not doubled and option[4:5].isalnum():
         return Fault("its MCP tools are named `mcp__SERVER__TOOL`", "Use double underscores.")
     if is_exact and "__" not in option[len("mcp__") :].rstrip("_"):
-        return Fault(f"{quote(option)} names no tool of the server", f"Match {quote(option.rstrip('_') + '__.*')}.")
+        return Fault(f"{quote(option)} names no tool of the server", _swap(option, option.rstrip("_") + "__.*"))
     if not tool.servers.keeps_hyphens and "-" in option and not any(mark in option for mark in "[(?"):
-        return Fault("it writes a `-` in an MCP name as `_`", f"Match {quote(option.replace('-', '_'))}.")
+        return Fault("it writes a `-` in an MCP name as `_`", _swap(option, option.replace("-", "_")))
     return None
 
 

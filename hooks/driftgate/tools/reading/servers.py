@@ -103,7 +103,7 @@ class Entry:
 
     def editor_variables(self, *more_keys: str) -> Iterator[Fault]:
         """For a tool that has only `${NAME}`."""
-        remedy = "Write `${NAME}`, or a path from the project's root."
+        remedy = "Replace it with `${NAME}`, or a path from the project's root."
         for keys, variable in self.variables(EDITOR_VARIABLE, *EXPANDED, *more_keys):
             if not self.is_plugins(variable):
                 yield Fault(f"does not expand {quote(variable)}", remedy, keys)
@@ -182,7 +182,7 @@ def in_an_editor(entry: Entry) -> Server:
     """As VS Code and its forks read one, with `${env:NAME}` and `${workspaceFolder}`."""
     server = unproven(entry)
     # Through a link, the file is another tool's too.
-    write = "Write" if entry.file.path == entry.file.place else f"Make {entry.file.place} a file of its own, and write"
+    write = "Use" if entry.file.path == entry.file.place else f"Make {entry.file.place} a file of its own, and use"
     faults = (
         Fault(
             f"is not documented to fill in {quote(found)}",

@@ -153,7 +153,7 @@ def _incomplete(rules: SkillFacts, page: Frontmatter, *, needs_frontmatter: bool
     if page.problem:
         is_bom = "BOM" in page.problem.reason
         remedy = "Save it as UTF-8 without a BOM." if is_bom else markdown.FRONTMATTER_REMEDY
-        return Problem(f"its frontmatter is lost, as {page.problem.reason}", remedy, page.problem.line)
+        return Problem(f"its frontmatter does not parse ({page.problem.reason})", remedy, page.problem.line)
     if not page.present:
         return _NO_FRONTMATTER
     for key in rules.required:

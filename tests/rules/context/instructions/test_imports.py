@@ -70,7 +70,7 @@ def test_a_rename_is_stopped_with_the_new_name(repo, check):
     finding = check("--changed").only("import-broken")
     assert finding["path"] == "a.md"
     assert finding["message"].endswith("HOWTO is now at notes/HOWTO")
-    assert finding["remedy"] == "Write `@notes/HOWTO`."
+    assert finding["remedy"].endswith(" with `@notes/HOWTO`.")
 
 
 def test_a_fault_in_an_imported_file_comes_with_its_importer(repo, check):

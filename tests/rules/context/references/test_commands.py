@@ -30,7 +30,7 @@ def test_a_renamed_script_is_stopped_and_told_the_new_name(repo, text):
     repo.commit({"AGENTS.md": text + "\n", "package.json": package("smoke", name="app")})
     assert repo.check(CHECK).found == []
     run = repo.stage({"package.json": package("quick", name="app")}).check(COMMIT)
-    assert (run.found, run.only("command-stale")["remedy"]) == (STOPPED, "Write `quick`.")
+    assert (run.found, run.only("command-stale")["remedy"]) == (STOPPED, "Replace `smoke` with `quick`.")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_renamed_script_is_stopped_and_told_the_new_name(repo, text):
 def test_a_renamed_target_or_recipe(repo, text, file, before, after):
     assert repo.commit({"AGENTS.md": text + "\n", file: before}).check(CHECK).found == []
     run = repo.stage({file: after}).check(COMMIT)
-    assert (run.found, run.only("command-stale")["remedy"]) == (STOPPED, "Write `quick`.")
+    assert (run.found, run.only("command-stale")["remedy"]) == (STOPPED, "Replace `smoke` with `quick`.")
     assert repo.commit().check(CHECK).found == STALE
 
 

@@ -28,8 +28,8 @@ def test_a_deleted_target_is_a_regression(repo, text, file):
 
 def test_the_remedy_is_the_new_link(repo):
     repo.commit({"web/AGENTS.md": "[a](a.md)\n", "web/a.md": "A\n"}).stage({"web/a.md": None, "docs/b c.md": "A\n"})
-    assert repo.check(COMMIT).only("link-broken")["remedy"] == "Link to `../docs/b%20c.md`."
-    assert repo.commit().check(CHECK).only("link-broken")["remedy"] == "Link to `../docs/b%20c.md`."
+    assert repo.check(COMMIT).only("link-broken")["remedy"].endswith(" with `../docs/b%20c.md`.")
+    assert repo.commit().check(CHECK).only("link-broken")["remedy"].endswith(" with `../docs/b%20c.md`.")
 
 
 def test_what_cannot_be_judged(repo):
@@ -73,9 +73,9 @@ def test_a_sample_that_its_inner_fence_cuts_short_is_still_a_sample(repo):
 @pytest.mark.parametrize(
     ("path", "link", "remedy"),
     [
-        ("web/AGENTS.md", "../../docs/a.md", "Link to `../docs/a.md`."),
-        ("web/AGENTS.md", "./docs/a.md", "Link to `../docs/a.md`."),
-        (".claude/skills/ship/SKILL.md", "./docs/a.md", "Link to `../../../docs/a.md`."),
+        ("web/AGENTS.md", "../../docs/a.md", "Replace `../../docs/a.md` with `../docs/a.md`."),
+        ("web/AGENTS.md", "./docs/a.md", "Replace `./docs/a.md` with `../docs/a.md`."),
+        (".claude/skills/ship/SKILL.md", "./docs/a.md", "Replace `./docs/a.md` with `../../../docs/a.md`."),
         (".claude/commands/ship.md", "./docs/a.md", None),
         ("web/AGENTS.md", "../../other/a.md", None),
         ("AGENTS.md", "../AGENTS.md", None),

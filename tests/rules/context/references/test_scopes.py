@@ -41,13 +41,13 @@ def test_deleting_the_last_match_is_stopped(repo, path, header):
 )
 def test_another_dialect_is_told_the_right_glob(repo, path, header, better):
     finding = repo.commit({path: rule(header), "src/a.ts": "1"}).check(CHECK).only("rule-scope-orphan")
-    assert finding["remedy"].startswith(f"Write `{better}`")
+    assert finding["remedy"].endswith(f" with `{better}`.")
 
 
 def test_a_move_is_told_where_to_and_the_line(repo):
     repo.commit({CLAUDE: rule("paths:\n  - docs/**\n  - api/**"), "docs/a.md": "A", "api/a.ts": "1"})
     finding = repo.stage({"api/a.ts": None, "http/a.ts": "1"}).check(COMMIT).only("rule-scope-orphan")
-    assert (finding["line"], finding["remedy"]) == (4, "Follow the move of `api/a.ts` to `http/a.ts`.")
+    assert (finding["line"], finding["remedy"]) == (4, "Update the glob: `api/a.ts` is now at `http/a.ts`.")
 
 
 def test_only_a_rule_file_that_was_sound_regresses(repo):

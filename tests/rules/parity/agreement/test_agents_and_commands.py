@@ -72,5 +72,5 @@ def test_with_one_tool_the_comparison_is_not_applicable(repo):
 def test_only_a_deletion_is_told_to_remove_the_other_copy(repo):
     repo.commit({**COMMANDS, ".gemini/settings.json": "{}"}).stage({GEMINI_COMMAND: None})
     remedy = repo.check("parity-check --changed").only("command-missing")["remedy"]
-    assert remedy.startswith("Remove or rename it for Claude Code too, or bring it back with `driftgate port command")
+    assert remedy.startswith("Remove or rename it for Claude Code too, or restore it with `driftgate port command")
     assert repo.commit().check("parity-check").only("command-missing")["remedy"].startswith("Run `driftgate port")

@@ -49,7 +49,7 @@ def test_events_and_matchers(repo, path, event, matcher, level):
 
 def test_the_remedy_gives_the_tools_own_name(repo):
     finding = loading(repo.stage({GEMINI: hook("BeforeTool", matcher="Bash")})).only("hook-never-fires")
-    assert (finding["remedy"], finding["line"]) == ("Match `run_shell_command`.", 11)
+    assert (finding["remedy"], finding["line"]) == ("Replace `Bash` with `run_shell_command` in the matcher.", 11)
 
 
 def test_the_settings_can_name_new_events_and_tools(repo):
@@ -193,4 +193,4 @@ def test_copilots_path_may_start_at_its_cwd_or_at_the_root(repo, command, cwd):
 
 def test_a_path_from_the_tools_own_folder_gets_the_right_one(repo):
     repo.stage({CLAUDE: hook("Stop", "sh hooks/a.sh"), ".claude/hooks/a.sh": ""})
-    assert loading(repo).only("hook-script-missing")["remedy"].startswith("Write .claude/hooks/a.sh")
+    assert loading(repo).only("hook-script-missing")["remedy"].startswith("Replace the path with .claude/hooks/a.sh")

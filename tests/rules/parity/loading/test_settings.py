@@ -67,7 +67,7 @@ def test_a_name_that_was_only_ever_a_candidate(repo):
 
 def test_codex_s_files_lie_beside_its_settings(repo):
     repo.commit({CODEX_CONFIG: 'model_instructions_file = ".codex/brief.md"', ".codex/brief.md": TEXT})
-    assert "Write `brief.md`" in loading(repo).only("setting-path-missing")["remedy"]
+    assert "with `brief.md`" in loading(repo).only("setting-path-missing")["remedy"]
 
 
 def test_a_rename_out_of_a_deny_rule(repo):

@@ -35,14 +35,14 @@ def _bridges(project: Project, candidates: tuple[Pair, ...]) -> list[Pair]:
 
 @rule(WARN, is_prose=True)
 def bridge_duplicates(project: Project) -> Iterator[Finding]:
-    """A bridge restates whole sections of `AGENTS.md`.
+    """One tool's file, such as `CLAUDE.md`, repeats whole sections of `AGENTS.md`.
 
     The two drift apart, and a tool that reads both pays twice. A symlink or an exact copy is one file and is left
     alone.
 
     Example: `CLAUDE.md` has `@AGENTS.md`, and below it the "Testing" section of `AGENTS.md` again.
 
-    Remedy: import `AGENTS.md`, and keep in the bridge only what is for that tool.
+    Remedy: import `AGENTS.md`, and keep only what is for that tool.
     """
     for pair in _bridges(project, pairs(project)):
         canonical, bridge = pair.canonical.path, pair.bridge.path
@@ -71,7 +71,7 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
 
 @rule(WARN, regresses=True)
 def bridge_contradicts(project: Project) -> Iterator[Finding]:
-    """A bridge and `AGENTS.md` disagree about the same thing.
+    """One tool's file, such as `CLAUDE.md`, contradicts `AGENTS.md`.
 
     They give different commands for one job, say always against never, or set two conventions or security rules. The
     test compares words, so it sees only plain cases, and it keeps quiet when the two speak of different folders or

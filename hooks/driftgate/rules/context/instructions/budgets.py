@@ -92,9 +92,10 @@ def _cut(project: Project, tool: Tool, chain: list[str], cap: int) -> Finding | 
 def line_budget(project: Project) -> Iterator[Finding]:
     """An instruction file is longer than its budget.
 
-    The longer the file, the less each line counts. The budget is 160 lines for a canonical file, 80 for a `CLAUDE.md`
-    beside an `AGENTS.md`, and 60 for any other bridge. It is an INFO over 120 lines, and over 20 for a bridge whose
-    extra lines restate `AGENTS.md`. All five are settings under `[budgets]`. A commit is told only if it adds lines.
+    The longer the file, the less each line counts. The budget is 160 lines for `AGENTS.md`, or the file in its place,
+    80 for a `CLAUDE.md` beside an `AGENTS.md`, and 60 for any other bridge. It is an INFO over 120 lines, and over 20
+    for a bridge whose extra lines restate `AGENTS.md`. All five are settings under `[budgets]`. A commit is told only
+    if it adds lines.
 
     Example: `AGENTS.md` has 300 lines.
 

@@ -30,7 +30,7 @@ from driftgate.tools.reading.instructions import instructions
 
 @rule(WARN, regresses=True)
 def bridge_missing_reference(project: Project) -> Iterator[Finding]:
-    """A tool in use never gets `AGENTS.md`.
+    """A tool that the project uses never gets `AGENTS.md`.
 
     Claude Code reads `AGENTS.md` only where no `CLAUDE.md` is in that folder or above it. Gemini CLI reads it only if
     `context.fileName` names it. Otherwise the tool's own file must import it, link to it or copy it: a sentence that
@@ -38,7 +38,7 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
 
     Example: `CLAUDE.md` says only `See [AGENTS.md](AGENTS.md).`
 
-    Remedy: put `@AGENTS.md` on a line of its own in the bridge.
+    Remedy: put `@AGENTS.md` on a line of its own in the tool's file.
     """
     shared_files = [
         source

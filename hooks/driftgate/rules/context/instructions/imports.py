@@ -123,7 +123,7 @@ def _remedy(project: Project, found: Import, elsewhere: str | None) -> str:
     respelled = (path for path in siblings if path.lower() == wanted)
     if new := project.change.removed.get(found.target) or elsewhere or next(respelled, None):
         reason = ": an import is resolved from the importing file" if new == elsewhere else ""
-        return f"Write {quote('@' + import_path(found.folder, new))}{reason}."
+        return f"Replace {quote('@' + found.written)} with {quote('@' + import_path(found.folder, new))}{reason}."
     return "Restore the file or remove the import; if it is no import, put it in backticks."
 
 

@@ -44,13 +44,13 @@ def listed_file_missing(project: Project) -> Iterator[Finding]:
 
 def _remedy(project: Project, listed: Listed) -> str:
     if listed.lost and (moved := project.change.removed[listed.lost]):
-        return f"Follow the move of {quote(listed.lost)} to {quote(moved)}."
+        return f"Update the entry: {quote(listed.lost)} is now at {quote(moved)}."
     if listed.lost:
         return f"Remove the entry, or keep {quote(listed.lost)}."
     if project.snapshot.is_file(beside := join(parent(listed.settings), listed.written)):
-        return f"Write {quote(beside)}: a path starts at the project's root."
+        return f"Replace {quote(listed.written)} with {quote(beside)}: a path starts at the project's root."
     if project.snapshot.is_folder(listed.written):
-        return f"Write {quote(listed.written.rstrip('/') + '/*.md')}."
+        return f"Replace {quote(listed.written)} with {quote(listed.written.rstrip('/') + '/*.md')}."
     if project.snapshot.is_unadded(listed.written):
         return f"Run `git add {shell_word(listed.written)}`."
     return "Correct the entry, or remove it; a path starts at the project's root."

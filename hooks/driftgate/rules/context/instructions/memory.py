@@ -86,7 +86,7 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
     `.claude/agent-memory-local/`, `.claude/settings.local.json` and `CLAUDE.local.md` hold one person's notes and
     permissions, and in git they apply to everybody. `.claude/agent-memory/` is meant to be shared, and is an INFO.
 
-    Example: `git add .` took in `.claude/settings.local.json`.
+    Example: `.claude/settings.local.json` was committed by mistake.
 
     Remedy: `git rm --cached` it, and add it to `.gitignore`.
     """

@@ -23,6 +23,7 @@ def plugin_manifest(project: Project) -> Iterator[Finding]:
     Each manifest is read as its own tool reads it. Claude Code refuses a path without `./`, where Codex ignores the
     path and Copilot takes it. Skills, subagents and hooks inside `.claude-plugin/` are not loaded. A missing
     `description` is a WARN, and so is a missing `version` unless a marketplace in the repository lists the plugin.
+    Other missing details are an INFO.
 
     Example: `"agents": ["./agents/reviewer.md"]` after that file was deleted.
 

@@ -20,7 +20,8 @@ def marketplace_invalid(project: Project) -> Iterator[Finding]:
     """A marketplace cannot be added, or a plugin in it cannot be installed or lacks a part that its entry lists.
 
     Claude Code and Codex take a source only with `./`, and Codex then lists nothing and says nothing. One malformed
-    entry makes Codex and Copilot refuse the whole file. A source in another repository is not followed.
+    entry makes Codex and Copilot refuse the whole file. A source in another repository is not followed. A fault that
+    the tool may overlook is a WARN.
 
     Example: `"source": "./notes-kit"` after the folder was moved to `plugins/notes-kit`.
 

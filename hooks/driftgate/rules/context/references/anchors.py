@@ -40,7 +40,7 @@ def section_missing(project: Project) -> Iterator[Finding]:
             titles = [_letters("".join(match)) for match in _TITLE.findall(markdown.text)]
             for link in markdown.links:
                 if link.text.startswith("#") and not _is_found(markdown, link, titles) and _is_meant(markdown, link):
-                    message = f"The link to {quote(link.text)} leads nowhere: this file has no such section"
+                    message = f"the link to {quote(link.text)} leads nowhere: this file has no such section"
                     remedy = "Link to the section that replaces it, or drop the mention."
                     place = markdown.position(link.text_start)
                     yield Finding(document.path, message, remedy, *place, document.related, subject=link.text)

@@ -26,7 +26,7 @@ def command_stale(project: Project) -> Iterator[Finding]:
 
     Example: AGENTS.md says "Run `npm run lint`", and a commit renames that script to `check`.
 
-    Remedy: write the new name, or define the command again.
+    Remedy: replace the old name with the new, or define the command again.
     """
     is_definer_in_scope = has_definer(project.scope.paths)
     for document in documents(project, is_definer_in_scope):
@@ -40,12 +40,13 @@ def _finding(project: Project, document: Document, found: Undefined) -> Finding:
     one, home = found.invocation, found.files[0]
     state, remedy = "is not defined", f"Define it in `{home}`, or drop the mention."
     if found.new_name:
-        state, remedy = f"is now called {quote(found.new_name)}", f"Write {quote(found.new_name)}."
+        state = f"is now called {quote(found.new_name)}"
+        remedy = f"Replace {quote(one.name)} with {quote(found.new_name)}."
     elif found.guess:
-        remedy = f"Write {quote(found.guess)} if that is meant, or define it in `{home}`."
+        remedy = f"Replace {quote(one.name)} with {quote(found.guess)} if it is a typo, or define it in `{home}`."
     return Finding(
         document.path,
-        f"The {one.kind} {quote(one.name)} {state}, so this command fails",
+        f"the {one.kind} {quote(one.name)} {state}, so this command fails",
         remedy,
         *markdown_of(project, document).position(one.offset),
         related=(Span(home), *document.related),

@@ -139,12 +139,16 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     if (meant := _misdirected(project, document, path)) and former in (None, meant):
         if document.is_specimen or is_example:
             return None
-        why = "`./` is this file's own folder" if path.startswith("./") else "it climbs one level too far"
-        message = f"The link to {quote(path)} leads nowhere: {why}"
+        why = "`./` is this file's own folder" if path.startswith("./") else "there is one `../` too many"
+        message = f"the link to {quote(path)} leads nowhere: {why}"
         habit = Cause(
-            f"misdirected:{own_name(document.path)}", f"several links lead nowhere: in each, {why}", "See -v for each."
+            f"misdirected:{own_name(document.path)}",
+            f"several links lead nowhere: {why}",
+            "Correct each; -v gives the new paths.",
         )
-        finding = Finding(document.path, message, _relink(document, meant), related=document.related, subject=path)
+        finding = Finding(
+            document.path, message, _relink(document, path, meant), related=document.related, subject=path
+        )
         return finding._replace(cause=habit)
     place = former or next(one for base in bases if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
@@ -152,18 +156,18 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     is_page = not (document.is_context or "." in name or path.endswith("/") or ending_in(project, name))
     if not former and (is_stand_in or is_page or name in stems(project, folder)):
         return None  # `[text](url)`, or a page of a site, which drops the extension
-    message, remedy = f"The link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
+    message, remedy = f"the link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
     if moved := former and (former if snapshot.exists(former) else new_name(project, former)):
-        message, remedy = f"{message}: its target is now at `{moved}`", _relink(document, moved)
+        message, remedy = f"{message}: its target is now at `{moved}`", _relink(document, path, moved)
     elif _is_kept_out(project, document, path):
         message = f"{message} in a clone: git ignores its target"
         remedy = f"Add an exception to `.gitignore`, and run `git add {shell_word(place)}`."
     elif snapshot.is_unadded(place):
         message, remedy = f"{message}: its target is not in git", f"Run `git add {shell_word(place)}`."
     elif respelled := in_other_case(project, bases, path):
-        message, remedy = f"{message} on Linux: git spells it `{respelled}`", _relink(document, respelled)
+        message, remedy = f"{message} on Linux: git spells it `{respelled}`", _relink(document, path, respelled)
     elif len(alike := ending_in(project, name)) == 1:
-        remedy = f"{_relink(document, alike[0])[:-1]} if that is meant."
+        remedy = f"{_relink(document, path, alike[0])[:-1]}, if that is the file."
     finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
     is_bundled = not (former or document.is_context) and "/skills/" in f"/{document.path}"
     cause = missing_bundle(document) if is_bundled else loss_of(project, place, moved)
@@ -189,5 +193,6 @@ def _linked_paths(project: Project, document: Document) -> set[str | None]:
     return {_linked_path(link.text) for link in markdown_of(project, document).links}
 
 
-def _relink(document: Document, target: str) -> str:
-    return f"Link to `{relpath('/' + target, '/' + parent(document.path)).replace(' ', '%20')}`."
+def _relink(document: Document, written: str, target: str) -> str:
+    new = relpath("/" + target, "/" + parent(document.path)).replace(" ", "%20")
+    return f"Replace {quote(written)} with `{new}`."

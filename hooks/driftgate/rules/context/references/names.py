@@ -32,7 +32,7 @@ def name_stale(project: Project) -> Iterator[Finding]:
 
     Example: `.claude/settings.json` denies `mcp__db__drop`, and a commit renames the server `db` to `store`.
 
-    Remedy: write the new name, or drop the mention.
+    Remedy: replace the old name with the new, or drop the mention.
     """
     taken = {gone.name for gone in taken_by_change(project)}
     if taken or history(project):
@@ -63,7 +63,7 @@ def _finding(project: Project, stale: Stale) -> Finding:
     remedy = "Remove the entry." if stale.setting else "Name what replaces it, or drop the mention."
     finding = Finding(
         stale.path,
-        f"The {_NOUNS[gone.kind]} {quote(gone.name)} {fate}, so {effect}",
+        f"the {_NOUNS[gone.kind]} {quote(gone.name)} {fate}, so {effect}",
         f"Replace {quote(gone.name)} with {quote(new)}." if new else remedy,
         stale.line,
         stale.column,

@@ -31,7 +31,7 @@ def path_stale(project: Project) -> Iterator[Finding]:
 
     Example: AGENTS.md says "Start at `src/main.py`", and a commit moves that file to `app/main.py`.
 
-    Remedy: write the new path, or drop the mention.
+    Remedy: replace the old path with the new, or drop the mention.
     """
     missing = _missing(project)
     for one in missing:
@@ -90,9 +90,9 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
             if project.snapshot.is_unadded(one.place):
                 remedy = f"Run `git add {shell_word(one.place)}`."
             elif one.is_witnessed and (moved := new_name(project, one.place)):
-                remedy = f"It is now at `{moved}`; correct the path."
+                remedy = f"Correct the path: the file is now at `{moved}`."
             elif len(alike := _namesakes(project, one)) == 1:
-                remedy = f"Write the path of `{alike[0]}`, if that is meant."
+                remedy = f"Point it at `{alike[0]}`, if that is the file."
             message = f"{quote(one.written)} is not among the bundled files, so this step fails"
             related = (Span(one.place), *document.related)
             finding = Finding(document.path, message, remedy, one.line, one.column, related, subject=one.written)
@@ -133,7 +133,7 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
     elif len(alike := ending_in(project, missing.path)) == 1:
         message, remedy = (
             f"{named} is gone, and may now be `{alike[0]}`",
-            f"Replace it with `{alike[0]}` if that is meant.",
+            f"Replace it with `{alike[0]}`, if that is the file.",
         )
     else:
         message, remedy = f"{named} has been deleted", "Name what replaces it, or drop the mention."

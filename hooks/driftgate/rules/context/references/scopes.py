@@ -42,11 +42,11 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
     message = f"{quote(glob)} matches no file, so {title} never applies this rule through it"
     remedy = "Correct the glob, or remove it."
     if lost and (moved := project.change.removed[lost]):
-        remedy = f"Follow the move of `{lost}` to `{moved}`."
+        remedy = f"Update the glob: `{lost}` is now at `{moved}`."
     elif lost:
         remedy = f"Remove the glob: this change deletes its last file, `{lost}`."
     elif better:
-        remedy = f"Write {quote(better)}, which {title} does match."
+        remedy = f"Replace {quote(glob)} with {quote(better)}."
     related = (lost, source.name if source.name != source.path else None)
     old = source._replace(name=project.change.old_name(source.name), path=project.change.old_name(source.path))
     return Finding(

@@ -33,9 +33,10 @@ _SHOWN_DIFFERENCES = 5
 def skill_drifted(project: Project) -> Iterator[Finding]:
     """Two copies of a skill differ in name, description, body, bundled files or their modes.
 
-    The tools then follow different instructions for one job. White space, swapped tool names and directories, and
-    keys that only one tool has are no difference; nor is a short file that points to the other copy. Skills, subagents
-    and commands that one commit added for both tools as they are now, three or more at once, are an INFO.
+    The tools then follow different instructions for one job. White space, swapped tool names and directories, and keys
+    that only one tool has are no difference; nor is a short file that points to the other copy. Long texts that share
+    only their name are an INFO. So are three or more skills, subagents or commands that one commit added for both
+    tools as they are now.
 
     Example: a step was added to `.claude/skills/deploy/SKILL.md` and not to `.agents/skills/deploy/SKILL.md`.
 
@@ -49,6 +50,7 @@ def agent_drifted(project: Project) -> Iterator[Finding]:
     """Two definitions of a subagent differ in description, instructions, or whether it may write or run commands.
 
     Its powers are compared only where both tools can state them; Codex cannot. Models and colours are not compared.
+    Long texts that share only their name are an INFO.
 
     Example: `auditor` has `tools: Read, Grep` for Claude Code, and no `tools` for Gemini CLI, which gives it all.
 
@@ -75,7 +77,8 @@ def hook_drifted(project: Project) -> Iterator[Finding]:
 def command_drifted(project: Project) -> Iterator[Finding]:
     """The two prompts of a command differ.
 
-    `$ARGUMENTS` against `{{args}}`, and each tool's way to inline a file or a command's output, are no difference.
+    `$ARGUMENTS` against `{{args}}`, and each tool's way to inline a file or a command's output, are no difference. Long
+    texts that share only their name are an INFO.
 
     Example: a sentence was added to `.claude/commands/explain.md` and not to `.gemini/commands/explain.toml`.
 

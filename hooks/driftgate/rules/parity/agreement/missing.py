@@ -16,7 +16,7 @@ from driftgate.rules.rule import rule
 
 @rule(WARN, regresses=True)
 def skill_missing(project: Project) -> Iterator[Finding]:
-    """A portable skill is not visible to a tool in play.
+    """A configured tool lacks a skill that another has.
 
     Claude Code reads only `.claude/skills`; Codex and Gemini CLI read `.agents/skills`; Cursor, Copilot and OpenCode
     read both. A link counts as a copy, and so does a command of the skill's name.
@@ -53,12 +53,12 @@ def skill_gemini_only(project: Project) -> Iterator[Finding]:
 
 @rule(WARN, regresses=True)
 def agent_missing(project: Project) -> Iterator[Finding]:
-    """A portable subagent is not defined for a tool in play.
+    """A configured tool lacks a subagent that another has.
 
     Each tool reads its own folder of subagents, and Cursor and Copilot also Claude Code's. They are matched by `name`,
     across Markdown and TOML.
 
-    Example: `.claude/agents/auditor.md` exists, and `.codex/agents/` has no agent named `auditor`.
+    Example: `.claude/agents/auditor.md` exists, and Codex has no subagent of that name.
 
     Remedy: `driftgate port agent auditor --write`, or `driftgate allow` if this is intended.
     """
@@ -67,7 +67,7 @@ def agent_missing(project: Project) -> Iterator[Finding]:
 
 @rule(WARN, regresses=True)
 def hook_missing(project: Project) -> Iterator[Finding]:
-    """A hook is not registered for a tool in play that has the same event.
+    """A hook is not registered for a configured tool that has the same event.
 
     A guard that one tool lacks guards nothing for those who use that tool. The same event concept and the same
     script, wherever it lives, are one hook. Another event is never taken or suggested as a stand-in.
@@ -118,7 +118,7 @@ def command_missing(project: Project) -> Iterator[Finding]:
 
 @rule(WARN, regresses=True)
 def mcp_missing(project: Project) -> Iterator[Finding]:
-    """An MCP server is not defined for a tool in play that could use it.
+    """An MCP server is not defined for a configured tool that could use it.
 
     Only Claude Code and Copilot read `.mcp.json`. A server that is switched off is not compared.
 

@@ -17,7 +17,7 @@ from driftgate.rules.rule import rule
 
 @rule(INFO)
 def platform_only(project: Project) -> Iterator[Finding]:
-    """A resource needs a tool, event, handler type or transport that another tool in play lacks.
+    """A resource needs a tool, event, handler type or transport that another configured tool lacks.
 
     This stands in place of a `-missing` warning, as there is nothing to port.
 

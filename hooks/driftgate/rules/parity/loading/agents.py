@@ -37,9 +37,9 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
     """The tool drops this subagent.
 
     A required key is missing, the frontmatter is broken, two subagents share a name, or it has a key or a tool name of
-    another platform, which Codex and Gemini CLI do not pass over. A key or tool that no table knows is a WARN, as a
-    newer version may know it. A file without frontmatter is a WARN if it starts "You are a", else a note.
-    OpenCode does not even start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is laxer.
+    another tool, which Codex and Gemini CLI do not pass over. A key or tool that no table knows is a WARN, as a newer
+    version may know it. A file without frontmatter is a WARN if it starts "You are a", else it is left alone. OpenCode
+    does not even start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is laxer.
 
     Example: `color: blue` or `tools: [Read]` in `.gemini/agents/reviewer.md`.
 
@@ -88,8 +88,8 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
 def agent_unknown_tool(project: Project) -> Iterator[Finding]:
     """Claude Code or Copilot does not know a name in a subagent's `tools`.
 
-    The subagent loads without that tool. The list of tools changes between versions, so this never fails. A
-    retired tool whose work another in the list does is an INFO.
+    The subagent loads without that tool. The list of tools changes between versions, so it does not block. A retired
+    tool whose work another in the list does is an INFO.
 
     Example: `tools: Read, MultiEdit`.
 

@@ -34,15 +34,15 @@ def hook_input_missing(project: Project) -> Iterator[Finding]:
 
 @rule(WARN)
 def hook_answer_ignored(project: Project) -> Iterator[Finding]:
-    """A guard refuses only in ways that its tool does not heed, or a hook prints what its tool cannot use.
+    """A guard refuses only in ways that its tool ignores, or a hook prints what its tool cannot use.
 
-    Exit status 1 stops nothing. Gemini CLI does not read `permissionDecision`, Codex heeds status 2 only with a reason
-    on standard error, and nothing comes of an `async` guard or of a status behind `|| true`. A guard with one refusal
-    that counts is left alone, and so is an `exit 1` after a failure of the script's own or after a warning.
+    Exit status 1 stops nothing. Gemini CLI does not read `permissionDecision`, Codex blocks on status 2 only with a
+    reason on standard error, and nothing comes of an `async` guard or of a status behind `|| true`. A guard with one
+    refusal that counts is left alone, and so is an `exit 1` after a failure of the script's own or after a warning.
 
     Example: a `PreToolUse` script that prints "Blocked" and ends with `exit 1`.
 
-    Remedy: print the reason to standard error and exit 2, which all three tools heed.
+    Remedy: print the reason to standard error and exit 2, which blocks in all three tools.
     """
     return _findings(project, "answer", "context")
 

@@ -19,8 +19,8 @@ from driftgate.tools import loaded
 def mcp_literal_secret(project: Project) -> Iterator[Finding]:
     """A credential is written out in an MCP server's environment, headers, arguments or address.
 
-    Whoever can read the repository or its history has it, so the commit that first writes one is stopped, unless it
-    may be a stand-in such as `local-dev-key-1`. Variables, paths and placeholders are left alone, and the finding
+    Whoever can read the repository or its history has it, so it is a FAIL in the commit that first writes one, unless
+    it may be a stand-in such as `local-dev-key-1`. Variables, paths and placeholders are left alone, and the finding
     never repeats the value.
 
     Example: `"Authorization": "Bearer 3f9c..."` in `.mcp.json`.

@@ -55,10 +55,10 @@ def hooks_disabled(project: Project) -> Iterator[Finding]:
 def hook_never_fires(project: Project) -> Iterator[Finding]:
     """A hook is dropped, or its event or matcher can never select anything.
 
-    That covers another platform's event or tool name, a permission rule used as a matcher, and a handler of a shape or
-    type that the tool drops. A matcher passes if any of its alternatives can match, but an alternative that is a
-    near miss, such as `WriteFile` for `write_file`, is a WARN. An event or tool that no table
-    knows is a WARN, as it may be new: add it to `extra-events` or `extra-tools` in the settings.
+    That covers another tool's event or tool name, a permission rule used as a matcher, and a handler of a shape or type
+    that the tool drops. A matcher passes if any of its alternatives can match, but an alternative that is a near miss,
+    such as `WriteFile` for `write_file`, is a WARN. An event or tool that no table knows is a WARN, as it may be new:
+    add it to `extra-events` or `extra-tools` in the settings.
 
     Example: the matcher `Bash(git *)` for Claude Code, or `Bash` for Gemini CLI.
 
@@ -98,7 +98,7 @@ def hook_timeout_unit(project: Project) -> Iterator[Finding]:
             yield Finding(
                 hook.path,
                 f"{tool.title} counts `{key}` in {unit}, so this `{hook.event}` hook {effect} {length}",
-                f"Write {meant:.10g} instead of {written}.",
+                f"Replace {written} with {meant:.10g}.",
                 _timeout_line(project, hook),
                 subject=f"{hook.tool.name} {hook.event} {hook.script or hook.keys}",
                 evidence=(hook, meant),

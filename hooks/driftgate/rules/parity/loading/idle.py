@@ -60,7 +60,7 @@ def setting_ignored(project: Project) -> Iterator[Finding]:
 
 @rule(WARN)
 def model_not_a_name(project: Project) -> Iterator[Finding]:
-    """A subagent, a command or a setting asks for a model by what cannot be the name of one.
+    """A subagent, a command or a setting asks for a model by a name that no model can have.
 
     The tool sends the text as it is, and the request fails. That is a name with a space in it, as menus show it, and
     for Claude Code an alias with a version, such as `sonnet-4.5`. No list of models is kept, so a name of the right
@@ -68,7 +68,7 @@ def model_not_a_name(project: Project) -> Iterator[Finding]:
 
     Example: `model: Sonnet 4.5` in `.claude/agents/audit.md`.
 
-    Remedy: write an alias such as `sonnet`, or the model's full id.
+    Remedy: use an alias such as `sonnet`, or the model's full id.
     """
     if not judged(project):
         raise NotApplicable
@@ -91,4 +91,4 @@ def _misnamed(tool: Tool, path: str, value: object) -> Finding | None:
     if not tool.settings.not_a_model or "{" in model or not re.search(tool.settings.not_a_model, model):
         return None
     message = f"{tool.title} asks for the model {quote(model)} as it is written, and no model has such a name"
-    return Finding(path, message, "Write the model's alias or its full id.", subject="model")
+    return Finding(path, message, "Replace it with the model's alias or its full id.", subject="model")

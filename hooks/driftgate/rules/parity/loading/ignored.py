@@ -65,7 +65,7 @@ def _remedy(project: Project, tool: Tool, path: str, home: str) -> str:
         return f"Move what you need from it to {place}, which {tool.title} reads."
     if original := _originals(project, tool, kind).get(name):
         port = f"driftgate port {kind} {shell_word(original)} --to {tool.name}{tool.root.flag} --write"
-        return f"Run `{port}`; once it has written the new file, this file can go."
+        return f"Run `{port}`, then delete this file."
     return f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {place}."
 
 

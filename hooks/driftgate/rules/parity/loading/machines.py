@@ -111,14 +111,14 @@ def command_placeholder(project: Project) -> Iterator[Finding]:
 
     Example: the command `{{HOOKS_DIR}}/guard.sh`.
 
-    Remedy: write the real value.
+    Remedy: fill in the real value.
     """
     for launch in launches(project):
         marks = (_PLACEHOLDER.search(word) for command in _commands(launch) for word in command)
         if mark := next((mark for mark in marks if mark and not _is_a_format(mark)), None):
             message = f"{launch.tool.title} runs {launch.what} with {quote(mark[0])} as it stands"
             place = launch.place
-            yield Finding(place.path, message, "Write the real value.", place.line, name=launch.name, subject=mark[0])
+            yield Finding(place.path, message, "Fill in the real value.", place.line, name=launch.name, subject=mark[0])
 
 
 def _is_a_format(mark: re.Match[str]) -> bool:

@@ -60,7 +60,8 @@ def _path(project: Project, one: Named) -> Iterator[Finding]:
     finding = finding._replace(evidence=(parent(one.file.place), path))
     if project.snapshot.is_file(from_root := one.file.tool.root.place(one.written)):
         meant = posixpath.relpath(project.snapshot.real(from_root), parent(one.file.place))
-        finding = finding._replace(remedy=f"Write {quote(meant)}: the path starts in the folder of this file.")
+        remedy = f"Replace {quote(one.written)} with {quote(meant)}: the path starts in the folder of this file."
+        finding = finding._replace(remedy=remedy)
     # A user's own file may be kept here, with what it names lying in the home.
     yield finding._replace(level=WARN) if "projects" in one.file.settings else finding
 
@@ -104,7 +105,7 @@ def _unguarded(project: Project) -> Iterator[Finding]:
             moved = (new for old, new in project.change.removed.items() if new and f"{old}/".startswith(f"{path}/"))
             new = next((new for new in moved if not f"{new}/".startswith(places)), None)
             if new and project.snapshot.resolve(path).kind == "missing":
-                message = f"{tool.title} no longer holds this `{keys[1]}` rule against {quote(new)}: it was renamed"
+                message = f"{tool.title} no longer applies this `{keys[1]}` rule to {quote(new)}: it was renamed"
                 finding = Finding(file.path, message, "Put the new name in the rule.", file.line(*keys), level=WARN)
                 finding = finding._replace(related=(Span(new),), subject=f"{tool.name} {path}")
                 yield finding._replace(evidence=(tool.root.path, path))

@@ -34,7 +34,7 @@ def placeholder_unfilled(project: Project) -> Iterator[Finding]:
 
     Example: `Explain $ARGUMENT` in `.claude/commands/explain.md`.
 
-    Remedy: write the tool's own placeholder, or a path from the skill's folder.
+    Remedy: use the tool's own placeholder, or a path from the skill's folder.
     """
     for views in touched_prompts(project):
         readers = [view for view in views if view.is_loaded and not isinstance(view, Agent)]
@@ -61,7 +61,7 @@ def _arguments(views: Sequence[Prompt]) -> Iterator[Finding]:
         wrong += [(first.body.find(one), one) for one in _ARGUMENTS - own if _has_word(first.body, one)]
     for offset, written in sorted(wrong)[:1]:
         message = f"{first.tool.title} does not put the arguments in place of {quote(written)}"
-        yield _finding(first, offset, message, f"Write `{meant}`.", "arguments")
+        yield _finding(first, offset, message, f"Replace {quote(written)} with `{meant}`.", "arguments")
 
 
 def _has_word(text: str, placeholder: str) -> bool:
@@ -97,7 +97,8 @@ def _variables(project: Project, views: Sequence[Prompt]) -> Iterator[Finding]:
             seen.add(name)
             tools = {view.tool.name: view.tool for view in views}.values()
             fate = f"{titles(tools)} {'does' if len(tools) == 1 else 'do'} not set {quote(name)} here"
-            remedy = f"Write {quote(path)}, which starts at {'the skill' if is_bundled else 'the project'}'s folder."
+            start = "the skill" if is_bundled else "the project"
+            remedy = f"Replace the path with {quote(path)}, which starts at {start}'s folder."
             yield _finding(first, match.start(), f"{fate}, so the path leads to `/{path}`", remedy, name)
 
 

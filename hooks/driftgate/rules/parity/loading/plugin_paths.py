@@ -26,7 +26,8 @@ def plugin_root_variable(project: Project) -> Iterator[Finding]:
 
     Example: `"command": "./scripts/greet.sh"` in a plugin's `hooks/hooks.json`.
 
-    Remedy: write `"${CLAUDE_PLUGIN_ROOT}/scripts/greet.sh"`, with the quotes; for Gemini CLI, `${extensionPath}`.
+    Remedy: replace it with `"${CLAUDE_PLUGIN_ROOT}/scripts/greet.sh"`, with the quotes; for Gemini CLI,
+    `${extensionPath}`.
     """
     tools = [tool for tool in judged(project) if tool.root.kind == "plugin" and tool.plugins.is_run]
     if not tools:
@@ -49,7 +50,7 @@ def _findings(project: Project, item: Hook | Server) -> Iterator[Finding]:
 
     tool, variables = item.tool, paths.variables_for(item)
     what = f"start the server {quote(item.name)}" if isinstance(item, Server) else f"run this `{item.event}` hook"
-    remedy = f"Start the path with `${{{variables[-1]}}}/`." if variables else 'Write `./PATH`, with `"cwd": "."`.'
+    remedy = f"Start the path with `${{{variables[-1]}}}/`." if variables else 'Use `./PATH`, with `"cwd": "."`.'
 
     def mendable(finding: Finding, fault: str, word: str) -> Finding:
         return finding._replace(evidence=(item, variables[-1], fault, word) if variables else None)

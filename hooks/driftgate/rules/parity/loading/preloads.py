@@ -18,8 +18,8 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
     """A subagent's `skills:` names a skill that it will not get.
 
     The subagent starts without it and says nothing. It is a FAIL when the repository has the skill only where the tool
-    cannot see it, when the pending change removes it, or when the same subagent also runs on a platform that lacks the
-    skill. A skill that is known nowhere may be personal or a plugin's, and is a WARN.
+    cannot see it, when your change removes it, or when the same subagent also runs on a tool that lacks the skill. A
+    skill that is known nowhere may be personal or a plugin's, and is a WARN.
 
     Example: `skills: [release]` in `.claude/agents/reviewer.md`, with the skill only in `.agents/skills`.
 

@@ -119,7 +119,7 @@ def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str
     if project.snapshot.is_file(beside := join(parent(item.path), item.tool.root.inner(path))):
         return (
             "is not in the repository",
-            f"Write {shell_word(item.tool.root.inner(beside))}: a path starts at the project's root.",
+            f"Replace the path with {shell_word(item.tool.root.inner(beside))}: a path starts at the project's root.",
         )
     return "is not in the repository", "Add the script, or correct the path."
 

@@ -33,7 +33,8 @@ def mcp_invalid(project: Project) -> Iterator[Finding]:
     """The tool skips this MCP server.
 
     It has no `command` or `url`, a value of the wrong type, or, for Claude Code, a `url` without a `type`. Codex drops
-    its whole config for such a server, which is `config-unreadable`.
+    its whole config for such a server, which is `config-unreadable`. It is a WARN where the tool may still take the
+    entry.
 
     Example: `{"url": "https://example.com/mcp"}` in `.mcp.json`.
 

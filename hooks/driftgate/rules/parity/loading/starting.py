@@ -188,11 +188,11 @@ def hook_root_unquoted(project: Project) -> Iterator[Finding]:
     """A hook has the project's root in a variable without quotes, so it fails in a clone whose path has a space.
 
     A guard then lets everything through. Gemini CLI adds the quotes by itself. In a plugin, which is installed in each
-    user's home, this is a WARN of `plugin-root-variable`.
+    user's home, `plugin-root-variable` reports it.
 
     Example: the command `$CLAUDE_PROJECT_DIR/tools/guard.sh`.
 
-    Remedy: write `"$CLAUDE_PROJECT_DIR"/tools/guard.sh`.
+    Remedy: replace it with `"$CLAUDE_PROJECT_DIR"/tools/guard.sh`.
     """
     found: dict[str, Finding] = {}
     for hook in hooks_at_stake(project):
@@ -201,6 +201,6 @@ def hook_root_unquoted(project: Project) -> Iterator[Finding]:
             continue
         if variable := unquoted_variable(hook, facts.root_variables):
             message = f"`${variable}` has no quotes, so this hook fails in a clone whose path has a space in it"
-            remedy = f'Write `"${variable}"` in each command.'
+            remedy = f'Replace `${variable}` with `"${variable}"` in each command.'
             found.setdefault(hook.path, Finding(hook.path, message, remedy, hook.line, subject=variable))
     return iter(found.values())

@@ -65,7 +65,7 @@ def trust_missing(project: Project) -> Iterator[Finding]:
 
 @rule(INFO)
 def hook_needs_approval(project: Project) -> Iterator[Finding]:
-    """The pending change adds or edits a Codex or Gemini CLI hook, so each teammate is asked or warned again.
+    """Your change adds or edits a Codex or Gemini CLI hook, so each teammate is asked or warned again.
 
     Codex does not run the hook until it is approved, and a group inserted before it voids the approval too. Gemini CLI
     warns once about a new name or command, and runs it. Under `--home`, this also reports hooks that Gemini CLI has not

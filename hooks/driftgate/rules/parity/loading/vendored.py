@@ -50,7 +50,7 @@ def skill_lock_stale(project: Project) -> Iterator[Finding]:
     A restore or an update from the lock brings the skill back. A skill that git never had, or now ignores, is left
     alone: many teams commit only the lock.
 
-    Example: `git rm -r .agents/skills/tag`, with `tag` still in the lock.
+    Example: a commit deletes `.agents/skills/tag`, and `tag` is still in the lock.
 
     Remedy: delete its entry from the lock.
     """
@@ -83,7 +83,7 @@ def _former_place(project: Project, skill: LockedSkill) -> str | None:
 
 @rule(WARN)
 def vendored_skill_edited(project: Project) -> Iterator[Finding]:
-    """The pending change edits a skill that `skills-lock.json` holds.
+    """Your change edits a skill that `skills-lock.json` holds.
 
     The installer's next update overwrites the edit, and says nothing. It is reported once: when the skill had the
     lock's hash before the change, no longer has it, and its entry stays the same. A hash that never matched proves
