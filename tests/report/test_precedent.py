@@ -67,3 +67,8 @@ def test_copies_that_once_agreed_have_drifted_though_one_commit_wrote_both(repo)
 def test_an_edit_that_is_not_committed_is_no_precedent(repo):
     repo.commit({"a.txt": ""}).commit(copies("Sign.\n", "Sign.\n"))
     assert levels(repo.write({OURS: page(name="tag") + "Push.\n"}), "skill-drifted") == {"WARN"}
+
+
+def test_a_plugin_only_ships_to_the_tools(repo):
+    repo.commit({**GEMINI, ".claude-plugin/plugin.json": '{"name": "kit"}'})
+    assert levels(add_agents(repo, "audit"), "agent-missing") == {"INFO"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.parity.habits import SMALLEST_PACK
 from driftgate.analysis.parity.row import Pair, Row
 from driftgate.analysis.references.removals import history
@@ -23,7 +24,9 @@ _FEWEST_OCCASIONS = 3
 
 
 def is_settled(project: Project, row: Row, tool: Tool) -> bool:
-    """Whether the team has worked on this kind again and again while the tool was in use, and gave it none."""
+    """For a tool that has none of the row's kind or pack: whether the team has passed it over again and again."""
+    if project.config.platforms is None and Root(row.root.path, "plugin") in plugins(project):
+        return True  # there a tool's folder is what its users are sent, and not a colleague's setup
     since = _commits(project, row.root, _places(tool))
     sources = {place for item in row.items for place in item.tool.sources(row.kind)}
     return bool(since) and sum(one <= max(since) for one in _commits(project, row.root, sources)) >= _FEWEST_OCCASIONS
