@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from driftgate.base.errors import Refused
@@ -66,3 +67,14 @@ class Positions:
     def at(self, offset: int) -> tuple[int, int]:
         line = max(bisect_right(self._starts, offset), 1)
         return line, max(offset - self._starts[line - 1], 0) + 1
+
+
+def lines_with(text: str, patterns: Iterable[re.Pattern[str]]) -> list[tuple[int, int]]:
+    """The start and end of each line with a match. Patterns that start with literal text find them fast."""
+    lines = set()
+    for pattern in patterns:
+        end = 0
+        while hit := pattern.search(text, end):
+            end = text.find("\n", hit.end()) % (len(text) + 1)
+            lines.add((text.rfind("\n", 0, hit.start()) + 1, end))
+    return sorted(lines)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import accumulate
 
 from driftgate.base.errors import ParseError
@@ -22,8 +23,10 @@ _HARMLESS_TAB = lazy_regex(r"(?m)^ *\t[ \t]*$|([|>][-+]? *\n +)\t[ \t]*")
 _OWN_TAG = lazy_regex(r"(?m)^[\w-]+: +![^!\s]")
 _DATE_FOR_TEXT = lazy_regex(r"(?m)^(?:name|description|model): +\d{4}-\d\d-\d\d *$")
 _LONGEST_BLOCK = 100_000
+_REMEMBERED_BLOCKS = 4096  # several tools read one file, and its copies
 
 
+@lru_cache(_REMEMBERED_BLOCKS)
 def load_yaml(block: str, *, as_libyaml: bool = False) -> YamlTable:
     if "\t" in block and not as_libyaml:
         block = _HARMLESS_TAB.sub(r"\1", block)

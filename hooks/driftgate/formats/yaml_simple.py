@@ -68,13 +68,20 @@ def _value(rest: str, nested: list[str]) -> tuple[object, str | None]:
         text = _block_scalar(rest, lines)
         return text, text
     if rest:
-        raise _NotSimple
+        return _scalar(_folded(rest, nested))
     if all(line.startswith("- ") for line in lines):
         return [_scalar(line[2:].strip(" "))[0] for line in lines], None
     pairs = {key: _scalar(value)[0] for key, value in map(_pair, lines)}
     if len(pairs) < len(lines):
         raise _NotSimple
     return pairs, None
+
+
+def _folded(first: str, further: list[str]) -> str:
+    """A scalar that goes on in indented lines, as YAML writers wrap a long one."""
+    if not all(line.startswith(" ") and line.strip(" ") for line in further):
+        raise _NotSimple
+    return " ".join((first, *(line.strip(" ") for line in further)))
 
 
 def _dedent(lines: list[str]) -> list[str]:
@@ -104,8 +111,10 @@ def _scalar(text: str) -> tuple[object, str]:
     first = text[:1]
     if first in ("'", '"'):
         inner = text[1:-1]
-        if len(text) < 2 or text[-1] != first or first in inner or "\\" in inner:
+        is_plain = "'" not in inner.replace("''", "") if first == "'" else '"' not in inner and "\\" not in inner
+        if len(text) < 2 or text[-1] != first or not is_plain:
             raise _NotSimple
+        inner = inner.replace("''", "'") if first == "'" else inner
         return inner, inner
     if first in _INDICATORS or ": " in text or " #" in text or text.endswith(":"):
         raise _NotSimple

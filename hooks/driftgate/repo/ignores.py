@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
-from driftgate.base.paths import parent
+from driftgate.base.paths import ancestors
 from driftgate.repo.git import Conversation, Git, encode_path
 
 _LONGEST_PATH = 4096  # no file system has a longer one, and git takes minutes over it
@@ -19,6 +19,7 @@ class Ignores:
         self._folder = folder
         self._conversation = Conversation(git, *options, *_CHECK)
         self._answers: dict[str, bool] = {}
+        self._links: dict[str, bool] = {}
 
     def covers(self, path: str) -> bool:
         """For a file or folder, which need not exist."""
@@ -26,19 +27,30 @@ class Ignores:
             return False
         if path not in self._answers:
             # Git cannot tell that an absent path is a folder, so the second question is about something inside it.
-            pattern = self._pattern(path) or self._pattern(f"{path}/\x01")
+            self._conversation.send(
+                b"".join(b"./%b\0" % encode_path(self._askable(one)) for one in (path, f"{path}/\x01"))
+            )
+            first = self._pattern()
+            second = None if first is None else self._pattern()
+            pattern = first or second or b""
             self._answers[path] = pattern[:1] not in (b"", b"!")
         return self._answers[path]
 
-    def _pattern(self, path: str) -> bytes:
-        # Git refuses a path behind a link that is on disk, so the link decides.
-        while "/" in path and os.path.realpath(folder := self._place(parent(path))) != folder:
-            path = parent(path)
-        self._conversation.send(b"./" + encode_path(path) + b"\0")
+    def _askable(self, path: str) -> str:
+        """Git refuses a path behind a link that is on disk, so the link decides."""
+        return next((folder for folder in reversed([*ancestors(path)]) if folder and self._is_link(folder)), path)
+
+    def _is_link(self, folder: str) -> bool:
+        if folder not in self._links:
+            self._links[folder] = os.path.islink(self._place(folder))
+        return self._links[folder]
+
+    def _pattern(self) -> bytes | None:
+        """That of git's next answer; None if it has died."""
         fields = []
         for _ in ("source", "line", "pattern", "path"):
             if (field := self._conversation.read_until(b"\0")) is None:
-                return b""
+                return None
             fields.append(field)
         return fields[2]
 

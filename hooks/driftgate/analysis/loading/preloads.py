@@ -25,6 +25,7 @@ def missing_preloads(project: Project, agent: Agent) -> Iterator[Problem]:
         yield from filter(None, (_unpreloaded(project, tool, name) for name in dict.fromkeys(agent.skills)))
     elif (
         agent.is_loaded
+        and not tool.root.is_shipped
         and loaded.is_configured(project, tool)
         and (twin := _preloading_agents(project, tool.root).get(agent.name))
     ):

@@ -26,6 +26,7 @@ def judged(project: Project) -> tuple[Tool, ...]:
     return (*(tool for tool in present if not has_only_a_plugins_files(project, tool)), *shipping(project))
 
 
+@per_project
 def having(project: Project, kind: Kind) -> list[Tool]:
     """The judged tools that have a place for this kind in their root. Raises NotApplicable for none."""
     found = [tool for tool in judged(project) if any(map(project.snapshot.exists, tool.sources(kind)))]

@@ -14,6 +14,7 @@ from driftgate.analysis.references.unknown_paths import is_placeholder
 from driftgate.base.paths import ancestors, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
+from driftgate.formats.text import lines_with
 from driftgate.project import Project, per_project
 from driftgate.tools import PLUGIN_VARIABLES
 
@@ -59,13 +60,10 @@ def unshipped(project: Project) -> list[Unshipped]:
 
 def named_files(text: str) -> Iterator[tuple[int, str, str]]:
     """Each path to a file with its offset, and with the variable that it starts from, if any."""
-    end = 0
-    for hit in _ROUGH_PATH.finditer(text):  # most lines have none, and this search is much faster
-        if hit.start() >= end:
-            start, end = text.rfind("\n", 0, hit.start()) + 1, text.find("\n", hit.end()) % (len(text) + 1)
-            for match in _PATH.finditer(text, start, end):
-                if match["variable"] or "/" in match["path"]:
-                    yield match.start(), match["variable"] or "", match["path"]
+    for start, end in lines_with(text, [_ROUGH_PATH]):
+        for match in _PATH.finditer(text, start, end):
+            if match["variable"] or "/" in match["path"]:
+                yield match.start(), match["variable"] or "", match["path"]
 
 
 def _in_document(project: Project, document: Document) -> list[Unshipped]:
@@ -118,15 +116,15 @@ def _judge(project: Project, document: Document, variable: str, path: str) -> Un
     is_through = not variable and any(path.removeprefix("./").startswith(f"{one}/") for one in document.own_folders)
     place = snapshot.real(placed("" if is_through else base, path))
     is_witnessed = place in project.change.removed or bool(once_led_to(project, [""], place))
+    if not is_witnessed:
+        if document.via or is_placeholder(path):
+            return None
+        if not (variable or is_through or _is_in_own_folder(project, document, base, path.removeprefix("./"))):
+            return None
+    # Last, as git has to be asked whether they are ignored.
     if not snapshot.is_missing(place) or not (variable or is_witnessed or snapshot.is_missing(placed("", path))):
         return None
-    written = f"{variable}/{path}" if variable else path
-    if is_witnessed:
-        return Unshipped(document, written, place, True)
-    if document.via or is_placeholder(path):
-        return None
-    is_own = bool(variable) or is_through or _is_in_own_folder(project, document, base, path.removeprefix("./"))
-    return Unshipped(document, written, place, False) if is_own else None
+    return Unshipped(document, f"{variable}/{path}" if variable else path, place, is_witnessed)
 
 
 def _is_in_own_folder(project: Project, document: Document, skill: str, path: str) -> bool:

@@ -22,6 +22,7 @@ from driftgate.tools import loaded
 
 _PROMPT_KINDS: tuple[Kind, ...] = ("skill", "command", "agent")
 _PROMPT_FILE = lazy_regex(r"(?i)(?!(?:.*/)?readme\.)(.+?)(?:\.agent|\.prompt|/SKILL)?\.(?:md|toml)")
+_MAX_SUBSTRING_TESTS = 12
 _DECLARED = lazy_regex(r"""(?m)^name *[:=] *["']?([^"'\r\n#]*[^"'\s#])""")
 
 
@@ -148,6 +149,24 @@ def once_defined(project: Project, kind: Kind, name: str, *, is_worth_a_walk: bo
     return found
 
 
+def may_name_what_is_gone(project: Project, text: str) -> bool:
+    """Whether its prose is worth a search. With many such names, searching is the faster way to tell."""
+    names = _gone_names(project)
+    return len(names) > _MAX_SUBSTRING_TESTS or any(map(text.__contains__, names))
+
+
+@per_project
+def _gone_names(project: Project) -> set[str]:
+    keys = {*_deleted(project), *((group(gone.kind), gone.name) for gone in taken_by_change(project))}
+    return {name for kind, name in keys if kind == "mcp" or name.lower() not in _placed_names(project, kind)}
+
+
+@per_project
+def _placed_names(project: Project, kind: Kind) -> set[str]:
+    """Those that are defined by a file's place alone, so that no file need be read."""
+    return {(home.name_of(path) or "").lower() for path, home in _in_homes(project, kind).items()}
+
+
 @per_project
 def _deleted(project: Project) -> dict[tuple[Kind, str], list[Gone]]:
     found: dict[tuple[Kind, str], list[Gone]] = {}
@@ -191,7 +210,7 @@ def successor(project: Project, gone: Gone) -> str | None:
 
 def is_defined(project: Project, kind: Kind, name: str) -> bool:
     """In any root and for any tool. One that only some tools have is for the comparison to report."""
-    if name.lower() in _defined(project, kind):
+    if (kind != "mcp" and name.lower() in _placed_names(project, kind)) or name.lower() in _defined(project, kind):
         return True
     # It may have moved to a folder from which something else installs it, or have become a workflow.
     called = (f"skills/{name}/SKILL.md", f"workflows/{name}.js")

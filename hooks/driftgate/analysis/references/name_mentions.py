@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
+from driftgate.formats.text import lines_with
 from driftgate.model.tool import Kind
 
 _NAME = r"(?P<name>[A-Za-z][\w-]{0,80}(?::[A-Za-z][\w-]{0,80}){0,3})(?<!-)(?![\w/-]|[.:]\w)"
@@ -28,6 +29,11 @@ _WITH_NOUN = (
     lazy_regex(rf"{_MARK}@?{_NAME}{_MARK} {_NOUN}\b"),
     lazy_regex(rf"{_NOUN}:? {_MARK}{_NAME}{_MARK}"),
     lazy_regex(rf"[Tt]he {_JOINED} {_NOUN}\b"),
+)
+_NOUN_NEAR_A_NAME = (
+    lazy_regex(r"kill(?:(?<=[`*\w] [Ss]kill)\b|:? [`*])"),
+    lazy_regex(r"gent(?:(?<=[`*\w] [Aa]gent)\b|(?<=ub[Aa]gent)\b|(?<=-[Aa]gent)\b|:? [`*])"),
+    lazy_regex("MCP"),
 )
 _LISTED = lazy_regex(rf"\n *(?:[-*|]|\d+\.) +(?:\*\*`?|`){_JOINED}[`*]")
 _HEADING = lazy_regex(r"\n#+ .*")
@@ -56,10 +62,14 @@ def calls(text: str) -> Iterator[Mention]:
         yield from (Mention(kind, match["name"], match.start("name"), True) for match in pattern.finditer(text))
 
 
+def looked_up(text: str) -> tuple[Mention, ...]:
+    return *calls(text), *_in_frontmatter(text)
+
+
 def mentions(text: str) -> list[Mention]:
     """All in a prompt, each once."""
     found: dict[int, Mention] = {}
-    for mention in (*calls(text), *_in_frontmatter(text), *_in_prose(text), *_in_lists(text)):
+    for mention in (*looked_up(text), *_in_prose(text), *_in_lists(text)):
         found.setdefault(mention.start, mention)
     return [found[start] for start in sorted(found)]
 
@@ -76,8 +86,9 @@ def _in_frontmatter(text: str) -> Iterator[Mention]:
 def _in_prose(text: str) -> Iterator[Mention]:
     for pattern in _INVOKED:
         yield from (Mention("skill", match["name"], match.start("name")) for match in pattern.finditer(text))
-    for pattern in _WITH_NOUN:
-        yield from (Mention(_kind(one["noun"]), one["name"], one.start("name")) for one in pattern.finditer(text))
+    for start, end in lines_with(text, _NOUN_NEAR_A_NAME):
+        found = (one for pattern in _WITH_NOUN for one in pattern.finditer(text, start, end))
+        yield from (Mention(_kind(one["noun"]), one["name"], one.start("name")) for one in found)
 
 
 def _in_lists(text: str) -> Iterator[Mention]:

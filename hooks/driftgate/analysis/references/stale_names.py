@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
-from driftgate.analysis.references.gone_names import Gone, group, is_defined, once_defined
-from driftgate.analysis.references.name_mentions import Mention, calls, mentions
+from driftgate.analysis.references.gone_names import Gone, group, is_defined, may_name_what_is_gone, once_defined
+from driftgate.analysis.references.name_mentions import Mention, calls, looked_up, mentions
 from driftgate.analysis.references.sentences import sentence_at
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
@@ -45,8 +45,9 @@ class Stale(NamedTuple):
 
 def in_document(project: Project, document: Document) -> Iterator[Stale]:
     """Each name once."""
-    suspects = [one for one in mentions(text_of(project, document)) if _gone(project, one, document.names)]
-    if not suspects:
+    text = text_of(project, document)
+    candidates = mentions(text) if may_name_what_is_gone(project, text) else looked_up(text)
+    if not any(_gone(project, one, document.names) for one in candidates):
         return
     markdown, found = markdown_of(project, document), dict[str, Stale]()
     for mention in mentions(markdown.text):

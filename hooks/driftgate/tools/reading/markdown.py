@@ -13,7 +13,7 @@ from driftgate.formats.shapes import Shape
 from driftgate.model.items import Command
 from driftgate.model.problem import Problem
 from driftgate.model.tool import SHARED_FILE, Kind, Tool
-from driftgate.project import Project
+from driftgate.project import Project, documents
 from driftgate.tools import TOOLS
 
 _NOTES = {"README", "CHANGELOG", stem(SHARED_FILE), *(stem(tool.instructions.bridge) for tool in TOOLS)} - {""}
@@ -23,7 +23,7 @@ FRONTMATTER_REMEDY = "Make it valid YAML between two `---` lines at the very top
 
 
 def page(project: Project, path: str, dialect: Dialect) -> Frontmatter:
-    text = project.text(path)
+    text = documents.text(project, path)
     if text is not None:
         with project.reading(path):
             parsed = frontmatter.parse(text, dialect)

@@ -40,9 +40,15 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
 
 
 @per_project
+def _touched_roots(project: Project) -> set[Root]:
+    return {tool.root for tool in touched(project, "agent")}
+
+
+@per_project
 def _is_at_stake(project: Project, root: Root) -> bool:
+    if root in _touched_roots(project):
+        return True
     tools = loaded.tools_at(root)
-    return any(tool.root == root for tool in touched(project, "agent")) or (
-        is_touched(project, *(home for tool in tools for home in tool.skills.homes))
-        and any(agents_have(project, tool, "skills") for tool in tools if tool.agents.preloads_skills)
+    return is_touched(project, *(home for tool in tools for home in tool.skills.homes)) and any(
+        agents_have(project, tool, "skills") for tool in tools if tool.agents.preloads_skills
     )
