@@ -78,6 +78,10 @@ def run(args: argparse.Namespace) -> int:
     if not (args.changed or args.base):
         _load_while_git_works(rules)
     with progress() as step, opening as project:
+        if project.scope.is_everything and not args.select and any(entry.id == "path-stale" for entry in rules):
+            from driftgate.analysis.references.removals import start_reading_history
+
+            start_reading_history(project)
         report = engine.run(project, rules, wanted=selection(args), on_start=step)
         if any(result.finding.fix for result in report.results):
             from driftgate.engine.fixing import apply_fixes

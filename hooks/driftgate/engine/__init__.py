@@ -12,7 +12,7 @@ from driftgate.base.wording import shell_word
 from driftgate.engine.baseline import Baseline, read_baseline
 from driftgate.engine.parents import Parents, unignores
 from driftgate.engine.suppressions import Suppressions
-from driftgate.model.finding import FAIL, Finding, Level, Result, severity
+from driftgate.model.finding import FAIL, WARN, Finding, Level, Result, severity
 from driftgate.project import Project
 from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, catalogue
 from driftgate.rules.rule import Leftovers, Rule
@@ -196,7 +196,7 @@ class _Judge:
 
     def _is_old_news(self, result: Result) -> bool:
         project, was_known = self._project, result.finding.was_known
-        if not was_known or result.level == FAIL or project.scope.is_everything or not project.change:
+        if not was_known or result.level != WARN or project.scope.is_everything or not project.change:
             return False
         return any(map(was_known, project.parents))
 

@@ -8,6 +8,7 @@ import zlib
 from driftgate import __version__
 
 _STAMP = f"driftgate {__version__}\n".encode()
+MOST_FILES = 1000
 
 
 def private_path(git_dir: str, name: str) -> str:
@@ -29,3 +30,14 @@ def load(git_dir: str | None, name: str) -> bytes | None:
 def packed(content: bytes) -> bytes:
     """What `writer.save_in_cache` stores."""
     return zlib.compress(_STAMP + content, 1)
+
+
+def surplus(git_dir: str | None) -> list[str]:
+    """The files to delete, so that the cache stays bounded: once there are too many, the older half."""
+    try:
+        folder = private_path(git_dir or "", "cache")
+        places = [os.path.join(folder, name) for name in os.listdir(folder)] if git_dir else []
+        is_too_full = len(places) > MOST_FILES and os.path.realpath(folder) == folder  # a link's target is not ours
+        return sorted(places, key=os.path.getmtime)[: len(places) // 2] if is_too_full else []
+    except OSError:
+        return []

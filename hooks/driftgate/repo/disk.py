@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from contextlib import suppress
+from functools import partial
 
 from driftgate.base.errors import MAX_BYTES, Refused, too_large
 
@@ -27,8 +28,7 @@ def read(path: str, *, follow: bool = True) -> bytes | None:
             return None
         if status.st_size > MAX_BYTES:
             raise too_large()
-        with open(descriptor, "rb", buffering=0, closefd=False) as file:
-            return file.readall()
+        return b"".join(iter(partial(os.read, descriptor, status.st_size + 1024), b""))
     except OSError as error:
         raise _unreadable(error) from None
     finally:

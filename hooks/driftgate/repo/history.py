@@ -192,7 +192,7 @@ class History(Past):
 
         commits = self._git.run(_AS_RECORDED, "rev-list", *revisions, "--").splitlines(keepends=True)
         processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
-        size = max(_COMMITS_FOR_A_PROCESS, len(commits) // (4 * processes) + 1)
+        size = max(_COMMITS_FOR_A_PROCESS, len(commits) // (2 * processes) + 1)
         shares = [b"".join(commits[start : start + size]) for start in range(0, len(commits), size)]
         with ThreadPoolExecutor(processes) as pool:
             return [record for records in pool.map(self._deletions, shares) for record in records]
@@ -204,6 +204,10 @@ class History(Past):
             stamp, _, paths = entry.partition("\0")
             records += [f"{path}//{stamp}" for path in paths.removeprefix("\n").split("\0") if path]
         return records
+
+
+def is_cached(repository: Repository) -> bool:
+    return not repository.git_dir or os.path.exists(cache.private_path(repository.git_dir, f"cache/{_CACHE}"))
 
 
 def _under(records: list[str], path: str) -> list[str]:

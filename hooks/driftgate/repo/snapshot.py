@@ -48,6 +48,7 @@ class Snapshot:
         """The staged files read so far that have further edits."""
         self._as_on_disk: dict[str, bool] = {}
         self._laid: dict[str, bytes] = {}
+        self._staged: dict[str, bytes | None] = {}
         self._footprint = repository.footprint
         self.paths = PathSet(entries, self._footprint.names if self._footprint else None)
         """Every file, link and submodule by its own name."""
@@ -163,6 +164,9 @@ class Snapshot:
         """The files and links under a real folder, by their own names; no link is followed."""
         return self.paths.below(folder)
 
+    def links_below(self, folder: str) -> list[str]:
+        return [path for path in self.below(folder) if self._entries[path].startswith(LINK)]
+
     def walk(self, folder: str) -> Iterator[str]:
         """Every file under a folder, by its name through that folder. Each linked folder is entered once."""
         waiting, entered = [folder], set()
@@ -242,19 +246,24 @@ class Snapshot:
         object_id = self.object_id(path)
         is_staged = self._entries.get(path, "").endswith(" 0")  # a file in conflict has no staged content
         if self.origin == "index" and object_id and is_staged and path not in self.from_work_tree:
-            from driftgate.repo.staged import staged_content
-
-            on_disk = None
-            with suppress(Refused):
-                on_disk = self._on_disk(path)
-            staged = staged_content(self.repository, path, object_id, on_disk)
-            if on_disk not in (None, staged):
-                self.differs_on_disk.add(path)
-            return staged
+            if path not in self._staged:
+                self._staged[path] = self._staged_content(path, object_id)
+            return self._staged[path]
         content = None if self.origin == "commit" else self._on_disk(path)
         if content is None and object_id:
             return self.repository.blob(object_id)  # a commit, or left out by a sparse checkout
         return content
+
+    def _staged_content(self, path: str, object_id: str) -> bytes | None:
+        from driftgate.repo.staged import staged_content
+
+        on_disk = None
+        with suppress(Refused):
+            on_disk = self._on_disk(path)
+        staged = staged_content(self.repository, path, object_id, on_disk)
+        if on_disk not in (None, staged):
+            self.differs_on_disk.add(path)
+        return staged
 
     def _on_disk(self, path: str) -> bytes | None:
         target = self.repository.link_target(path) if self.mode(path) == LINK else None

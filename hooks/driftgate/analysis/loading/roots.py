@@ -11,7 +11,6 @@ from driftgate.model.tool import SKILL_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
 from driftgate.project.roots import hosts, is_live
-from driftgate.repo.snapshot import LINK
 from driftgate.tools import COMMON_FOLDERS, ORIGINAL, TOOL_FOLDERS, TOOLS, loaded
 
 _SKILLS = "skills"
@@ -81,7 +80,7 @@ def is_at_stake(project: Project, root: Root) -> bool:
     scope, snapshot = project.scope, project.snapshot
     if not root.path or scope.touches(root.path):
         return True
-    return any(scope.touches(path) for path in snapshot.below(root.path) if snapshot.mode(path) == LINK)
+    return any(map(scope.touches, snapshot.links_below(root.path)))
 
 
 @per_project

@@ -12,7 +12,6 @@ from driftgate.model.problem import Problem
 from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
-from driftgate.repo.snapshot import LINK
 from driftgate.tools import loaded
 
 
@@ -48,14 +47,13 @@ def _may_have_scripts(project: Project) -> bool:
 @per_project
 def is_touched(project: Project, *places: str) -> bool:
     """Whether one of these files or folders is in scope, or something that a link in one leads to."""
-    return project.scope.touches(*places) or any(_touched_links(project, place) for place in places)
+    return project.scope.touches(*places) or any(touched_links(project, place) for place in places)
 
 
 @per_project
-def _touched_links(project: Project, folder: str) -> list[str]:
+def touched_links(project: Project, folder: str) -> list[str]:
     snapshot = project.snapshot
-    links = (path for path in snapshot.below(snapshot.real(folder)) if snapshot.mode(path) == LINK)
-    return list(filter(project.scope.touches, links))
+    return list(filter(project.scope.touches, snapshot.links_below(snapshot.real(folder))))
 
 
 def touched_commands(project: Project, tool: Tool) -> tuple[Command, ...]:
@@ -83,7 +81,7 @@ def skill_scope(project: Project, tool: Tool) -> Callable[[str], bool]:
     reached: set[str] = set()
     linked_groups: list[str] = []
     for home in homes:
-        real, links = project.snapshot.real(home), _touched_links(project, home)
+        real, links = project.snapshot.real(home), touched_links(project, home)
         linked_groups += [f"{link[len(real) :]}/" for link in links if not project.snapshot.is_file(f"{link}/SKILL.md")]
         for path in (*project.scope.paths.below(real), *links):
             reached.update(name[len(real) :] for name in (path, *ancestors(path)))

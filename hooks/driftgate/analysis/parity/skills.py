@@ -72,9 +72,12 @@ def _groups(project: Project, root: Root) -> list[Group[Skill]]:
             found.setdefault(folder[len(home) :], []).append((tool, folder))
     tests = [skill_scope(project, tool) for tool in in_play]
     wanted = {key for key in found if any(is_touched(key) for is_touched in tests)}
-    unmatched = {key for key, places in found.items() if len(dict(places)) < len(in_play)}
-    if wanted & unmatched or any(path.endswith("SKILL.md") for path in project.change.removed):
-        wanted |= unmatched
+    readers = {key: frozenset(dict(places)) for key, places in found.items()}
+    unmatched = {key for key in found if len(readers[key]) < len(in_play)}
+    # Only skills that no tool has both of can be one skill under two names.
+    lonely = {readers[key] for key in wanted & unmatched}
+    is_any = any(path.endswith("SKILL.md") for path in project.change.removed)
+    wanted |= {key for key in unmatched if is_any or any(map(readers[key].isdisjoint, lonely))}
     groups = (Group(key, [loaded.skill_at(project, *place) for place in found[key]]) for key in sorted(wanted))
     return joined(joined(groups, lambda skill: slug(skill.name)), lambda skill: skill.path)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.instructions.inventory import context_files
 from driftgate.analysis.instructions.sources import tool_homes
 from driftgate.analysis.loading.roots import shipping
+from driftgate.analysis.loading.selection import touched_links
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.record import NamedTuple
@@ -76,21 +77,32 @@ class Document(NamedTuple):
 
 def documents(project: Project, is_wide: bool) -> list[Document]:
     """Those in scope or, if `is_wide`, all. Raises NotApplicable where the project has none."""
-    found = _documents(project)
-    if not found:
+    found = _documents(project, True) if is_wide or project.scope.is_everything else _in_scope(project)
+    if not (found or _documents(project, False) or _documents(project, True)):
         raise NotApplicable
-    return found if is_wide else _in_scope(project)
+    return found
 
 
 @per_project
 def _in_scope(project: Project) -> list[Document]:
-    return [document for document in _documents(project) if document.is_in_scope(project)]
+    return [document for document in _documents(project, False) if document.is_in_scope(project)]
+
+
+def _files_in(project: Project, folder: str, is_wide: bool) -> list[str]:
+    """Unless `is_wide`, only those of its entries that hold something in scope, or a link to that."""
+    snapshot, scope = project.snapshot, project.scope
+    real = snapshot.real(folder)
+    if is_wide or scope.has(folder) or snapshot.is_file(f"{folder}/SKILL.md"):
+        return list(snapshot.walk(folder))
+    inner = (path.removeprefix(join(real, "")) for path in (*scope.paths.below(real), *touched_links(project, folder)))
+    entries = (join(folder, name) for name in sorted({path.partition("/")[0] for path in inner}))
+    return [name for entry in entries for name in ([entry] if snapshot.is_file(entry) else snapshot.walk(entry))]
 
 
 @per_project
-def _documents(project: Project) -> list[Document]:
+def _documents(project: Project, is_wide: bool) -> list[Document]:
     merged: dict[str, Document] = {}
-    for document in (*_context_files(project), *_prompts(project), *_shipped(project)):
+    for document in (*_context_files(project), *_prompts(project, is_wide), *_shipped(project, is_wide)):
         if known := merged.get(document.path):
             document = known._replace(names=(*known.names, *document.names), via=(*known.via, *document.via))
         merged[document.path] = document
@@ -101,14 +113,14 @@ def _context_files(project: Project) -> Iterator[Document]:
     return (Document(file.path, file.names or (file.path,), file.via) for file in context_files(project))
 
 
-def _prompts(project: Project) -> Iterator[Document]:
+def _prompts(project: Project, is_wide: bool) -> Iterator[Document]:
     """Skills with their bundled Markdown, subagents and commands, by their names alone: no file is read."""
     snapshot = project.snapshot
     for home in tool_homes(project):
         owner, _, tool_folder = home.rpartition("/")
         for kind in () if owner.startswith(".") else TOOL_FOLDERS[tool_folder]:
             folder = f"{home}/{kind}"
-            names = list(snapshot.walk(folder))
+            names = _files_in(project, folder, is_wide)
             if kind == "skills":
                 yield from _skill_documents(project, folder, names)
             else:
@@ -116,7 +128,7 @@ def _prompts(project: Project) -> Iterator[Document]:
                 yield from (Document(snapshot.real(name), (name,), is_context=False) for name in prompts)
 
 
-def _shipped(project: Project) -> Iterator[Document]:
+def _shipped(project: Project, is_wide: bool) -> Iterator[Document]:
     snapshot = project.snapshot
     places = {
         (place, kind == "skill"): tool.root
@@ -125,7 +137,7 @@ def _shipped(project: Project) -> Iterator[Document]:
         for place in tool.sources(kind)
     }
     for (place, has_skills), root in places.items():
-        names = [place] if snapshot.is_file(place) else list(snapshot.walk(place))
+        names = [place] if snapshot.is_file(place) else _files_in(project, place, is_wide)
         if has_skills:
             is_one = f"{place}/SKILL.md" in names
             found = _skill_documents(project, parent(place) if is_one else place, names)

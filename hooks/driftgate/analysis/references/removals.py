@@ -41,8 +41,25 @@ def _is_commit(project: Project) -> bool:
     return bool(project.change) and project.change.parents[:1] in ((), ("HEAD",)) and not project.options.is_all_files
 
 
-@per_project
+def start_reading_history(project: Project) -> None:
+    """A first run walks all of it, which git can do while the other rules run."""
+    from driftgate.repo.history import is_cached
+
+    if not is_cached(project.repository):
+        from threading import Thread
+
+        project.memo[start_reading_history] = reader = Thread(target=_history, args=(project,), daemon=True)
+        reader.start()
+
+
 def history(project: Project) -> Past | None:
+    if reader := project.memo.get(start_reading_history):
+        reader.join()
+    return _history(project)
+
+
+@per_project
+def _history(project: Project) -> Past | None:
     repository = project.repository
     if _is_commit(project) or project.snapshot.origin == "commit" or repository.git is None:
         return None
