@@ -142,3 +142,20 @@ def test_a_locked_skill_is_not_replaced_by_its_namesake(repo, refused, flags):
     said = refused(f"skill audit {flags}")
     assert "name clash" in said
     assert "acme/skills" in said
+
+
+@pytest.mark.parametrize(
+    "settings", ["{}", '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "own"}]}]}}']
+)
+def test_many_hooks_for_one_event_all_arrive_in_order(repo, settings):
+    groups = [{"hooks": [{"type": "command", "command": f"prog{number}"}]} for number in range(5)]
+    repo.commit(
+        {".claude/settings.json": json.dumps({"hooks": {"SessionStart": groups}}), ".gemini/settings.json": settings}
+    )
+    assert repo.run("driftgate port hook --all --to gemini --write").code == 0
+    ported = [
+        group
+        for group in json.loads(repo.read(".gemini/settings.json"))["hooks"]["SessionStart"]
+        if "prog" in str(group)
+    ]
+    assert ported == groups

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from driftgate.base.errors import ParseError, Unwritable
@@ -98,6 +98,11 @@ class Editor(ABC):
             self._accept(text, (*keys, index), lambda items: items.insert(index, value))
         else:
             raise self._refusal(keys)
+
+    def extend(self, keys: Keys, values: Sequence[Any], *, must_be_last: bool = False) -> None:
+        """As `append` for each, to a list that has items."""
+        for value in values:
+            self.append(keys, value, must_be_last=must_be_last)
 
     def remove(self, keys: Keys) -> None:
         self._spare_comments(keys)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from driftgate.base.pattern import lazy_regex
@@ -29,17 +30,22 @@ class JsonEditor(Editor):
         return self._splice(node.start, node.end, self._dump(value, self._indent(node.head) if is_spread else None))
 
     def _added(self, keys: Keys, value: Any) -> str:
-        return self._inserted(self._node(keys[:-1]), f"{self._dump(keys[-1], None)}: ", value, must_be_last=False)[0]
+        return self._inserted(self._node(keys[:-1]), f"{self._dump(keys[-1], None)}: ", [value], must_be_last=False)[0]
 
     def _extended(self, keys: Keys, value: Any, must_be_last: bool) -> tuple[str, int]:
-        return self._inserted(self._node(keys), "", value, must_be_last)
+        return self._inserted(self._node(keys), "", [value], must_be_last)
 
-    def _inserted(self, holder: Node, label: str, value: Any, must_be_last: bool) -> tuple[str, int]:
+    def extend(self, keys: Keys, values: Sequence[Any], *, must_be_last: bool = False) -> None:
+        """In one splice, as each costs a parse of the file."""
+        text, index = self._inserted(self._node(keys), "", values, must_be_last)
+        self._accept(text, (*keys, index), lambda items: items.__setitem__(slice(index, index), values))
+
+    def _inserted(self, holder: Node, label: str, values: Sequence[Any], must_be_last: bool) -> tuple[str, int]:
         if not holder.children:
-            return self._filled(holder, label, value), 0
+            return self._filled(holder, label, values[0]), 0
         count, last = len(holder.children), max(holder.children.values(), key=lambda node: node.end)
         indent = self._indent(last.head)
-        entry = label + self._dump(value, indent)
+        entry = label + f",\n{indent}".join(self._dump(value, indent) for value in values)
         after_last, after_opener = (_REST_OF_LINE.match(self.text, at) for at in (last.end, holder.start + 1))
         last_line = self.text[self._line_start(last.end) : self._next_line(last.end)].rstrip("\r\n")
         if last_line == entry.rpartition("\n")[2]:
@@ -49,7 +55,7 @@ class JsonEditor(Editor):
             return self._splice(after_opener.end(), after_opener.end(), f"{indent}{entry},\n"), 0
         if after_last:
             return self._splice(after_last.end(), after_last.end(), f"{indent},\n{indent}{entry}\n"), count
-        return self._splice(last.end, last.end, f", {label}{self._dump(value, None)}"), count
+        return self._splice(last.end, last.end, "".join(f", {label}{self._dump(one, None)}" for one in values)), count
 
     def _filled(self, holder: Node, label: str, value: Any) -> str:
         outer = self._indent(holder.start)

@@ -55,6 +55,14 @@ class Behaviour(NamedTuple):
 
 
 def behaviour(project: Project, hook: Hook) -> Behaviour:
+    key = (behaviour, hook.tool, hook.path, hook.keys, hook.event, hook.command)
+    if key not in project.memo:
+        project.memo[key] = _behaviour(project, hook)
+    found: Behaviour = project.memo[key]
+    return found
+
+
+def _behaviour(project: Project, hook: Hook) -> Behaviour:
     if hook.handler != "command":
         details = [str(hook.fields[key]) for key in ("url", "server", "tool", "prompt") if key in hook.fields]
         return Behaviour(hook.handler, hook.handler, tuple(neutral(" ".join(details)).split()), "")

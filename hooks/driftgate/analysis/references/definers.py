@@ -5,35 +5,80 @@ from __future__ import annotations
 from driftgate.analysis.references.definitions import definitions
 from driftgate.analysis.references.documents import Document, text_of
 from driftgate.analysis.references.invocations import Invocation
-from driftgate.analysis.references.runners import SCRIPT, definers
-from driftgate.analysis.references.targets import find
-from driftgate.base.paths import ancestors, file_name, join, parent
+from driftgate.analysis.references.runners import SCRIPT, TARGET, definers
+from driftgate.analysis.references.targets import ending_in, find
+from driftgate.base.paths import ancestors, file_name, parent
+from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project, per_project
+from driftgate.repo.path_set import PathSet
+
+_NAME = lazy_regex(r"[\w.-]+")
 
 
 def possible_definers(project: Project, document: Document, one: Invocation) -> list[str] | None:
-    """Nearest first; None where the command runs somewhere unknown."""
+    """Nearest first; None where the command runs somewhere unknown. Of those below, only the first and the likely."""
     if one.package:
-        return _selected(project, one.package) or None
-    return _around(project, document, one.kind, one.folder)
+        return _selected(project).get(one.package.removeprefix("./").rstrip("/"))
+    around = _around(project, document, one.kind, one.folder)
+    if around is None:
+        return None
+    above, roots = around
+    if any(one.name in definitions(project, one.kind, path).bodies for path in above):
+        return above
+    below = [path for root in roots for path in _likely_below(project, one, root)]
+    return list(dict.fromkeys((*above, *below, *_named_in(project, document, one.kind))))
 
 
 @per_project
-def _around(project: Project, document: Document, kind: str, working_folder: str | None) -> list[str] | None:
-    files, folders, roots = _by_folder(project, kind), document.bases, document.packages
+def _around(
+    project: Project, document: Document, kind: str, working_folder: str | None
+) -> tuple[list[str], list[str]] | None:
+    """The files in the folders above, and the folders whose packages count too."""
+    files, folders = _by_folder(project, kind), document.bases
     if working_folder:
         start = find(project, folders, working_folder)
         if start is None or not project.snapshot.is_folder(start):
             return None
         folders = [start, *ancestors(start), *folders]
-    above = [path for folder in folders for path in files.get(folder, ())]
-    roots += [parent(path) for path in above if definitions(project, kind, path).has_workspaces]
-    below, text = tuple(join(root, "") for root in roots), text_of(project, document)
-    foreign = _foreign_folders(project, kind)
-    others = (
-        folder for folder in files if (f"{folder}/".startswith(below) and folder not in foreign) or folder in text
-    )
-    return list(dict.fromkeys((*above, *(path for folder in others for path in files[folder]))))
+    above = list(dict.fromkeys(path for folder in folders for path in files.get(folder, ())))
+    workspaces = (parent(path) for path in above if definitions(project, kind, path).has_workspaces)
+    return above, list(dict.fromkeys((*document.packages, *workspaces)))
+
+
+def _likely_below(project: Project, one: Invocation, root: str) -> list[str]:
+    by_name = _by_name(project, one.kind, root)
+    sources = ending_in(project, f"{one.name}.c") if one.kind == TARGET else ()
+    built = (path for source in sources for path in _by_folder(project, one.kind).get(parent(source), ()))
+    return [*by_name.get("", ()), *by_name.get(one.name, ()), *built]
+
+
+@per_project
+def _by_name(project: Project, kind: str, root: str) -> dict[str, list[str]]:
+    """The files below that have each command or dependency. Under "" are the first, and those that compute names."""
+    paths = sorted(_own_definers(project, kind).below(root), key=lambda path: path.count("/"))
+    found = {"": paths[:1]}
+    for path in paths:
+        known = definitions(project, kind, path)
+        for name in (*known.bodies, *known.dependencies, *[""] * bool(known.patterns)):
+            found.setdefault(name, []).append(path)
+    return found
+
+
+@per_project
+def _named_in(project: Project, document: Document, kind: str) -> list[str]:
+    """Those in the folders that the text mentions."""
+    files, text = _by_folder(project, kind), text_of(project, document)
+    names = {name.rstrip(".") for name in _NAME.findall(text)}
+    folders = (folder for name in sorted(names) for folder in _by_last_name(project, kind).get(name, ()))
+    return [path for folder in ("", *folders) if folder in text for path in files.get(folder, ())]
+
+
+@per_project
+def _by_last_name(project: Project, kind: str) -> dict[str, list[str]]:
+    folders: dict[str, list[str]] = {}
+    for folder in _by_folder(project, kind):
+        folders.setdefault("".join(_NAME.findall(folder)[-1:]), []).append(folder)
+    return folders
 
 
 @per_project
@@ -45,18 +90,16 @@ def _by_folder(project: Project, kind: str) -> dict[str, list[str]]:
 
 
 @per_project
-def _foreign_folders(project: Project, kind: str) -> set[str]:
-    return set(filter(project.is_foreign, _by_folder(project, kind)))
+def _own_definers(project: Project, kind: str) -> PathSet:
+    return PathSet({path for path in definers(project, kind) if not project.is_foreign(parent(path))})
 
 
 @per_project
-def _selected(project: Project, selector: str) -> list[str]:
-    """The packages that `--filter` or `--workspace` picks, by name or by folder."""
-    wanted = selector.removeprefix("./").rstrip("/")
-    foreign = _foreign_folders(project, SCRIPT)
-    selected = []
+def _selected(project: Project) -> dict[str, list[str]]:
+    """The packages that each `--filter` or `--workspace` picks, by name or by folder."""
+    selected: dict[str, list[str]] = {}
     for folder, (path,) in _by_folder(project, SCRIPT).items():
-        name = "" if folder in foreign else definitions(project, SCRIPT, path).package or ""
-        if wanted in (folder, name, file_name(name)):
-            selected.append(path)
+        name = definitions(project, SCRIPT, path).package or "" if path in _own_definers(project, SCRIPT) else ""
+        for selector in {folder, name, file_name(name)}:
+            selected.setdefault(selector, []).append(path)
     return selected

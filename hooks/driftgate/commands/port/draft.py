@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import ancestors, file_name, join, parent
+from driftgate.base.record import NamedTuple
 from driftgate.commands.port import LeftAlone
+from driftgate.formats.document import Keys
 from driftgate.model.root import Root
 from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project
@@ -29,10 +31,22 @@ def preview(project: Project, plan: Plan, root: Root, tools: Iterable[Tool] = ()
     )
 
 
+class Listed(NamedTuple):
+    """A list in a settings file."""
+
+    path: str
+    keys: Keys
+    must_be_last: bool
+
+
 class Draft:
     """The edits of one step, on top of those that are planned already. A step writes each file once."""
 
-    def __init__(self, project: Project, plan: Plan) -> None:
+    def __init__(self, project: Project, plan: Plan, proven: Container[Listed] = ()) -> None:
+        """`proven` are the lists that an earlier step has added to. Their further items wait, to be added at once."""
+        self.proven = proven
+        self.opened: list[Listed] = []
+        self.waiting: list[tuple[Listed, object]] = []
         self._project = project
         self._snapshot = project.snapshot
         self._plan = plan

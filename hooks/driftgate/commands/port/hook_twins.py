@@ -10,7 +10,7 @@ from driftgate.base.wording import names, quote, words
 from driftgate.commands.port import LeftAlone, pages
 from driftgate.model.items import Hook
 from driftgate.model.tool import Tool
-from driftgate.project import Project
+from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
 from driftgate.tools import loaded
 
@@ -19,16 +19,19 @@ _SAYS_NOTHING = frozenset(words("tool hook hooks on run adapter wrapper shim for
 
 def check(project: Project, source: Hook, target: Tool) -> Iterator[str]:
     """Refuses where one plainly does, and notes those that may."""
-    ours = {_identity(project, hook) for hook in loaded.hooks(project, source.tool)}
-    unpaired = [
-        hook for hook in loaded.hooks(project, target) if hook.is_loaded and _identity(project, hook) not in ours
-    ]
+    unpaired = _unpaired(project, source.tool, target)
     for hook in unpaired:
         if _does_the_job(project, source, hook):
             twin = f"{quote(behaviour(project, hook).label)} on `{hook.event}` in {hook.path}"
             raise LeftAlone(f"{target.title} already does this job, with {twin}; record that under [[allow]]")
     if beside := [behaviour(project, hook).label for hook in unpaired if _fire_together(source, hook)]:
         yield f"{target.title} runs {names(beside)} at the same moment; if that is the same job, keep only one"
+
+
+@per_project
+def _unpaired(project: Project, source: Tool, target: Tool) -> list[Hook]:
+    ours = {_identity(project, hook) for hook in loaded.hooks(project, source)}
+    return [hook for hook in loaded.hooks(project, target) if hook.is_loaded and _identity(project, hook) not in ours]
 
 
 def _identity(project: Project, hook: Hook) -> tuple[object, ...]:

@@ -13,8 +13,8 @@ from driftgate.analysis.parity.hooks import unmet_need
 from driftgate.base.errors import Unwritable
 from driftgate.base.record import NamedTuple
 from driftgate.commands.port import hook_commands, hook_twins, matchers, pages
-from driftgate.commands.port.draft import Draft
-from driftgate.commands.port.settings import editing
+from driftgate.commands.port.draft import Draft, Listed
+from driftgate.commands.port.settings import append, editing
 from driftgate.formats.editor import Editor
 from driftgate.model.items import Hook
 from driftgate.model.tool import Event, Tool
@@ -43,10 +43,9 @@ def add(project: Project, draft: Draft, sources: Sequence[Hook], target: Tool) -
     handlers = yield from _handlers(project, sources, target)
     writer = hook_writer(target)
     event, home = writer.event(sources[0].concept or ""), writer.home(project)
-    with editing(draft, home, seed=dict(writer.new_file)) as editor:
-        for handler in handlers:
-            # An approval is recorded by position.
-            editor.append(("hooks", event), handler.entry(is_flat=writer.is_flat), must_be_last=_needs_approval(target))
+    # An approval is recorded by position.
+    listed = Listed(project.snapshot.real(home), ("hooks", event), must_be_last=_needs_approval(target))
+    append(draft, listed, [handler.entry(is_flat=writer.is_flat) for handler in handlers], dict(writer.new_file))
     yield from _differences(sources, target)
     if writer.matcher_limit and any(handler.matcher for handler in handlers):
         yield writer.matcher_limit

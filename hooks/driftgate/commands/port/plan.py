@@ -12,9 +12,9 @@ from driftgate.analysis.parity.gaps import lacking, rules_for_gap
 from driftgate.analysis.parity.row import COVERED, GENERATED, NOT_LOADED, OFF, OK, UNSUPPORTED, Row, copy_id
 from driftgate.base.errors import Refused, Unwritable, UsageError
 from driftgate.commands.port import LeftAlone, agents, commands, hooks, servers, skills
-from driftgate.commands.port.draft import Draft, preview
+from driftgate.commands.port.draft import Draft, Listed, preview
 from driftgate.commands.port.request import Request, copies, named, pointee, sources
-from driftgate.commands.port.step import ADDED, REPLACED, Key, Step
+from driftgate.commands.port.step import ADDED, REPLACED, Key, Step, plan_of
 from driftgate.commands.port.verify import Verifier
 from driftgate.engine.suppressions import Suppressions
 from driftgate.model.finding import WARN, Result
@@ -59,6 +59,7 @@ class _Planner:
         self._vetoes = vetoes
         self._plan = Plan(project.snapshot)
         self._steps: dict[Key, Step] = {}
+        self._proven: set[Listed] = set()
 
     def steps(self) -> list[Step]:
         for view, row in self._rows():
@@ -81,7 +82,8 @@ class _Planner:
         """Each kind is compared anew, so that it sees what the kinds before it add."""
         kind, name, source, targets, root = self._request
         for each in [kind] if kind else KINDS:
-            view = preview(self._project, self._plan, root, (*targets, *filter(None, [source])), each)
+            planned = plan_of(self._project, self._steps.values()) if self._proven else self._plan
+            view = preview(self._project, planned, root, (*targets, *filter(None, [source])), each)
             rows = parity.rows(view, root, each)
             yield from ((view, row) for row in (rows if name is None else named(rows, each, name)))
 
@@ -189,7 +191,7 @@ class _Planner:
     def _attempt(self, step: Step, translate: Callable[[Draft], Iterable[str]]) -> Step:
         if step.key in self._vetoes:
             return step.refused(self._vetoes[step.key])
-        draft = Draft(self._project, self._plan)
+        draft = Draft(self._project, self._plan, self._proven)
         try:
             notes = tuple(dict.fromkeys(translate(draft)))
         except LeftAlone as reason:
@@ -200,9 +202,11 @@ class _Planner:
             return step.refused(f"one of its files {error.reason}")
         except UnicodeEncodeError:
             return step.refused("it holds half of a Unicode character, which no file can")
-        if not draft.edits:
+        if not (draft.edits or draft.waiting):
             return step.refused(_NO_CHANGE)
-        done = step._replace(notes=notes, edits=tuple(draft.edits))
+        done = step._replace(notes=notes, edits=tuple(draft.edits), waiting=tuple(draft.waiting))
+        if self._request.name is None:  # otherwise a replacement may count on the file as it is
+            self._proven.update(draft.opened)
         self._plan.lay(done.changeset)
         return done
 

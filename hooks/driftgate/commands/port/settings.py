@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from driftgate.commands.port.draft import Draft
+from driftgate.commands.port.draft import Draft, Listed
 from driftgate.formats.document import Keys
 from driftgate.formats.editor import Editor, editor_for
 from driftgate.formats.text import decode
+from driftgate.project import Project
+from driftgate.repo.changeset import Changeset, Plan
 
 
 @contextmanager
@@ -29,3 +31,24 @@ def editing(
             editor.assign((key,), value)
     yield editor
     draft.write(path, editor.text.encode())
+
+
+def append(draft: Draft, listed: Listed, values: Sequence[object], seed: Mapping[str, object]) -> None:
+    if listed in draft.proven:
+        draft.waiting += ((listed, value) for value in values)
+        return
+    with editing(draft, listed.path, seed=seed) as editor:
+        for value in values:
+            editor.append(listed.keys, value, must_be_last=listed.must_be_last)
+    draft.opened.append(listed)
+
+
+def add_waiting(project: Project, plan: Plan, waiting: Iterable[tuple[Listed, object]]) -> None:
+    lists: dict[Listed, list[object]] = {}
+    for listed, value in waiting:
+        lists.setdefault(listed, []).append(value)
+    for listed, values in lists.items():
+        draft = Draft(project, plan)
+        with editing(draft, listed.path) as editor:
+            editor.extend(listed.keys, values, must_be_last=listed.must_be_last)
+        plan.lay(Changeset("", tuple(draft.edits), is_safe=False))

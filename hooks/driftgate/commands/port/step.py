@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Literal
 
 from driftgate.analysis.parity.row import Row
 from driftgate.base.record import NamedTuple
+from driftgate.commands.port.draft import Listed
+from driftgate.commands.port.settings import add_waiting
 from driftgate.model.items import Item
 from driftgate.model.tool import Tool
 from driftgate.project import Project
@@ -33,6 +35,8 @@ class Step(NamedTuple):
     edits: tuple[Edit, ...] = ()
     is_unsupported: bool = False
     """It is refused because the tool lacks something, which no finding asks to change."""
+    waiting: tuple[tuple[Listed, object], ...] = ()
+    """Items for lists, which `plan_of` adds."""
 
     @property
     def key(self) -> Key:
@@ -46,18 +50,20 @@ class Step(NamedTuple):
 
     @property
     def files(self) -> list[str]:
-        return list(dict.fromkeys(edit.path for edit in self.edits))
+        return list(dict.fromkeys((*(edit.path for edit in self.edits), *(listed.path for listed, _ in self.waiting))))
 
     @property
     def changeset(self) -> Changeset:
         return Changeset(f"Ported {self.row.title}.", self.edits, is_safe=False)
 
     def refused(self, reason: str) -> Step:
-        return self._replace(outcome=REFUSED, notes=(reason,), edits=())
+        return self._replace(outcome=REFUSED, notes=(reason,), edits=(), waiting=())
 
     def skipped(self, reason: str) -> Step:
-        return self._replace(outcome=SKIPPED, notes=(reason,), edits=())
+        return self._replace(outcome=SKIPPED, notes=(reason,), edits=(), waiting=())
 
 
-def plan_of(project: Project, steps: Iterable[Step]) -> Plan:
-    return Plan(project.snapshot, (step.changeset for step in steps))
+def plan_of(project: Project, steps: Collection[Step]) -> Plan:
+    plan = Plan(project.snapshot, (step.changeset for step in steps))
+    add_waiting(project, plan, (item for step in steps for item in step.waiting))
+    return plan
