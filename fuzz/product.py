@@ -12,10 +12,11 @@ from fuzz.damage import damage
 from fuzz.faults import Tally
 from tests.support import Repo, layout
 
-_LAYOUTS = ("every-key", "every-key", "every-key", "three-tools", "claude-only", "tiers", "kerf")
+_LAYOUTS = ("every-key", "every-key", "plugins", "plugins", "three-tools", "claude-only", "tiers", "kerf")
 _LAYOUTS_TOGETHER = ("claude-only", "cursor-only", "copilot-only", "opencode-only")
 _COMMANDS = (
-    *("check --diff --format sarif", "check --changed -v", "parity", "score", "baseline --check"),
+    *("check --diff --format sarif", "check --changed -v", "check", "parity", "score", "baseline --check"),
+    *("fix --unsafe --diff", "allow --cause unshared-skills --reason a --check"),
     *(f"port --all --from {tool}" for tool in ("claude", "codex", "gemini")),
     "port --all",
 )
@@ -36,6 +37,10 @@ def exercise(folder: Path, seed: int) -> None:
     for command in _COMMANDS:
         repo.run(f"driftgate {command}")
     assert repo.contents() == contents, "a read-only command wrote"
+    repo.run("driftgate fix --unsafe")
+    contents = repo.contents()
+    repo.run("driftgate fix --unsafe")
+    assert repo.contents() == contents, "a second fix wrote"
 
 
 def run(tally: Tally, seed: int) -> int:

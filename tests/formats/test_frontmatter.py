@@ -149,7 +149,23 @@ def test_the_fast_path_agrees_with_the_yaml_parser():
         "i: >-",
         "j: >",
     ]
-    words = ["x", "y z", "é", "1.10", "null", '"q"', "'r'", "[s, t]", "[]", "", "", "", "", *" :#-,'\"[]\\*|?\t\xa0"]
+    words = [
+        "x",
+        "y z",
+        "é",
+        "1.10",
+        "null",
+        '"q"',
+        "'r'",
+        "''",
+        "[s, t]",
+        "[]",
+        "",
+        "",
+        "",
+        "",
+        *" :#-,'\"[]\\*|?\t\xa0",
+    ]
     taken = 0
     for _ in range(20_000):
         lines = [chance.choice(starts) + "".join(chance.choices(words, k=chance.randrange(3))) for _ in range(4)]

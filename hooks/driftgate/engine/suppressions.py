@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from functools import cache
 
@@ -11,6 +12,7 @@ from driftgate.model.hiding import Suppression
 from driftgate.project import Project, per_project, read_log
 
 _DIRECTIVE = lazy_regex(r"driftgate:\s*ignore(-file)?\s+([a-z][a-z-]*(?:\s*,\s*[a-z][a-z-]*|\s+[a-z]+-[a-z-]+)*)")
+_PLAIN = lazy_regex(r"\.?\w[\w.-]*")
 _WHOLE_FILE = 0
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown", "rules")  # and .cursorrules, .clinerules, .windsurfrules
 
@@ -21,9 +23,12 @@ class Suppressions:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._allowed = [Suppression(one.rule, project.config.source or "", allow=one) for one in project.config.allow]
-        self._by_name: dict[tuple[str, str | None], list[Suppression]] = {}
-        for one in self._allowed:
-            self._by_name.setdefault((one.rule, one.allow and one.allow.name), []).append(one)
+        self._by_clue: dict[tuple[str, str | None], list[Suppression]] = {}
+        """By rule, and by the name or else the rarest part of the path, so that few are tried for a finding."""
+        parts = Counter(part for allow in project.config.allow for part in _plain_parts(allow.path))
+        for one, allow in zip(self._allowed, project.config.allow, strict=True):
+            clue = allow.name or min(_plain_parts(allow.path), key=parts.__getitem__, default=None)
+            self._by_clue.setdefault((one.rule, clue), []).append(one)
         self._used: set[Suppression] = set()
 
     def hide(self, result: Result) -> bool:
@@ -42,11 +47,12 @@ class Suppressions:
     def _allowing(self, result: Result) -> Iterator[Suppression]:
         finding = result.finding
         paths = (*(place.path for place in finding.places), *finding.covers)
-        for name in {None, finding.name, finding.stored_name or None}:
-            for one in self._by_name.get((result.rule, name), ()):
+        names = {None, finding.name, finding.stored_name or None}
+        for clue in names.union(*(path.split("/") for path in paths)):
+            for one in self._by_clue.get((result.rule, clue), ()):
                 allow = one.allow
-                is_of_cause = allow and allow.cause in (None, result.cause.id)
-                if allow and is_of_cause and (allow.path is None or any(map(_path_matcher(allow.path), paths))):
+                is_meant = allow and allow.name in names and allow.cause in (None, result.cause.id)
+                if allow and is_meant and (allow.path is None or any(map(_path_matcher(allow.path), paths))):
                     yield one
 
     def _ignoring(self, result: Result) -> Iterator[Suppression]:
@@ -56,6 +62,13 @@ class Suppressions:
             owns_finding = index == 0 or result.hook == "parity-check"
             for line in (_WHOLE_FILE, place.line or 1) if owns_finding else filter(None, [place.line]):
                 yield from comments.get((result.rule, line), ())
+
+
+def _plain_parts(pattern: str | None) -> list[str]:
+    """Every path that the pattern matches has these."""
+    return (
+        [] if not pattern or "[" in pattern or "\\" in pattern else list(filter(_PLAIN.fullmatch, pattern.split("/")))
+    )
 
 
 @cache

@@ -7,7 +7,6 @@ import zlib
 
 from driftgate import __version__
 
-_STAMP = f"driftgate {__version__}\n".encode()
 MOST_FILES = 1000
 
 
@@ -16,7 +15,7 @@ def private_path(git_dir: str, name: str) -> str:
 
 
 def load(git_dir: str | None, name: str) -> bytes | None:
-    """What was stored, unless it is absent, damaged or from another version."""
+    """What was stored, unless it is absent, damaged, misnamed or from another version."""
     if git_dir is None:
         return None
     try:
@@ -24,12 +23,16 @@ def load(git_dir: str | None, name: str) -> bytes | None:
             content = zlib.decompress(file.read())  # verifies a checksum
     except (OSError, zlib.error):
         return None
-    return content[len(_STAMP) :] if content.startswith(_STAMP) else None
+    return content[len(stamp) :] if content.startswith(stamp := _stamp(name)) else None
 
 
-def packed(content: bytes) -> bytes:
+def _stamp(name: str) -> bytes:
+    return f"driftgate {__version__} {name}\n".encode()
+
+
+def packed(name: str, content: bytes) -> bytes:
     """What `writer.save_in_cache` stores."""
-    return zlib.compress(_STAMP + content, 1)
+    return zlib.compress(_stamp(name) + content, 1)
 
 
 def surplus(git_dir: str | None) -> list[str]:

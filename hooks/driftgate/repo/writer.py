@@ -261,7 +261,7 @@ def save_private(repository: Repository, name: str, content: bytes) -> str:
 
 def save_in_cache(repository: Repository, name: str, content: bytes) -> None:
     with suppress(WriteRefused):
-        save_private(repository, f"cache/{name}", cache.packed(content))
+        save_private(repository, f"cache/{name}", cache.packed(name, content))
     for place in cache.surplus(repository.git_dir):
         with suppress(OSError):
             os.unlink(place)
