@@ -29,18 +29,20 @@ Where each tool looks, what it accepts, and what each calls the same thing. drif
 read the same tables. This page is written by `python scripts/generate_tools_page.py` from \
 `hooks/driftgate/tools/*/__init__.py`.
 
-driftgate judges the configuration at the repository's root. For an event or a tool that is newer than this page, use \
-`extra-events` or `extra-tools` in the settings.
+The paths start at the repository's top, or at [a package](plugins.md). For an event or a tool that is newer \
+than this page, use `extra-events` or `extra-tools` in the settings.
 
 A FAIL rests only on what a program was seen to do. Cursor and Antigravity were not run, and of Copilot only the CLI: \
 where VS Code or the cloud agent may still load a file, the finding is a WARN that names the surface. \
 [How this was checked](#how-this-was-checked) gives the source of each fact."""
 _BORROWING = """\
-What a tool in play gets from these places is not missing, and `port` does not copy it. What it drops from there is a \
-WARN. Copilot CLI reads `.github/mcp.json` only where there is no `.mcp.json`, and no command in a subfolder."""
-_IN_PLAY = """\
-Any of these puts a tool in play, unless `platforms` is set. An instruction file or a rule file does not. `.mcp.json` \
-alone does not put Claude Code in play where Copilot is, nor do notes in `.github/agents` put Copilot in play."""
+What a configured tool gets from these places is not missing, and `port` does not copy it. What it drops from \
+there is a WARN. Copilot CLI reads `.github/mcp.json` only where there is no `.mcp.json`, and no command in a \
+subfolder."""
+_CONFIGURED = """\
+Any of these makes a tool count as configured, unless `platforms` is set. An instruction file or a rule file does \
+not. `.mcp.json` alone does not count for Claude Code where Copilot is configured, nor do notes in `.github/agents` \
+for Copilot."""
 
 
 def code(names: Iterable[str | None]) -> str:
@@ -177,7 +179,7 @@ def render() -> str:
     sections = {
         "Locations": locations(everyone, borrowed=False),
         "Other tools' places": f"{_BORROWING}\n\n{locations(borrowers, borrowed=True)}",
-        "Which tools are in play": f"{_IN_PLAY}\n\n{by_tool({'Sign': lambda tool: code(tool.markers)})}",
+        "Which tools are configured": f"{_CONFIGURED}\n\n{by_tool({'Sign': lambda tool: code(tool.markers)})}",
         "Places that are never read": table(["Tool", "File", "What it reads instead"], misplaced),
         "Settings files": f"A file that is dropped takes everything in it along. WARN marks what only some "
         f"surfaces refuse, or what is not known.\n\n{files()}",

@@ -7,7 +7,7 @@ from driftgate.base.paths import file_name
 from driftgate.model.finding import Finding, Span
 from driftgate.project import Project
 
-_EDITS_NO_FILE = ("`git add", "`driftgate ", "the generator")
+_EDITS_NO_FILE = ("`git add", "`driftgate ", "the generator", "skills-lock.json")
 
 
 def at_source(project: Project, finding: Finding, *, is_prose: bool) -> Finding | None:

@@ -63,7 +63,7 @@ def _differences(project: Project, one: Agent, other: Agent) -> Iterator[Differe
     texts = prompts.description_difference(one, other), prompts.body_difference(project, one, other, "instructions")
     yield from prompts.unless_pointer(project, one, other, filter(None, texts))
     for power, freer in differing_powers(one, other):
-        yield Difference(f"its tools: it may {power} only in {freer.tool.title}", place_of(one), place_of(other))
+        yield Difference(f"whether it may {power} (only in {freer.tool.title})", place_of(one), place_of(other))
 
 
 def differing_powers(one: Agent, other: Agent) -> Iterator[tuple[str, Agent]]:

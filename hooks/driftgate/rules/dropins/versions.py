@@ -47,11 +47,14 @@ def dropin_forked(project: Project) -> Iterator[Finding]:
 
     Example: a house rule was added in the middle of `.claude/skills/kerf-app/SKILL.md`.
 
-    Remedy: move your own text below the marker and restore the rest, or keep the fork with an `[[allow]]` entry.
+    Remedy: move your own text below the marker and restore the rest, or keep the fork with `driftgate allow`.
     """
     for dropin, found in _judged(project, "forked"):
         message = f"this file gets no updates from {dropin.source.title}: {found.reason}"
-        remedy = "Start again from the bundled file with your own text below its marker, or `[[allow]]` the fork."
+        remedy = (
+            "Start again from the bundled file, with your own text below its marker. If this is intended: "
+            f"`driftgate allow dropin-forked --path {shell_word('/' + dropin.copy.path)} --reason WHY`."
+        )
         yield finding_in(dropin, message, remedy, found.line)
 
 

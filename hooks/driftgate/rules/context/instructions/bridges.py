@@ -60,7 +60,7 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
             first = next(line.number for line in content_lines(project, bridge) if line.key in wanted)
             message = f"this restates {counted(len(whole), 'section')} of {pair.canonical.name} ({len(restated)} lines)"
             remedy = "Delete them here; " + (
-                "an import of AGENTS.md brings them in."
+                "keep or add the line `@AGENTS.md`, which imports them."
                 if pair.bridge.tool in IMPORTERS
                 else "the tool reads AGENTS.md too, or a symlink keeps both alike."
             )

@@ -73,7 +73,7 @@ def legacy_cursorrules(project: Project) -> Iterator[Finding]:
             remedy = f"Move what is still needed to {rules}/, and delete this file."
             yield Finding(source.name, f"this legacy file is redundant beside {rules}/", remedy, level=INFO)
         else:
-            remedy = f"Move it to {successor}, with `description`, `globs` and `alwaysApply` as frontmatter."
+            remedy = f"Move it to {successor}, with `description`, `globs` and `alwaysApply: true` as frontmatter."
             yield Finding(source.name, f"{tool.title} calls this layout legacy, and means to drop it", remedy)
 
 

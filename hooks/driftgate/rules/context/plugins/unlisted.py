@@ -27,7 +27,7 @@ def plugin_unlisted(project: Project) -> Iterator[Finding]:
 
     Example: a new `plugins/tag-kit/` with no entry in `.claude-plugin/marketplace.json`.
 
-    Remedy: list it. If it is not to be published yet, say so with `[[allow]]`.
+    Remedy: list it, or use `driftgate allow` if it is not to be published yet.
     """
     for market in (market for tool in TOOLS for market in marketplaces.of(project, tool)):
         for root in unlisted(project, market):

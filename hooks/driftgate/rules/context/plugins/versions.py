@@ -51,7 +51,7 @@ def _differing(entry: Entry, manifest: Declaration, listed: str, keys: Keys) -> 
     own, speaker = quote(_version(manifest)), entry.declared.tool.speaker
     return Finding(
         entry.declared.path,
-        f"{speaker} takes {quote(entry.name)} for {own}, as its manifest says, and not for {quote(listed)}",
+        f"{speaker} installs {quote(entry.name)} as {own}, as its manifest says, and ignores {quote(listed)}",
         "Give it the same version in both.",
         entry.declared.document.line(*keys),
         related=(Span(manifest.path, manifest.line("version")),),

@@ -50,7 +50,10 @@ def _findings(project: Project, item: Hook | Server) -> Iterator[Finding]:
 
     tool, variables = item.tool, paths.variables_for(item)
     what = f"start the server {quote(item.name)}" if isinstance(item, Server) else f"run this `{item.event}` hook"
-    remedy = f"Start the path with `${{{variables[-1]}}}/`." if variables else 'Use `./PATH`, with `"cwd": "."`.'
+    quotes = ", in double quotes" * isinstance(item, Hook)
+    remedy = (
+        f"Start the path with `${{{variables[-1]}}}/`{quotes}." if variables else 'Use `./PATH`, with `"cwd": "."`.'
+    )
 
     def mendable(finding: Finding, fault: str, word: str) -> Finding:
         return finding._replace(evidence=(item, variables[-1], fault, word) if variables else None)

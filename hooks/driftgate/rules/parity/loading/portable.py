@@ -62,6 +62,7 @@ def skill_not_portable(project: Project) -> Iterator[Finding]:
 
     The Agent Skills specification allows none of these. Copilot CLI drops the skill for a long description and Codex
     cuts it short; Gemini CLI and OpenCode drop one without a name. Shared are `.agents/skills`, plugins and catalogues.
+    A `name` that differs from its folder is fine: all five tools that were run load such a skill.
 
     Example: a plugin's `skills/tag/SKILL.md` has only a `description`.
 

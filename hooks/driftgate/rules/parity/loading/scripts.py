@@ -133,7 +133,7 @@ def _unset(item: Hook | Server, run: Run) -> str:
 def _other_root(item: Hook | Server) -> str:
     variables = item.tool.hooks.root_variables
     root = f"${{{variables[0]}}}" if variables else "$(git rev-parse --show-toplevel)"
-    return f"Start the path with `{root}`."
+    return f"Start the path with `{root}`{', in double quotes' * isinstance(item, Hook)}."
 
 
 def _finding(project: Project, item: Hook | Server, run: Run, message: str, remedy: str) -> Finding:

@@ -31,7 +31,7 @@ def _locks(project: Project) -> list[str]:
 def skill_lock_unreadable(project: Project) -> Iterator[Finding]:
     """`skills-lock.json` is not valid JSON.
 
-    The `skills` installer then takes it for empty, and its next `add` erases every other entry.
+    The `skills` installer then reads it as empty, and its next `add` erases every other entry.
 
     Example: a merge leaves a conflict marker in the file.
 
@@ -39,7 +39,7 @@ def skill_lock_unreadable(project: Project) -> Iterator[Finding]:
     """
     for path in filter(project.scope.has, _locks(project)):
         if error := read_lock(project, path).error:
-            message = f"the `skills` installer takes this file for empty, and its next `add` erases it: {error.reason}"
+            message = f"the `skills` installer reads this file as empty, and its next `add` erases it: {error.reason}"
             yield Finding(path, message, "Make it valid JSON there.", error.line, error.column, subject="syntax")
 
 
