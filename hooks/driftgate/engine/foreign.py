@@ -27,5 +27,5 @@ def at_source(project: Project, finding: Finding, *, is_prose: bool) -> Finding 
         )
     if any(command in finding.remedy for command in _EDITS_NO_FILE):
         return finding
-    advice = "" if file_name(path) in finding.remedy else f" In the source: {finding.remedy}"
-    return finding._replace(remedy=f"This file {origin}, so change its source and update it from there.{advice}")
+    advice = "" if file_name(path) in finding.remedy else f" {finding.remedy}"
+    return finding._replace(remedy=f"This file {origin}, so make the change in its source or generator.{advice}")

@@ -76,8 +76,9 @@ def _next_steps(results: list[Result], command: str, is_whole: bool) -> Iterator
         yield inert(f"`{command}` can fix {counted(safe, 'finding')}{more}.")
     elif fixes:
         yield inert(f"`{command} --unsafe` can fix {counted(len(fixes), 'finding')}; --diff shows how.")
-    if is_whole and (gaps := sum(" --to " in result.finding.remedy for result in left)) > 1:
-        yield f"`driftgate port --all` shows how it would close {counted(gaps, 'gap')} between the tools."
+    if is_whole and sum(" --to " in result.finding.remedy for result in left) > 1:
+        # No count: it also closes the gaps that are only an INFO.
+        yield "`driftgate port --all` shows how it would close every gap between the tools."
     if is_whole and len(left) > safe:
         yield "`driftgate baseline` accepts what is left, so that only new findings are reported."
 

@@ -130,5 +130,5 @@ def _ignored_keys(fields: Mapping[str, Any], document: Document) -> Iterator[Pro
         yield Problem(reason, remedy, document.line(lost[0]), label, effect="part lost")
     elif "sandbox_mode" in fields:
         reason = "ignores `sandbox_mode` in a subagent, which runs in its parent's sandbox"
-        remedy = "Do not rely on it: say in `developer_instructions` what the agent must not do."
+        remedy = "Say in `developer_instructions` what the agent must not do, and remove the key."
         yield Problem(reason, remedy, document.line("sandbox_mode"), label, effect="key ignored")

@@ -30,7 +30,7 @@ def section_missing(project: Project) -> Iterator[Finding]:
     A model finds a section by its words, so an anchor that is only spelled otherwise than its heading is left alone,
     and so is a table of contents.
 
-    Example: "see [Rollback](#rollback)" stays after that section is deleted.
+    Example: `see [Rollback](#rollback)` stays after that section is deleted.
 
     Remedy: link to the section that replaces it, or drop the mention.
     """
