@@ -90,7 +90,7 @@ def _with_staging_hint(project: Project, result: Result) -> Result:
     """Whoever has followed the remedy and is stopped again needs to hear why."""
     finding, snapshot = result.finding, project.snapshot
     unstaged = [span.path for span in finding.places if span.path in snapshot.differs_on_disk]
-    if not unstaged or finding.fix:
+    if not unstaged or finding.fix or "git add" in finding.remedy:
         return result
     names = " ".join(map(shell_word, dict.fromkeys(unstaged)))
     hint = f" Unstaged edits were not checked; if they fix this, run `git add {names}`."
@@ -196,9 +196,8 @@ class _Judge:
 
     def _is_old_news(self, result: Result) -> bool:
         project, was_known = self._project, result.finding.was_known
-        if not was_known or result.level != WARN or project.scope.is_everything or not project.change:
-            return False
-        return any(map(was_known, project.parents))
+        is_commit = project.change and not project.scope.is_everything
+        return bool(was_known and is_commit and result.level == WARN and was_known())
 
     def _is_regression(self, finding: Finding) -> bool:
         change = self._project.change

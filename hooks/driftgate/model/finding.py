@@ -76,8 +76,8 @@ class Finding(NamedTuple):
     """Where the rule names none, the engine finds it."""
     details: tuple[str, ...] = ()
     """Lines to show under the message, such as those in which two copies differ."""
-    was_known: Callable[[Any], bool] | None = None
-    """Whether an earlier project had this cause, and no less of it; if so, the commit is not told again."""
+    was_known: Callable[[], bool] | None = None
+    """Whether a parent of the pending change had this cause, and no less of it; if so, it is no news."""
     stored_name: str = ""
     """What baselines have in place of `name`."""
     generated: str = ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from driftgate.analysis import parity
 from driftgate.analysis.parity.behaviour import names_caller
@@ -71,10 +71,12 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool], rule: str) -> Fin
         # Whoever deletes or renames a resource seldom wants it back.
         regression_remedy=f"Remove or rename it for {titles(having)} too, or restore it with {command}. {allow}",
         cause=_cause(row, told, habits[told[0]]),
-        was_known=lambda old: all(
-            pack is not None and goes_without(old, row, tool, pack) for tool, pack in habits.items()
-        ),
+        was_known=lambda: any(_went_without(old, row, habits) for old in project.parents),
     )
+
+
+def _went_without(old: Project, row: Row, habits: Mapping[Tool, str | None]) -> bool:
+    return all(pack is not None and goes_without(old, row, tool, pack) for tool, pack in habits.items())
 
 
 def _verb(tools: Sequence[Tool], one: str = "has", several: str = "have") -> str:

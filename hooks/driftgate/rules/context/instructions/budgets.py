@@ -111,9 +111,13 @@ def line_budget(project: Project) -> Iterator[Finding]:
             yield finding._replace(was_known=partial(_was_as_long, project, source))
 
 
-def _was_as_long(project: Project, source: Source, earlier: Project) -> bool:
-    before = text(earlier, project.change.old_name(source.name)) or ""
-    return count_lines(before) >= count_lines(text(project, source.name) or "")
+def _was_as_long(project: Project, source: Source) -> bool:
+    """By the one old file, which spares listing the parent."""
+    lines, change = count_lines(text(project, source.name) or ""), project.change
+    with suppress(Refused):
+        before = (project.repository.blob(f"{commit}:{change.old_name(source.path)}") for commit in change.parents)
+        return any(count_lines((blob or b"").decode(errors="replace")) >= lines for blob in before)
+    return True
 
 
 def _over_budget(project: Project, source: Source, pair: Pair | None) -> Finding | None:
@@ -184,13 +188,13 @@ def context_load(project: Project) -> Iterator[Finding]:
                 level=level,
                 subject=load.tool.name,
                 former_paths=tuple(file.path for file in load.files),
-                was_known=partial(_was_as_heavy, load.tool, load.tokens),
+                was_known=partial(_was_as_heavy, project, load.tool, load.tokens),
                 cause=Cause(f"load:{top.path}"),
             )
 
 
-def _was_as_heavy(tool: Tool, tokens: int, earlier: Project) -> bool:
-    return any(load.tool == tool and load.tokens >= tokens for load in loads(earlier))
+def _was_as_heavy(project: Project, tool: Tool, tokens: int) -> bool:
+    return any(load.tool == tool and load.tokens >= tokens for earlier in project.parents for load in loads(earlier))
 
 
 @rule(INFO, is_prose=True)
