@@ -36,6 +36,9 @@ _HTML_RAW_TAG = lazy_regex("<(?:script|pre|style|textarea)(?:[ >]|$)", re.IGNORE
 _HTML_RAW_ENDS = ("</script>", "</pre>", "</style>", "</textarea>")
 
 
+_SHELLS = ("", "!", "sh", "bash", "shell", "zsh", "fish", "console", "shell-session", "powershell", "pwsh", "cmd")
+
+
 class Block(NamedTuple):
     """A leaf block. `text` is what stands at offset `start`, with the `>` of block quotes blanked out.
 
@@ -49,6 +52,11 @@ class Block(NamedTuple):
     end_line: int
     level: int  # of a heading; for anything else, how many list items it is nested in
     info: str = ""  # the info string of a fence
+
+    @property
+    def may_be_shell(self) -> bool:
+        """For a code block."""
+        return self.info.partition(" ")[0].lower() in _SHELLS
 
 
 class BlockScanner:

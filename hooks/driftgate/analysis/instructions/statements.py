@@ -18,7 +18,6 @@ _TOKEN = lazy_regex(r"\0|\.?\w+(?:[-'./+#]\w+)*/?|[,:\u274c\U0001f6ab]")
 _IMPORT_LINE = lazy_regex(r"(?m)^@\S+[ \r]*$")
 # A short line before a capital is not wrapped prose: it ends without a full stop.
 _SHORT_LINE = lazy_regex(r"(?m)^(.{0,50}[^\s,:][ \r]{0,60})\n(?=\*{0,2}[A-Z])")
-_SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell")
 _LONGEST_SENTENCE = 400
 
 NEGATIONS = frozenset(
@@ -61,7 +60,7 @@ def statements(project: Project, path: str, folder: str) -> tuple[Statement, ...
     for block, above in _with_surroundings(markdown):
         area = frozenset(word for word in above if word in AREAS or word in parts or "/" in word)
         is_counterexample = not _WARNING_WORDS.isdisjoint(above)
-        if block.kind == FENCED_CODE and block.info.lower() in _SHELLS:
+        if block.kind == FENCED_CODE and block.may_be_shell:
             found += _shell_lines(block, area, is_counterexample)
         elif block.kind in (PARAGRAPH, TABLE_ROW):
             for line, text, words in _sentences(markdown, block):

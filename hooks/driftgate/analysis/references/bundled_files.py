@@ -33,7 +33,6 @@ _STARTS_A_COMMAND = lazy_regex(
 )
 _PICTURES = (".gif", ".ico", ".jpg", ".png", ".svg", ".webp")
 _WRITTEN_TO = lazy_regex(r'(?:>|-o|put|tee|touch)[ =]"?$')
-_SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "!")
 _IN_A_CLONE = lazy_regex(r"\b(?:in|inside|from) (?:an?|the|your)(?: \w+)? (?:clone|checkout) of\b")
 _SAMPLES = lazy_regex(r"(?i)example|sample")
 
@@ -152,7 +151,7 @@ def _is_used(project: Project, markdown: Markdown, start: int, found: Unshipped,
     if any(start in sample for sample in nested_samples(text)) or text.startswith(("](", "`]("), end):
         return False  # of a link, the destination says what is meant
     is_code = block.kind.endswith("code")
-    if is_code and block.info.partition(" ")[0].lower() not in _SHELLS:
+    if is_code and not block.may_be_shell:
         return False
     is_sure = is_anchored or found.is_witnessed
     if not is_sure and not project.snapshot.is_folder(parent(found.place)) and _IN_A_CLONE.search(text):

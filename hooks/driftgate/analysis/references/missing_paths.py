@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from driftgate.analysis.references.bare_mentions import bare_spans, possible_bare_paths
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.mentions import is_bare, named_path, possible_paths
 from driftgate.analysis.references.removals import (
@@ -80,7 +81,9 @@ def known_paths(project: Project) -> set[str]:
     known: set[str | None] = set()
     with suppress(NotApplicable):
         for document in concerned(project):
-            known.update(_target(project, document, path) for path in possible_paths(text_of(project, document)))
+            text = text_of(project, document)
+            paths = (*possible_paths(text), *possible_bare_paths(document, text))
+            known.update(_target(project, document, path) for path in paths)
         missing_paths(project)
     past = history(project)
     return {*filter(None, known), *(past.confirmed if past else ())}
@@ -88,24 +91,25 @@ def known_paths(project: Project) -> set[str]:
 
 @per_project
 def _named_paths(project: Project, document: Document) -> set[str | None]:
-    return {named_path(span.text) for span in markdown_of(project, document).code_spans}
+    markdown = markdown_of(project, document)
+    return {named_path(span.text) for span in (*markdown.code_spans, *bare_spans(document, markdown))}
 
 
 def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
     """Only a document with a suspect is scanned as Markdown, to see whether and where that is a code span."""
     text = text_of(project, document)
-    if document.is_in_scope(project):
-        paths = possible_paths(text)
-    else:
-        paths = [
-            path for path in possible_paths(text, removed_words(project)) if may_have_broken(project, document, path)
-        ]
+    is_in_scope = document.is_in_scope(project)
+    paths = possible_paths(text, () if is_in_scope else removed_words(project)) + possible_bare_paths(document, text)
+    paths = [path for path in paths if is_in_scope or may_have_broken(project, document, path)]
     bases = document.bases
     suspects = {path: missing for path in paths if (missing := _judge(project, document, bases, path))}
     if not suspects:
         return
     markdown = markdown_of(project, document)
-    for span in markdown.code_spans:
+    witnessed = (
+        span for span in bare_spans(document, markdown) if span.text in suspects and suspects[span.text].former
+    )
+    for span in (*markdown.code_spans, *witnessed):
         missing = suspects.get(named_path(span.text) or "")
         if missing and not _is_excused(project, markdown, span, missing):
             line, column = markdown.position(span.text_start + max(span.text.find(missing.path), 0))

@@ -37,8 +37,6 @@ from driftgate.repo.snapshot import SUBMODULE
 if TYPE_CHECKING:
     from driftgate.formats.markdown_inline import Inline
 
-_SHELLS = frozenset({"", "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "powershell", "pwsh", "cmd"})
-
 
 class Undefined(NamedTuple):
     invocation: Invocation
@@ -71,7 +69,7 @@ def undefined_in(project: Project, document: Document) -> Iterator[Undefined]:
 def _named(project: Project, document: Document) -> Iterator[tuple[Invocation, Inline | None]]:
     """Each invocation at its offset in the document, with its code span unless it is in a block."""
     markdown = markdown_of(project, document)
-    blocks = (block for block in markdown.code_blocks if block.info.partition(" ")[0].lower() in _SHELLS)
+    blocks = (block for block in markdown.code_blocks if block.may_be_shell)
     pieces: list[tuple[str, int, Inline | None]] = [(span.text, span.text_start, span) for span in markdown.code_spans]
     for code, offset, span in (*pieces, *((block.text, block.start, None) for block in blocks)):
         for one in invocations(code) if may_run_commands(project, code) else ():

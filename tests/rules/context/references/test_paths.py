@@ -236,3 +236,26 @@ def test_a_prompt_s_working_file_is_not_the_one_that_git_once_had(repo):
     assert repo.stage({"outline.md": None}).check(f"{check} --changed").found == []
     assert repo.commit().check(check).found == []
     assert repo.stage({"style.md": None}).check(f"{check} --changed").found == [f"FAIL path-stale {skill}"]
+
+
+@pytest.mark.parametrize(
+    ("document", "text", "is_meant"),
+    [
+        ("AGENTS.md", "Build it:\n\n```sh\n$ sh tools/build.sh --all\n```\n", True),
+        ("AGENTS.md", "Build it:\n\n```\n./tools/build.sh\n```\n", True),
+        ("AGENTS.md", "Build it:\n\n```sh\ncd web\nsh tools/build.sh\n```\n", False),
+        ("AGENTS.md", "It prints:\n\n```text\n./tools/build.sh\n```\n", False),
+        (".claude/commands/build.md", "Explain @tools/build.sh.\n", True),
+        (".gemini/commands/build.toml", 'prompt = "Explain @{tools/build.sh} briefly."\n', True),
+        (".claude/commands/build.md", "Write to a@tools/build.sh.\n", False),
+    ],
+)
+def test_a_script_in_a_block_or_an_inlined_file_follows_a_rename(repo, document, text, is_meant):
+    repo.commit({document: text, "tools/build.sh": FILLER}).stage({"tools/build.sh": None, "bin/build.sh": FILLER})
+    assert repo.check(COMMIT).alarms == [f"FAIL path-stale {document}"] * is_meant
+    repo.run("driftgate fix --changed")
+    assert repo.read(document).decode() == (text.replace("tools/", "bin/") if is_meant else text)
+
+
+def test_a_script_in_a_block_that_git_never_had_is_left_alone(repo):
+    assert repo.commit({"AGENTS.md": "```sh\nsh tools/yours.sh\n```\n", "tools/a.sh": "a\n"}).check(CHECK).found == []
