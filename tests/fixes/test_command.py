@@ -7,6 +7,7 @@ import re
 import pytest
 
 from driftgate.fixes import FIXERS
+from driftgate.repo.changeset import Changeset, rewrite
 from driftgate.rules import catalogue
 from tests.support import Repo, layout
 from tests.support.agents import CLAUDE_SETTINGS, GEMINI_SETTINGS, hook, page
@@ -166,3 +167,22 @@ def test_a_locked_skill_is_left_and_its_source_named(repo):
 def test_it_works_outside_git(tmp_path):
     folder = Repo(tmp_path, git=False).write({AGENT: NAMELESS})
     assert (folder.run("driftgate fix --unsafe").code, folder.read(AGENT)) == (0, page().encode())
+
+
+def test_an_event_that_another_tool_of_the_plugin_needs_is_not_renamed(repo):
+    hooks = '{"hooks": {"Stop": [{"hooks": [{"type": {}, "command": "true"}]}]}}'
+    repo.commit(layout("plugins") | {"plugins/kit/hooks/hooks.json": hooks})
+    run = repo.run("driftgate fix --unsafe --select hook-never-fires -v")
+    assert "Claude Code reads this file too" in run.out
+    assert '"Stop"' in repo.read("plugins/kit/hooks/hooks.json").decode()
+
+
+def test_repairs_that_undo_each_other_are_not_made(repo, monkeypatch):
+    def other_case(project, finding, *evidence):
+        seen = project.snapshot.read("AGENTS.md")
+        return Changeset("Swapped.", (rewrite("AGENTS.md", seen, seen.swapcase()),), is_safe=True)
+
+    monkeypatch.setattr("driftgate.fixes.references.link_broken", other_case)
+    before = repo.commit({"AGENTS.md": "[a](gone/a.md)\n"}).contents()
+    assert "want different things" in repo.run("driftgate fix").out
+    assert repo.contents() == before

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+from driftgate.analysis.loading.shipped import other_readers
+from driftgate.base.errors import Unwritable
 from driftgate.base.wording import quote
 from driftgate.fixes import edits, hook_shapes, pages
 from driftgate.fixes.matchers import own_matcher
@@ -35,6 +37,9 @@ def hook_never_fires(project: Project, finding: Finding, hook: Hook, problem: Pr
     if problem.effect == "never selected":
         return _with_own_matcher(project, hook)
     if event := dict(problem.corrections).get(hook.event):
+        readers = (one for one in other_readers(project, hook.tool) if hook.path in one.sources("hook"))
+        if other := next((one for one in readers if hook.event in one.hooks.events), None):
+            raise Unwritable(f"{other.title} reads this file too, and needs `{hook.event}`")
         title = f"Renamed the event to `{event}`."
         text = edits.edited(
             project,

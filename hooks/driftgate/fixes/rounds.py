@@ -58,6 +58,7 @@ class _Attempt:
         """None after a new veto."""
         plan, view, report = Plan(self._project.snapshot), self._project, self._first
         fixed: list[Result] = []
+        reached = {_state(plan): 0}
         for _ in range(_MOST_ROUNDS):
             together = Round()
             results = [self._offered(view, plan, result) for result in report.results]
@@ -72,6 +73,9 @@ class _Attempt:
                 self._vetoes |= vetoes
                 return None
             view, fixed = after, [*fixed, *chosen]
+            if circle := fixed[reached.setdefault(_state(plan), len(fixed)) :]:
+                self._vetoes |= dict.fromkeys(map(_signature, circle), "the tools that read it want different things")
+                return None
         return Repair(plan, [*fixed, *self._gone(plan, fixed, report)], report)
 
     def _wanted(self, result: Result) -> Changeset | None:
@@ -108,6 +112,10 @@ class _Attempt:
         moved = {write.origin for write in plan.writes.values()}  # those findings are there under the new name
         gone = (one for one in self._first.results if one.identity not in known and one.finding.path not in moved)
         return [one.with_fix(None) for one in gone if one.needs_attention]
+
+
+def _state(plan: Plan) -> frozenset[object]:
+    return frozenset((path, write.after) for path, write in plan.writes.items())
 
 
 def _signature(result: Result) -> _Signature:
