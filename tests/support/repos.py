@@ -77,7 +77,7 @@ class Repo:
             self.git("init", "-q", "-b", "main", "--template=")
 
     def git(self, *args):
-        done = subprocess.run(["git", *args], cwd=self.root, capture_output=True, text=True)
+        done = subprocess.run(["git", *args], cwd=self.root, capture_output=True, text=True, errors="replace")
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()
 

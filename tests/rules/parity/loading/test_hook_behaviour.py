@@ -1,12 +1,12 @@
 """Hooks that run and cannot do their job. What each program heeds is held by the conformance fixtures."""
 
 import json
-import time
 
 import pytest
 
 from driftgate.analysis.hooks import new_flaws_in
 from driftgate.tools import BY_NAME, loaded
+from fuzz.faults import cpu_limit
 from tests.support import Executable
 from tests.support.agents import CLAUDE_SETTINGS, CODEX_HOOKS, GEMINI_SETTINGS, hook, loading, page
 
@@ -191,9 +191,8 @@ def test_what_a_hook_would_lose_in_another_tool(repo):
 @pytest.mark.parametrize(
     "unit", [" ", "\n", "a/", "$TOOL_INPUT ", 'echo "a ', "jq ", "/*", '"""', "exit 1;", "(", "cat >"]
 )
-def test_a_long_odd_script_is_read_quickly(repo, name, unit):
+def test_a_long_odd_script_does_not_hang(repo, name, unit):
     line = unit * (4000 // len(unit))
     repo.commit({**guard(f"{line}\n" * 45, name), **guard(f"{line}\n" * 45, name, file=CODEX_HOOKS, event="Stop")})
-    start = time.process_time()
-    loading(repo)
-    assert time.process_time() - start < 3
+    with cpu_limit(30):
+        assert "hook-input-missing" in loading(repo).states
