@@ -98,11 +98,6 @@ def test_a_reference_gets_the_capitals_that_git_has(repo, rule, form):
     assert_fixes(repo, "driftgate fix", rule, {"CLAUDE.md": form.format("docs/Style.md")})
 
 
-def test_a_line_about_the_difference_is_left(repo):
-    repo.commit({"AGENTS.md": "Name it `docs/Style.md`, as `docs/style.md` fails.\n", "docs/Style.md": TEXT})
-    assert_left(repo, "driftgate fix", "path-stale", "about the difference")
-
-
 def test_a_skill_s_file_gets_its_capitals_and_is_followed(repo):
     old, new = ".claude/skills/audit/skill.md", ".claude/skills/audit/SKILL.md"
     repo.commit({old: page(), "README.md": f"[audit]({old}), unlike other/skill.md\n"})

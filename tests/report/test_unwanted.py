@@ -111,3 +111,88 @@ def test_no_port_is_offered_for_a_hook_that_it_would_refuse(repo):
     remedies = {one["path"]: one["remedy"] for one in repo.check("parity-check --select hook-missing").findings}
     assert "driftgate port" not in remedies[CLAUDE_SETTINGS]
     assert "driftgate port" in remedies[GEMINI_SETTINGS]
+
+
+@pytest.mark.parametrize(("more", "level"), [("", "WARN"), ('[mcp_servers.b]\nargs = ["x"]\n', "FAIL")])
+def test_switching_off_a_server_of_ones_own_settings_does_not_block(repo, more, level):
+    repo.commit({".codex/config.toml": f"[mcp_servers.a]\nenabled = false\n{more}"})
+    assert repo.check().alarms == [f"{level} config-unreadable .codex/config.toml"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "count"),
+    [
+        ("Start at `src/main.py`.", "`src/main.py` was one long file; it is now three.", 0),
+        ("`src/main.py` was written first.", "`src/main.py` was written first.", 1),
+        ("Start at `src/main.py`.", "Always start at `src/main.py`.", 1),
+    ],
+)
+def test_a_hint_at_the_past_counts_only_in_a_line_that_is_newer_than_the_loss(repo, before, after, count):
+    repo.commit({"AGENTS.md": before, "src/main.py": "a = 1\n"}).stage({"AGENTS.md": after, "src/main.py": None})
+    assert len(repo.check("driftgate check --changed").alarms) == count
+    assert len(repo.commit().check().alarms) == count
+
+
+@pytest.mark.parametrize(("count", "level"), [(4, "WARN"), (5, "INFO")])
+def test_fetched_pages_link_to_their_old_neighbours(repo, count, level):
+    links = "".join(f"See [it](page{number}.md).\n" for number in range(count))
+    repo.commit({**skill("Tag it."), ".claude/skills/tag/references/api.md": links})
+    assert {one["level"] for one in repo.check().findings} == {level}
+
+
+def test_a_dead_link_is_placed_where_its_first_folder_is(repo):
+    rule = "---\nalwaysApply: true\n---\nSee [it](mdc:scripts/gone.js).\n"
+    repo.commit({".cursor/rules/a.mdc": rule, "scripts/a.js": "a()\n"})
+    assert repo.check().only("link-broken")["related"][0]["path"] == "scripts/gone.js"
+
+
+STEPS = "".join(f"- Do step {number} of the work.\n" for number in range(12))
+MANIFEST = {"name": "kit", "version": "1.0.0", "description": "A."}
+PLUGIN = {".claude-plugin/plugin.json": json.dumps(MANIFEST)}
+CODEX = {".codex/config.toml": 'model = "a"\n'}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".claude/commands/go/ham.md": "Go.\n", ".gemini/commands/goham.toml": 'prompt = "Go."\n'},
+        {**CODEX, ".claude/commands/x/apply.md": STEPS, **skill(STEPS), **skill(STEPS, ".agents/skills/tag/SKILL.md")},
+        {
+            ".claude/settings.json": "{}",
+            ".agents/skills/a/SKILL.md": "---\nname: a\ndescription: When Codex is asked.\n---\nA.\n",
+        },
+        {**PLUGIN, "commands/close.md": "---\ndescription: Closes.\nargument-hint: [id] [reason]\n---\nClose.\n"},
+        {**PLUGIN, "hooks/hooks.json": hook("Stop"), "hooks/.claude-plugin/plugin.json": json.dumps(MANIFEST)},
+        {**PLUGIN, **skill('Like so:\n\n    "command": "${CLAUDE_PLUGIN_ROOT}/scripts/a.sh",', "skills/tag/SKILL.md")},
+        {".cursorrules": "Follow CLAUDE.md.\n", "CLAUDE.md": "Be brief.\n"},
+        {".claude/rules/a.md": '---\npaths: ["*.py", ".claude/agents/*.md"]\n---\nA.\n', "a.py": "a = 1\n"},
+        {**skill("Tag it."), ".claude/skills/tag/SOURCES.md": "From [it](notes/old.md).\n"},
+    ],
+)
+def test_what_works_as_it_is_meant(repo, files):
+    assert repo.commit(files).check().alarms == []
+
+
+@pytest.mark.parametrize(("others", "count"), [("`/clone`, `/repos`, `/setcwd` and ", 0), ("", 1)])
+def test_a_name_among_another_programs_commands_is_theirs(repo, others, count):
+    repo.commit({".claude/commands/sweep.md": "Sweep.\n", "AGENTS.md": f"Try {others}`/sweep`.\n"})
+    assert len(repo.stage({".claude/commands/sweep.md": None}).check("driftgate check --changed").alarms) == count
+
+
+def test_a_subagent_that_a_plugin_lists_by_its_file_is_still_there(repo):
+    repo.commit({**PLUGIN, "agents/audit.md": page(), **skill("Ask the `audit` agent.", "skills/tag/SKILL.md")})
+    manifest = json.dumps({**MANIFEST, "agents": "./own/audit.md"})
+    repo.commit({"agents/audit.md": None, "own/audit.md": page(), ".claude-plugin/plugin.json": manifest})
+    assert repo.check().alarms == []
+
+
+@pytest.mark.parametrize(("matcher", "count"), [("Edit|apply_patch", 0), ("Edit", 1)])
+def test_a_hook_for_two_tools_has_a_branch_for_each(repo, matcher, count):
+    script = Executable('#!/bin/sh\nname=$(jq -r .tool_name)\nif [ "$name" = "apply_patch" ]; then echo patch; fi\n')
+    repo.commit({"a.sh": script, CLAUDE_SETTINGS: hook("PostToolUse", "$CLAUDE_PROJECT_DIR/a.sh", matcher)})
+    assert len(repo.check("parity-check --select hook-input-missing").alarms) == count
+
+
+def test_the_bare_name_of_a_tools_settings_means_no_one_file(repo):
+    repo.commit({"AGENTS.md": "Mark slow hooks in `settings.json`.\n", "settings.json": "{}\n"})
+    assert repo.stage({"settings.json": None}).check("driftgate check --changed").alarms == []

@@ -12,7 +12,6 @@ from driftgate.analysis.references.bundled_files import Unshipped, named_files
 from driftgate.analysis.references.documents import Document
 from driftgate.analysis.references.removals import new_name
 from driftgate.analysis.references.targets import ending_in, find, in_other_case, placed
-from driftgate.base.errors import Unwritable
 from driftgate.base.paths import join, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
@@ -38,8 +37,6 @@ def path_stale(
     line = edits.lines(project, finding.path)[number - 1]
     if not new or "`" in new.path or not line.startswith(path, start):
         return None
-    if not former and f"`{new.path}`" in line:
-        raise Unwritable(f"the line names {quote(new.path)} too, and may be about the difference")
     before, after = line[:start].rpartition("`")[2], line[start + len(path) :].partition("`")[0]
     is_command = " " in (before + path + after).strip().replace(path, "x")
     written = for_shell(before, new.path) if is_command else new.path

@@ -83,6 +83,10 @@ class Past:
         """Each file at or under these places that a commit edited or deleted, with the blob it had. Newest first."""
         return []
 
+    def last_with(self, path: str) -> str | None:
+        """The last commit that had this removed file or folder."""
+        return None
+
     def edits(self, *places: str) -> list[Edit]:
         """The commits that changed something at or under these places. Newest first, after what is not committed."""
         return []
@@ -144,6 +148,11 @@ class History(Past):
         edited, new, committed = (self._git.ask("--literal-pathspecs", *one, "--", *places) or "" for one in questions)
         entries = (entry.partition("\0") for entry in f"\0/\0{edited}{new}\0{committed}".split("\0/")[1:])
         return [Edit(paths.strip("\n\0").split("\0"), bool(parents)) for parents, _, paths in entries if paths]
+
+    def last_with(self, path: str) -> str | None:
+        if self._staged.removes(path):
+            return "HEAD"
+        return (commit := self._last_removal(path)) and f"{commit}^"
 
     @cached_property
     def _staged(self) -> Moves:

@@ -184,5 +184,7 @@ def _foreign_actions(hook: Hook, tool: Tool, code: Code) -> Iterator[Flaw]:
         names = "|".join(re.escape(name) for other in _SPEAKING if (name := other.action_for(meaning)))
         compared = rf"""(?m)(?:[=!]=?=? |\bin [(\[{{]|^[ \t]*(?:case )?)["']?({names})(?:["']|[|)]| \])"""
         for piece, match in code.find(re.compile(compared)):
+            if {own, match[1]} <= set((hook.matcher or "").split("|")):
+                continue  # it is written for both tools, and this is the other one's branch
             reason = f"sends the `tool_name` `{own}`, and this `{hook.event}` hook waits for `{match[1]}`"
             yield Flaw("field", reason, f"Accept `{own}` too.", piece.place(match.start(1)), "tool_name")

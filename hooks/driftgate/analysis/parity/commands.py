@@ -28,6 +28,8 @@ from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.tools import loaded
 
+_FEWEST_LINES, _MOST = 10, 0.6
+
 
 def rows(project: Project, root: Root) -> Iterator[Row]:
     commands = offered(project, root, "command")
@@ -41,6 +43,8 @@ def _absence(project: Project, tool: Tool, commands: Sequence[Command]) -> Cell:
     names = (name, plain_name(commands[0]), *(command.path for command in commands))
     if not _covered_by_skills(project, tool).isdisjoint(names):
         return Cell(COVERED, "a skill")
+    if name.replace("-", "") in _squeezed_names(project, tool):
+        return Cell(COVERED, "a command of like name")
     path = f"{tool.home('command') or tool.home('skill')}/{name}"
     if not tool.home("command") and not any(command.tool.commands.are_skills for command in commands):
         # Among the first three tools, `port --all` goes on writing what it always has.
@@ -52,7 +56,32 @@ def _absence(project: Project, tool: Tool, commands: Sequence[Command]) -> Cell:
     file = "commands/" + commands[0].name.replace(":", "/")
     if loaded.is_in_a_plugin(project, tool, f"{file}.md", f"{file}.toml", f"skills/{name}/SKILL.md"):
         return IN_A_PLUGIN
+    if _is_retold(project, tool, commands[0]):
+        return Cell(COVERED, "a skill")
     return vacancy(project, path, unmet_need(commands[0], tool))
+
+
+@per_project
+def _squeezed_names(project: Project, tool: Tool) -> frozenset[str]:
+    """`go:ham` in a tool with namespaces is `goham` in one without."""
+    return frozenset(slug(one.name).replace("-", "") for one in loaded.commands(project, tool))
+
+
+def _is_retold(project: Project, tool: Tool, command: Command) -> bool:
+    """Whether one of the tool's skills has most of the command's lines, whatever its name."""
+    lines = _lines(command.body)
+    return len(lines) >= _FEWEST_LINES and any(
+        len(lines & one) >= _MOST * len(lines) for one in _skill_lines(project, tool)
+    )
+
+
+@per_project
+def _skill_lines(project: Project, tool: Tool) -> list[set[str]]:
+    return [_lines(skill.body) for skill in loaded.skills(project, tool)]
+
+
+def _lines(text: str) -> set[str]:
+    return {line for line in map(str.strip, text.split("\n")) if " " in line}
 
 
 @per_project

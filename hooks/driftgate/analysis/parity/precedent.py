@@ -1,4 +1,4 @@
-"""Differences that history shows to be deliberate. They are an INFO, unless `platforms` asks the tools to agree."""
+"""Differences that are plainly deliberate. They are an INFO, unless `platforms` asks the tools to agree."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from driftgate.analysis.parity.habits import SMALLEST_PACK
 from driftgate.analysis.parity.row import Pair, Row
 from driftgate.analysis.references.removals import history
 from driftgate.base.paths import ancestors, parent
+from driftgate.base.pattern import lazy_regex
 from driftgate.model.items import Skill
 from driftgate.model.root import Root
 from driftgate.model.tool import Kind, Tool
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _KINDS: tuple[Kind, ...] = ("skill", "agent", "command", "hook", "mcp")
 _FEWEST_OCCASIONS = 3
+_WORD = lazy_regex(r"\w+")
 
 
 def is_settled(project: Project, row: Row, tool: Tool) -> bool:
@@ -29,7 +31,16 @@ def is_settled(project: Project, row: Row, tool: Tool) -> bool:
         return True  # there a tool's folder is what its users are sent, and not a colleague's setup
     since = _commits(project, row.root, _places(tool))
     sources = {place for item in row.items for place in item.tool.sources(row.kind)}
-    return bool(since) and sum(one <= max(since) for one in _commits(project, row.root, sources)) >= _FEWEST_OCCASIONS
+    work = _commits(project, row.root, sources)
+    # Every commit to the tools' configuration since both were there was an occasion to close the gap.
+    return bool(since and work) and min(max(since), max(work)) + 1 >= _FEWEST_OCCASIONS
+
+
+def is_addressed(project: Project, row: Row, lacking: Sequence[Tool]) -> bool:
+    """Whether a skill's description names a tool that has it, and none that lacks it."""
+    words = {word for item in row.items if isinstance(item, Skill) for word in _WORD.findall(item.description)}
+    named = {tool for tool in row.cells if tool.title.partition(" ")[0] in words}
+    return project.config.platforms is None and not named.isdisjoint(row.owners) and named.isdisjoint(lacking)
 
 
 def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:

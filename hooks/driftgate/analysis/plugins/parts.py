@@ -96,7 +96,8 @@ def misplaced(project: Project, declared: Declaration, root: Root) -> Iterator[L
         is_unclaimed = _is_alone(project, root) and part.kind in ("hook", "mcp") and key not in declared.fields
         others = [root.place(name.lstrip("."))] if is_unclaimed else []
         for place in filter(snapshot.exists, dict.fromkeys((*beside, *others))):
-            if not any(f"{source}/".startswith(f"{place}/") for source in tool.sources(part.kind)):
+            sources = (*tool.sources(part.kind), *(one.place(part.default) for one in plugins(project)))
+            if not any(f"{source}/".startswith(f"{place}/") for source in sources):
                 remedy = f"Run `git mv {shell_word(place)} {shell_word(home)}`."
                 is_sure = place in beside and key not in declared.fields
                 reason = f"it looks in {quote(part.default)}, not in {quote(root.inner(place))}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.removals import concerned, may_have_broken, once_led_to
-from driftgate.analysis.references.sentences import block_at, nested_samples, sentence_at
+from driftgate.analysis.references.sentences import block_at, line_at, nested_samples, sentence_at
 from driftgate.analysis.references.targets import ending_in, find, placed
 from driftgate.analysis.references.unknown_paths import is_placeholder
 from driftgate.base.paths import ancestors, parent
@@ -34,6 +34,7 @@ _STARTS_A_COMMAND = lazy_regex(
 _PICTURES = (".gif", ".ico", ".jpg", ".png", ".svg", ".webp")
 _WRITTEN_TO = lazy_regex(r'(?:>|-o|put|tee|touch)[ =]"?$')
 _IN_A_CLONE = lazy_regex(r"\b(?:in|inside|from) (?:an?|the|your)(?: \w+)? (?:clone|checkout) of\b")
+_JSON_MEMBER = lazy_regex(r'\s*"[\w-]+":\s')
 _SAMPLES = lazy_regex(r"(?i)example|sample")
 
 
@@ -152,6 +153,8 @@ def _is_used(project: Project, markdown: Markdown, start: int, found: Unshipped,
         return False  # of a link, the destination says what is meant
     is_code = block.kind.endswith("code")
     if is_code and not block.may_be_shell:
+        return False
+    if is_code and _JSON_MEMBER.match(line_at(text, start)):
         return False
     is_sure = is_anchored or found.is_witnessed
     if not is_sure and not project.snapshot.is_folder(parent(found.place)) and _IN_A_CLONE.search(text):

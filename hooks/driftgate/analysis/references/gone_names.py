@@ -8,7 +8,7 @@ from contextlib import suppress
 from driftgate.analysis.loading.roots import readers
 from driftgate.analysis.references.removals import history, new_name
 from driftgate.base.errors import Refused
-from driftgate.base.paths import file_name, parent
+from driftgate.base.paths import file_name, parent, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.model.items import Server
@@ -235,5 +235,9 @@ def _defined(project: Project, kind: Kind) -> set[str]:
         return {server.name.lower() for tool in tools for server in loaded.servers(project, tool)}
     files = _in_homes(project, kind).items()
     names = {name.lower() for path, home in files for name in _names(home, path, glance(project, path))}
+    if kind == "agent":  # a plugin may list single files
+        homes = (home for root in readers(project) for home in _homes(project, root) if home.kind == kind)
+        files_listed = (home.folder for home in homes if project.snapshot.is_file(home.folder))
+        names |= {(_declared(kind, path, glance(project, path)) or stem(path)).lower() for path in files_listed}
     # Earlier versions of the tools called a command in a folder by its last name.
     return names | {name.rpartition(":")[2] for name in names}

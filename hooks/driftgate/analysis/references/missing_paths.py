@@ -12,12 +12,13 @@ from driftgate.analysis.references.mentions import is_bare, named_path, possible
 from driftgate.analysis.references.removals import (
     concerned,
     history,
+    is_written_since,
     may_have_broken,
     new_name,
     once_led_to,
     removed_words,
 )
-from driftgate.analysis.references.sentences import Sentence, block_at, is_dated, sentence_around
+from driftgate.analysis.references.sentences import Sentence, block_at, is_dated, line_at, sentence_around
 from driftgate.analysis.references.start_folders import is_about_this_repository, states_folder
 from driftgate.analysis.references.targets import (
     ending_in,
@@ -34,7 +35,7 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.model.root import Root
 from driftgate.project import Project, per_project
-from driftgate.tools import TOOL_FOLDERS
+from driftgate.tools import TOOL_FOLDERS, TOOLS
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown
@@ -49,6 +50,7 @@ _OUTPUT_ENDINGS = (".csv", ".html", ".json", ".jsonl", ".log", ".md", ".txt")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
 _SHIPPED_FOLDERS = ("skills/", "agents/", "commands/", "hooks/", "references/")
+_SETTINGS_NAMES = {file_name(form.path) for tool in TOOLS for form in tool.files if "/" in form.path}
 _MAX_ALIKE = 2  # a path that more packages have describes their layout
 
 
@@ -141,7 +143,7 @@ def _judge(project: Project, document: Document, bases: list[str], path: str) ->
 def _is_generic(project: Project, missing: Missing) -> bool:
     """Whether the path names a convention, such as `scripts/` in a skill that is written for any repository."""
     document, path = missing.document, missing.path
-    if path.rstrip("/") in TOOL_FOLDERS:
+    if path.rstrip("/") in TOOL_FOLDERS or path in _SETTINGS_NAMES:
         return True
     if document.shipped_from:
         return not _is_shipped_with(missing, document.shipped_from)
@@ -226,6 +228,8 @@ def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Mis
         return (
             is_future_folder or words.says_optional or words.says_output or words.gives_example or words.looks_elsewhere
         )
+    if words.may_know and is_written_since(project, missing.document, line_at(markdown.text, span.start), former):
+        return True
     if _is_working_file(project, markdown, span, missing, former):
         return True
     if words.gives_example and _is_vague(project, missing, former):

@@ -13,6 +13,7 @@ from driftgate.formats.globs import Globs, PathIndex
 from driftgate.model.items import Source
 from driftgate.project import Project, per_project
 from driftgate.project.documents import text
+from driftgate.tools import TOOL_FOLDERS
 from driftgate.tools.reading.rules import RuleScope, form_of, rule_scope
 
 _WILDCARD = lazy_regex(r"[*?]+")
@@ -39,7 +40,8 @@ def orphans_in(project: Project, source: Source) -> Iterator[Orphan]:
 def _is_spare(project: Project, source: Source, glob: str, matcher: Globs) -> bool:
     """For a language or a layout that the project never had, in a rule that applies through another glob."""
     first, _, rest = glob.removeprefix("./").partition("/")
-    is_near_miss = rest[:1] not in ("", "*") and project.snapshot.is_folder(join(source.folder, first))
+    is_specific = rest[:1] not in ("", "*") and first not in TOOL_FOLDERS
+    is_near_miss = is_specific and project.snapshot.is_folder(join(source.folder, first))
     if is_near_miss or not _applies(project, source) or next(_paths(project).matching(matcher, ""), None):
         return False
     return next(_deleted_paths(project).matching(matcher, source.folder), None) is None

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.references.documents import Document, documents, text_of
 from driftgate.analysis.references.targets import placed, real_place
 from driftgate.analysis.vendored import locked_skill
-from driftgate.base.paths import ancestors, file_name
+from driftgate.base.errors import Refused
+from driftgate.base.paths import ancestors, file_name, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
@@ -97,6 +98,20 @@ def new_name(project: Project, path: str) -> str | None:
     return next(filter(project.snapshot.exists, past.later_names(path)), None) if past else None
 
 
+def is_written_since(project: Project, document: Document, line: str, gone: str) -> bool:
+    """Whether the document did not yet have this line when that path last existed."""
+    if project.change.parents and _pending_moves(project).removes(gone):
+        place = f"{project.change.parents[0]}:{document.before(project).path}"
+    elif (past := history(project)) and (commit := past.last_with(gone)):
+        place = f"{commit}:{document.path}"
+    else:
+        return False
+    try:
+        return line.strip().encode(errors="replace") not in (project.repository.blob(place) or b"")
+    except Refused:
+        return False
+
+
 @per_project
 def _pending_moves(project: Project) -> Moves:
     from driftgate.repo.history import Moves
@@ -151,11 +166,11 @@ def is_kept_up(project: Project, document: Document) -> bool:
     if document.is_context:
         return True
     name = file_name(document.path)
-    if document.via and (_RECORD.match(name) or (name == "README.md" and not _is_cited(project, document))):
+    if document.via and (_RECORD.match(name) or (stem(name).isupper() and not _is_cited(project, document))):
         return False
     return not locked_skill(project, document.path)
 
 
 def _is_cited(project: Project, document: Document) -> bool:
-    """Whether its skill sends the agent to it. Otherwise a README is for people who browse the skill's first home."""
+    """Whether its skill sends the agent to it. Otherwise a page such as README.md or SOURCES.md is for people."""
     return any(file_name(document.path) in glance(project, entry) for entry in document.via)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _REACH = 200
 _CODE = lazy_regex(r"`[^`]*`|\]\([^()]*\)")
 _SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)[.!?;][*_)]*\s|。")
+_HINT = lazy_regex(r"\b(?:was|were|old|dead|instead|former|previous|legacy|removed|deleted|bundled|built-in)\b")
 _DATED = lazy_regex(r"[\W_]{0,9}(?:v?[\d.]{3,12}[\W_]{1,5})?(?:19|20)\d\d-\d\d-\d\d")
 _ENGLISH = lazy_regex(r"\b(?:the|and|to|of|for|from|with|is|are|see|read|use|run|at|on|it|this)\b")
 _WORD = lazy_regex(r"[^\W\d_]{2,}")
@@ -48,6 +49,7 @@ _PRODUCED = lazy_regex(
     r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold|append)(?:e|es|ed|s|ing|ten)?\b"
     rf"(?:(?: [\w'-]+){{0,5}} (?:to|as|at|into)| (?:an?|the)(?: new)?(?: file)?)?{_LIST}"
 )
+_KEPT = lazy_regex(r" to (?:track|record|store|log|persist)\b")
 _DICTATION = lazy_regex(r"\b(?:add|append|insert|write|leave|include)\b.{0,40}\b(?:link|line|entry|row|pointer)s?\b")
 _FENCE = lazy_regex(r"(?m)^ {0,8}```+[ \t]*(\w*)")
 _EXAMPLE = lazy_regex(
@@ -77,6 +79,11 @@ class Sentence(NamedTuple):
         return bool(_GONE_BEFORE.search(self.before) or _GONE_AFTER.match(self.after))
 
     @property
+    def may_know(self) -> bool:
+        """It hints that the thing is past or elsewhere. That counts only where git shows the text to be newer."""
+        return bool(_HINT.search(f"{self.before}_{self.after}"))
+
+    @property
     def says_optional(self) -> bool:
         """As in: read `x` if it exists."""
         return bool(_OPTIONAL.search(f"{self.before}_{self.after[:40]}"))
@@ -89,7 +96,7 @@ class Sentence(NamedTuple):
     @property
     def says_produced(self) -> bool:
         """As in: write the report to `x`. It comes back by itself, unlike the file in "write helpers in `x`"."""
-        return bool(_PRODUCED.search(self.before))
+        return bool(_PRODUCED.search(self.before) or _KEPT.match(self.after))
 
     @property
     def dictates(self) -> bool:
@@ -124,6 +131,10 @@ def sentence_at(markdown: Markdown, start: int, end: int) -> Sentence:
         return _sentence(markdown.text[first:last], start - first, end - first)
     span = next((span for span in markdown.spans(block) if span.start <= start < span.end), None)
     return sentence_around(markdown, span) if span else _sentence(block.text, start - block.start, end - block.start)
+
+
+def line_at(text: str, offset: int) -> str:
+    return text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
 
 
 def is_dated(markdown: Markdown, offset: int) -> bool:

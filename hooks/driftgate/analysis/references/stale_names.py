@@ -8,7 +8,8 @@ from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.gone_names import Gone, group, is_defined, may_name_what_is_gone, once_defined
 from driftgate.analysis.references.name_mentions import Mention, calls, looked_up, mentions
-from driftgate.analysis.references.sentences import sentence_at
+from driftgate.analysis.references.removals import is_written_since
+from driftgate.analysis.references.sentences import is_dated, line_at, sentence_at
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
@@ -24,6 +25,8 @@ _ROUTE = lazy_regex(r"\b(?:routes?|endpoints?|urls?|pages?|paths?|folders?|direc
 _FETCHED = lazy_regex(r"(?i)\binstall\s(?:it|that|this|them)\sfrom\b")
 _TAKES_A_PATH = ("GET /", "POST /", "PUT /", "PATCH /", "DELETE /", "cd /")
 _NAME_KEY = lazy_regex(r'"name"\s*:\s*"([^"]+)"')
+_SLASHED = lazy_regex(r"(?<![^\s(`])/([a-z][\w:-]*)(?![\w/.])")
+_FEWEST_OTHERS = 3
 _WORD = lazy_regex(r"[\w:-]+")
 
 
@@ -57,8 +60,12 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
         words = sentence_at(markdown, mention.start, mention.end)
         is_slashed = markdown.text[mention.start - 1] == "/"
         is_route = is_slashed and (_ROUTE.search(words.before[-40:]) or _ROUTE.match(words.after.lstrip()))
+        line = line_at(markdown.text, mention.start)
         if (
-            words.says_gone
+            is_dated(markdown, mention.start)
+            or (words.may_know and is_written_since(project, document, line, gone.path))
+            or (is_slashed and _lists_other_commands(project, line))
+            or words.says_gone
             or words.says_optional
             or is_route
             or _FETCHED.search(markdown.text, mention.end, mention.end + 80)
@@ -69,6 +76,13 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
         first = found.get(mention.name) or Stale(document.path, *place, mention.name, gone, mention.is_call)
         found[mention.name] = first._replace(related=document.related, places=(*first.places, place))
     yield from found.values()
+
+
+def _lists_other_commands(project: Project, line: str) -> bool:
+    """Among commands that no agent ever had here, such as a chat bot's, a name is one of those."""
+    built_in = {name for tool in TOOLS for name in tool.names.built_in.get("skill", ())}
+    others = (name for name in {*_SLASHED.findall(line)} - built_in if not is_defined(project, "skill", name))
+    return sum(not once_defined(project, "skill", name, is_worth_a_walk=False) for name in others) >= _FEWEST_OTHERS
 
 
 def in_settings(project: Project, is_wide: bool) -> Iterator[Stale]:

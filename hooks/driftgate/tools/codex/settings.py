@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from driftgate.base.wording import quote
@@ -45,6 +45,8 @@ _SERVER = {
     **dict.fromkeys(("enabled", "required"), BOOLEAN),
     "env_vars": LIST,
 }
+# Codex lays a project's settings over the user's, so these may adjust a server that is defined there.
+_ADJUSTMENTS = {"enabled", "enabled_tools", "disabled_tools", "tools", "startup_timeout_sec", "tool_timeout_sec"}
 _NOT_WITH = {
     "command": ("url", "bearer_token_env_var", "http_headers", "env_http_headers", "oauth_resource"),
     "url": ("args", "env", "env_vars", "cwd"),
@@ -54,10 +56,10 @@ _NOT_WITH = {
 def fault(project: Project, file: ConfigFile, document: Document) -> Fault | None:
     settings = document.value
     found = _hooks_file_fault(settings) if file.place.endswith(".json") else _config_fault(settings)
-    if found is None and settings.get("hooks"):
+    if not (found and found.is_sure) and settings.get("hooks"):
         from driftgate.tools.codex.hooks import fatal_fault
 
-        return fatal_fault(settings) or _repeated_key(document)
+        return fatal_fault(settings) or _repeated_key(document) or found
     return found
 
 
@@ -83,10 +85,11 @@ def _hooks_file_fault(settings: dict[str, Any]) -> Fault | None:
 
 
 def servers_fault(settings: Mapping[str, Any]) -> Fault | None:
-    for name, entry in shapes.table(settings, "mcp_servers").items():
-        if found := _server_fault(entry):
-            return found._replace(reason=f"in the server {quote(name)}, {found.reason}").under("mcp_servers", name)
-    return None
+    return _gravest(
+        found._replace(reason=f"in the server {quote(name)}, {found.reason}").under("mcp_servers", name)
+        for name, entry in shapes.table(settings, "mcp_servers").items()
+        if (found := _server_fault(entry))
+    )
 
 
 def _config_fault(settings: dict[str, Any]) -> Fault | None:
@@ -102,7 +105,11 @@ def _config_fault(settings: dict[str, Any]) -> Fault | None:
             return Fault(
                 f"`{name}` stands directly under `[agents]`", "Put it under `[agents.NAME]`.", ("agents", name)
             )
-    return servers_fault(settings) or shapes.wrong_type(settings, _CONFIG)
+    return _gravest((servers_fault(settings), shapes.wrong_type(settings, _CONFIG)))
+
+
+def _gravest(faults: Iterable[Fault | None]) -> Fault | None:
+    return max(filter(None, faults), key=lambda found: found.is_sure, default=None)
 
 
 def _server_fault(entry: Any) -> Fault | None:
@@ -111,6 +118,11 @@ def _server_fault(entry: Any) -> Fault | None:
     if "bearer_token" in entry:
         return Fault("`bearer_token` is not allowed", "Name a variable in `bearer_token_env_var`.", ("bearer_token",))
     way = next((key for key in _NOT_WITH if key in entry), None)
+    if way is None and entry and entry.keys() <= _ADJUSTMENTS:
+        reason = "there is neither `command` nor `url`, which works only for those whose own settings define it"
+        return shapes.wrong_type(entry, _SERVER) or Fault(
+            reason, "Add one, or move it to your own settings.", is_sure=False
+        )
     if way is None:
         return Fault("there is neither `command` nor `url`", "Add one, or remove the server.")
     for key in _NOT_WITH[way]:

@@ -19,6 +19,7 @@ from driftgate.rules.rule import rule
 _SECTION_LINES = 3
 _LONG_PASSAGE = 10
 _MOST = 0.8
+_SLIGHT = 0.2
 _OWN_LINES = 5
 _CLASHES = {
     "command": "gives another command for the same job",
@@ -66,7 +67,9 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
             )
             related = (Span(canonical, restated[0].number),)
             finding = Finding(bridge, message, remedy, first, related=related, subject=pair.canonical.name)
-            yield finding._replace(cause=Cause(f"bridge:{bridge}"))  # the import also mends a copy that lags
+            is_slight = len(restated) < min(_LONG_PASSAGE, _SLIGHT * len(content_lines(project, bridge)))
+            # The import also mends a copy that lags.
+            yield finding._replace(cause=Cause(f"bridge:{bridge}"), level=INFO if is_slight else None)
 
 
 @rule(WARN, regresses=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from driftgate.analysis.instructions.bridges import is_dropin
 from driftgate.analysis.instructions.guards import guards, is_run
+from driftgate.analysis.instructions.lines import content_lines
 from driftgate.analysis.instructions.links import flattened_target
 from driftgate.analysis.instructions.sources import instruction_files
 from driftgate.base.errors import NotApplicable
@@ -14,7 +15,10 @@ from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.model.items import Source
 from driftgate.model.tool import InstructionFacts, Tool
 from driftgate.project import Project
+from driftgate.project.documents import text
 from driftgate.rules.rule import rule
+
+_POINTER_LINES = 2
 
 
 @rule(WARN)
@@ -50,9 +54,14 @@ def _single_files(project: Project, is_legacy: Callable[[InstructionFacts], obje
         (source, tool)
         for source, tool in found
         if project.scope.has(source.name) and not flattened_target(project, source.name)
-        # A link only hands another tool's file on, and has nothing to move or to scope.
-        if source.name == source.path and not is_dropin(project, source.name)
+        if not _only_points(project, source) and not is_dropin(project, source.name)
     ]
+
+
+def _only_points(project: Project, source: Source) -> bool:
+    """It hands another file on, and has nothing to move or to scope."""
+    lines = content_lines(project, source.path)
+    return source.name != source.path or (len(lines) <= _POINTER_LINES and ".md" in (text(project, source.path) or ""))
 
 
 @rule(WARN)

@@ -8,7 +8,7 @@ from driftgate.analysis.loading.roots import plugins, plugins_at_stake
 from driftgate.analysis.plugins.parts import lost_paths, misplaced
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import listed
-from driftgate.model.finding import FAIL, INFO, WARN, Finding
+from driftgate.model.finding import FAIL, INFO, WARN, Cause, Finding
 from driftgate.model.root import Root
 from driftgate.project import Project
 from driftgate.rules.rule import rule
@@ -55,7 +55,9 @@ def _faults(project: Project, declared: Declaration, root: Root) -> Iterator[Fin
             message = f"{speaker} cannot load the {noun}'s `{key}`: {fault.reason}"
             finding = declared.problem(fault).finding(declared.path, message, subject)
             covers = (fault.missing,) if fault.missing else ()
-            yield finding._replace(covers=covers, evidence=(declared, fault, root.path))
+            summary = f"{speaker} cannot load the {noun}'s `{key}`, as they are not where it looks"
+            cause = Cause(f"part:{declared.path}:{key}", summary, "Correct the paths in the manifest; -v shows each.")
+            yield finding._replace(cause=cause, covers=covers, evidence=(declared, fault, root.path))
 
 
 def _omissions(project: Project, declared: Declaration, root: Root) -> Iterator[Finding]:

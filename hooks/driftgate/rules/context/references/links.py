@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from posixpath import relpath
@@ -21,10 +22,10 @@ from driftgate.analysis.references.targets import (
     stems,
     with_one_climb_less,
 )
-from driftgate.base.paths import parent
+from driftgate.base.paths import parent, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import WARN, Cause, Finding, Span
+from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
 
@@ -33,6 +34,8 @@ _NOT_RELATIVE = lazy_regex(r"^(?:[A-Za-z][A-Za-z0-9+-]*:(?!\d)|[/~@]|www\.|[\w.-
 _PLACEHOLDER = lazy_regex(r"""[*<>{}|$"'`,…]|\.\.\.|^\[|(?:^|/)(?:path/to/|N{2,}\b|N{2,}_|X{3,})""")
 _LOCATION = lazy_regex(r"[#?].*|:\d[\d:-]*$")
 _BUNDLED_PAGE = lazy_regex(r"(?!.*(?:local|private|personal|generated))[\w-]+/[\w-]+\.md")
+_REPOSITORY_PAGES = ("LICENSE", "CONTRIBUTING", "CODE_OF_CONDUCT")
+_FEWEST_FETCHED = 5
 # From a file's page on GitHub or GitLab, these climb out of the tree and into the site.
 _FORGE_PAGE = lazy_regex(r"(?:\.\./)+(?:issues|pulls?|wiki|actions|releases|discussions|security|labels|-)(?:/|$)")
 
@@ -42,12 +45,29 @@ def link_broken(project: Project) -> Iterator[Finding]:
     """A relative Markdown link leads nowhere, from the file or from the root.
 
     The agent follows the link and finds nothing. Images and link definitions count; URLs, placeholders, ignored
-    paths, and links in code or comments do not. `./` means the file's own folder.
+    paths, and links in code or comments do not. `./` means the file's own folder. Where a skill's further
+    pages have five or more links that never led anywhere, they were fetched from elsewhere, and each is an INFO.
 
     Example: AGENTS.md has `[the guide](docs/guide.md)`, and a commit renames that file.
 
     Remedy: point the link at the file, or remove it.
     """
+    found = list(_broken_links(project))
+    # Pages that were fetched from elsewhere into a skill link to their old neighbours, and the next fetch undoes a fix.
+    fetched = Counter(document.via[0] for document, finding in found if _was_never_whole(document, finding))
+    for document, finding in found:
+        is_fetched = _was_never_whole(document, finding) and (
+            fetched[document.via[0]] >= _FEWEST_FETCHED or stem(finding.subject) in _REPOSITORY_PAGES
+        )
+        yield finding._replace(level=INFO) if is_fetched else finding
+
+
+def _was_never_whole(document: Document, finding: Finding) -> bool:
+    """Whether it is in a skill's further pages, and git knows of no target."""
+    return bool(document.via) and not document.is_context and not (finding.evidence and finding.evidence[-1])
+
+
+def _broken_links(project: Project) -> Iterator[tuple[Document, Finding]]:
     for document in concerned(project):
         if not _may_have_broken_link(project, document):
             continue
@@ -64,7 +84,7 @@ def link_broken(project: Project) -> Iterator[Finding]:
                 if is_dated(markdown, link.start) or (words.dictates and _is_quoted(markdown.text, link.start)):
                     continue
                 if finding := _finding(project, document, path, is_example):
-                    yield finding._replace(line=line, column=column)
+                    yield document, finding._replace(line=line, column=column)
 
 
 def _is_quoted(text: str, offset: int) -> bool:
@@ -150,7 +170,11 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
             document.path, message, _relink(document, path, meant), related=document.related, subject=path
         )
         return finding._replace(cause=habit)
-    place = former or next(one for base in bases if not (one := placed(base, path)).startswith(".."))
+    # It is meant from the first base that has its first folder.
+    starts = sorted(
+        _starts(document, path), key=lambda base: not snapshot.is_folder(placed(base, path.partition("/")[0]))
+    )
+    place = former or next(one for base in (*starts, *bases) if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
     is_stand_in = document.is_specimen or is_example or not ("." in name or "/" in path or named_path(path))
     is_page = not (document.is_context or "." in name or path.endswith("/") or ending_in(project, name))

@@ -11,7 +11,7 @@ from driftgate.analysis.references.gone_names import successor, taken_by_change
 from driftgate.analysis.references.removals import history, is_kept_up, why_no_history
 from driftgate.base.errors import Skipped
 from driftgate.base.wording import quote
-from driftgate.model.finding import WARN, Finding, Span
+from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.project.documents import glance
 from driftgate.rules.rule import rule
@@ -73,7 +73,9 @@ def _finding(project: Project, stale: Stale) -> Finding:
     )
     # An entry for what is removed does no harm, and a removed server may live on in people's own settings.
     is_harmless = not new and (stale.setting or gone.kind == "mcp")
-    if is_harmless or gone not in taken_by_change(project):
+    if gone not in taken_by_change(project):
+        return finding._replace(level=INFO if is_harmless and gone.kind == "mcp" else None)
+    if is_harmless:
         return finding
     return finding._replace(was_sound=partial(_was_named, project.change.old_name(stale.path), stale.written))
 

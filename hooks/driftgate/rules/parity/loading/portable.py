@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from driftgate.analysis.loading.prompts import touched_prompts
 from driftgate.base.paths import file_name
 from driftgate.formats import frontmatter
-from driftgate.model.finding import WARN, Finding
+from driftgate.model.finding import INFO, WARN, Finding
 from driftgate.model.items import Agent, Command, Prompt, Skill, having_effect
 from driftgate.model.tool import LONGEST_DESCRIPTION, SHARED_SKILLS
 from driftgate.project import Project, per_project
@@ -49,7 +49,16 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
             remedy = "Remove one of the two." if "twice" in error.reason else "Put the value in quotes."
             message = f"tools that read YAML strictly drop this {_noun(prompt)}: {error.reason}"
             finding = Finding(prompt.path, message, remedy, error.line, error.column, name=prompt.name, subject="yaml")
-            yield finding._replace(evidence=(prompt,))
+            is_hint = isinstance(prompt, Command) and _is_argument_hint(project, prompt, error.line)
+            yield finding._replace(evidence=(prompt,), level=INFO if is_hint else None)
+
+
+def _is_argument_hint(project: Project, prompt: Prompt, line: int | None) -> bool:
+    """`argument-hint: [a] [b]` is how the manual of the commands' own tool writes it."""
+    return (
+        line is not None
+        and markdown.page(project, prompt.path, frontmatter.FORGIVING).lines.get("argument-hint") == line
+    )
 
 
 def _noun(prompt: Prompt) -> str:
