@@ -71,6 +71,9 @@ def _value(rest: str, nested: list[str]) -> tuple[object, str | None]:
         return _scalar(_folded(rest, nested))
     if all(line.startswith("- ") for line in lines):
         return [_scalar(line[2:].strip(" "))[0] for line in lines], None
+    # A formatter moves a long value to a line of its own.
+    if ":" not in lines[0] and nested[0].startswith(" ") and lines[0][0] not in "|>":
+        return _value(lines[0].rstrip(" "), nested[1:])
     pairs = {key: _scalar(value)[0] for key, value in map(_pair, lines)}
     if len(pairs) < len(lines):
         raise _NotSimple

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from zlib import crc32
 
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
@@ -134,18 +135,17 @@ class History(Past):
             return []
         edits = ("--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=MD")
         log = ("log", "--format=", "--no-show-signature", f"-n{_MAX_VERSIONS}")
-        outputs = (
-            self._git.ask("--literal-pathspecs", *command, *edits, "HEAD", "--", *places)
-            for command in (("diff-index",), log)
-        )
+        pending = self._git.ask("--literal-pathspecs", "diff-index", *edits, "HEAD", "--", *places)
+        outputs = pending, self._logged(*log, *edits, "HEAD", "--", *places)
         return [(path, blob) for output in outputs for blob, path in _OLD_BLOB.findall(output or "")]
 
     def edits(self, *places: str) -> list[Edit]:
         if not places:
             return []
         log = ("log", "--format=/%P", "--no-show-signature", "--root", "--name-only", "-z", "--no-renames")
-        questions = (("diff", "--name-only", "-z", "--no-renames", "HEAD"), UNTRACKED, (*log, "--no-follow", "HEAD"))
-        edited, new, committed = (self._git.ask("--literal-pathspecs", *one, "--", *places) or "" for one in questions)
+        questions = (("diff", "--name-only", "-z", "--no-renames", "HEAD"), UNTRACKED)
+        edited, new = (self._git.ask("--literal-pathspecs", *one, "--", *places) or "" for one in questions)
+        committed = self._logged(*log, "--no-follow", "HEAD", "--", *places)
         entries = (entry.partition("\0") for entry in f"\0/\0{edited}{new}\0{committed}".split("\0/")[1:])
         return [Edit(paths.strip("\n\0").split("\0"), bool(parents)) for parents, _, paths in entries if paths]
 
@@ -153,6 +153,16 @@ class History(Past):
         if self._staged.removes(path):
             return "HEAD"
         return (commit := self._last_removal(path)) and f"{commit}^"
+
+    def _logged(self, *question: str) -> str:
+        """The answer of a `git log` from HEAD, which holds for as long as that stays."""
+        asked = encode_path("\0".join(question))
+        name, key = f"log-{crc32(asked):x}", f"{self._repository.head} ".encode() + asked + b"\n\0"
+        if (known := cache.load(self._repository.git_dir, name) or b"").startswith(key):
+            return decode_path(known[len(key) :])
+        if (answer := self._git.ask(_AS_RECORDED, "--literal-pathspecs", *question)) is not None:
+            save_in_cache(self._repository, name, key + encode_path(answer))
+        return answer or ""
 
     @cached_property
     def _staged(self) -> Moves:

@@ -19,7 +19,7 @@ _NOUN = r"(?P<noun>[Ss]kill|(?:[Ss]ub-?)?[Aa]gent|MCP(?: server)?)"
 # Each starts with literal text, which makes the search fast.
 _CALLS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("agent", lazy_regex(rf"""agent_type[`"'*]{{0,2}} ?[:=] ?[`"'*]{{0,2}} ?{_NAME}""")),
-    ("agent", lazy_regex(rf"""\((?:(?<=\bAgent\()|(?<=\bTask\())["']?{_NAME}["']?[),]""")),
+    *(("agent", lazy_regex(rf"""{call}\((?<=\b{call}\()["']?{_NAME}["']?[),]""")) for call in ("Agent", "Task")),
     ("agent", lazy_regex(rf"@agent-{_NAME}")),
     ("skill", lazy_regex(rf"""Skill\((?:skill ?[:=] ?)?["']?{_NAME}(?! ?[:=] ?["'])""")),
     ("mcp", lazy_regex(rf"mcp__{_SERVER}")),

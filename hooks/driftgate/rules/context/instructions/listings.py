@@ -37,7 +37,7 @@ def listed_file_missing(project: Project) -> Iterator[Finding]:
                 listed.line,
                 related=(Span(listed.lost),) if listed.lost else (),
                 subject=listed.written,
-                was_sound=partial(_named_a_file, listed),
+                was_sound=partial(_named_a_file, listed) if _may_have_broken(project, listed) else None,
                 evidence=(tool, listed),
             )
 
@@ -54,6 +54,10 @@ def _remedy(project: Project, listed: Listed) -> str:
     if project.snapshot.is_unadded(listed.written):
         return f"Run `git add {shell_word(listed.written)}`."
     return "Correct the entry, or remove it; a path starts at the project's root."
+
+
+def _may_have_broken(project: Project, listed: Listed) -> bool:
+    return bool(project.change.displaced) or listed.settings in project.change.paths
 
 
 def _named_a_file(listed: Listed, earlier: Project) -> bool:

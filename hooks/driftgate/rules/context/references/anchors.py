@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _TITLE = lazy_regex(
     r"""(?m)^ *(?:#+ |\*\*|<summary>)(.{1,300})|\b(?:id|name)=["']([^"'\n]{1,200})|^(.{1,300})\n[=-]{3}"""
 )
+_ANCHOR = lazy_regex(r"\]\(#([^)\n]{0,300})")
+_HEADING = lazy_regex(r"\n#+ (.{1,300})")
 _WORD = lazy_regex(r"[^\W\d_]+")
 
 
@@ -35,7 +37,7 @@ def section_missing(project: Project) -> Iterator[Finding]:
     Remedy: link to the section that replaces it, or drop the mention.
     """
     for document in documents(project, False):
-        if "](#" in text_of(project, document) and is_kept_up(project, document) and not document.is_specimen:
+        if _has_suspect(text_of(project, document)) and is_kept_up(project, document) and not document.is_specimen:
             markdown = markdown_of(project, document)
             titles = [_letters("".join(match)) for match in _TITLE.findall(markdown.text)]
             for link in markdown.links:
@@ -44,6 +46,12 @@ def section_missing(project: Project) -> Iterator[Finding]:
                     remedy = "Link to the section that replaces it, or drop the mention."
                     place = markdown.position(link.text_start)
                     yield Finding(document.path, message, remedy, *place, document.related, subject=link.text)
+
+
+def _has_suspect(text: str) -> bool:
+    """Most anchors spell a heading exactly, which spares scanning the document."""
+    anchors = {_letters(anchor) for anchor in _ANCHOR.findall(text)}
+    return bool(anchors) and not anchors <= set(map(_letters, _HEADING.findall(f"\n{text}")))
 
 
 def _letters(text: str) -> str:
