@@ -196,3 +196,31 @@ def test_a_hook_for_two_tools_has_a_branch_for_each(repo, matcher, count):
 def test_the_bare_name_of_a_tools_settings_means_no_one_file(repo):
     repo.commit({"AGENTS.md": "Mark slow hooks in `settings.json`.\n", "settings.json": "{}\n"})
     assert repo.stage({"settings.json": None}).check("driftgate check --changed").alarms == []
+
+
+def test_a_plugins_name_may_take_over_from_a_folder_as_the_prefix(repo):
+    repo.commit({**PLUGIN, "commands/kit/plan.md": "Plan.\n", **skill("Run `/kit:plan`.", "skills/tag/SKILL.md")})
+    repo.stage({"commands/kit/plan.md": None, "commands/plan.md": "Plan.\n"})
+    assert repo.check("driftgate check --changed").alarms == []
+
+
+@pytest.mark.parametrize(("timeout", "count"), [(86400, 0), (18000, 1)])
+def test_whole_hours_are_meant_as_seconds(repo, timeout, count):
+    assert len(repo.commit({CLAUDE_SETTINGS: hook("Stop", timeout=timeout)}).check().alarms) == count
+
+
+def test_a_long_root_file_is_the_cause_of_the_cuts_below_it(repo):
+    repo.commit({"AGENTS.md": "a" * 32_000, "web/AGENTS.md": "b" * 900, "api/AGENTS.md": "c" * 999})
+    assert [one["cause"] for one in repo.check("context-check --select agents-md-truncated").findings] == [
+        "cut:AGENTS.md"
+    ] * 2
+
+
+def test_an_installer_copies_what_a_catalogue_links_to(repo):
+    assert repo.commit({"skills/tag/SKILL.md": Link("../../tag.md"), "tag.md": page(name="tag")}).check().alarms == []
+
+
+@pytest.mark.parametrize(("others", "count"), [({}, 1), ({".cursor-plugin/plugin.json": json.dumps(MANIFEST)}, 0)])
+def test_a_subagents_key_may_be_for_another_tool_that_loads_the_file(repo, others, count):
+    repo.commit({**PLUGIN, **others, "agents/audit.md": page("readonly: true")})
+    assert len(repo.check("parity-check --select agent-key-ignored").alarms) == count

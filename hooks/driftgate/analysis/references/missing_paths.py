@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 _SOURCE_FILE = lazy_regex(
     r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
 )
-_COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|index|lib|main|mod|setup|test|types|utils)\.")
+_COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|helpers|index|lib|main|mod|setup|test|types|utils)\.")
 _WORKING_FILE = lazy_regex(r"[a-z][a-z\d_-]*\.(?:csv|html|jsonl?|log|md|txt)")
 _OUTPUT_ENDINGS = (".csv", ".html", ".json", ".jsonl", ".log", ".md", ".txt")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")

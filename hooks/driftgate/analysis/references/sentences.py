@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _REACH = 200
 _CODE = lazy_regex(r"`[^`]*`|\]\([^()]*\)")
 _SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)[.!?;][*_)]*\s|。")
-_HINT = lazy_regex(r"\b(?:was|were|old|dead|instead|former|previous|legacy|removed|deleted|bundled|built-in)\b")
+_HINT = lazy_regex(r"\b(?:was|were|instead|removed|deleted|bundled)\b")
 _DATED = lazy_regex(r"[\W_]{0,9}(?:v?[\d.]{3,12}[\W_]{1,5})?(?:19|20)\d\d-\d\d-\d\d")
 _ENGLISH = lazy_regex(r"\b(?:the|and|to|of|for|from|with|is|are|see|read|use|run|at|on|it|this)\b")
 _WORD = lazy_regex(r"[^\W\d_]{2,}")
@@ -54,10 +54,10 @@ _DICTATION = lazy_regex(r"\b(?:add|append|insert|write|leave|include)\b.{0,40}\b
 _FENCE = lazy_regex(r"(?m)^ {0,8}```+[ \t]*(\w*)")
 _EXAMPLE = lazy_regex(
     rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
-    rf"|\bsuppose\b|例|(?:\blike|→|->){_LIST}"
+    rf"|例|(?:\blike|→|->){_LIST}"
 )
 _DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b).* (?:in|into|under) $")
-_ELSEWHERE = lazy_regex(r"\b(?:upstream|that repo\w*|their|sibling repo\w*|other repo\w*|would)\b|github\.com")
+_ELSEWHERE = lazy_regex(r"\b(?:upstream|that repo\w*|would)\b|github\.com")
 
 
 class Sentence(NamedTuple):

@@ -120,6 +120,9 @@ def _gone(project: Project, mention: Mention, places: tuple[str, ...], tool: Too
     kinds: tuple[Kind, ...] = (kind,) if mention.is_call or kind == "mcp" else ("skill", "agent")
     if any(is_defined(project, one, found[0].name) for one in kinds):
         return None
+    plugin, _, inner = name.partition(":")
+    if inner and plugin in _plugin_names(project, found[0].root) and is_defined(project, kind, inner):
+        return None  # the plugin's name now gives the prefix that a folder gave
     # What git now ignores may well be on everybody's disk.
     return found[0] if all(snapshot.exists(one.path) or snapshot.is_missing(one.path) for one in found) else None
 

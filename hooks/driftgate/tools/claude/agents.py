@@ -76,7 +76,7 @@ def _agent(project: Project, tool: Tool, path: str, page: Frontmatter) -> Agent:
     elif agent.is_loaded:
         agent = agents.judged(agent, _objections(page))
     return (
-        agents.noting(agent, *_ignored_keys(tool, page), *_unknown_actions(project, agent, page))
+        agents.noting(agent, *_ignored_keys(project, tool, page), *_unknown_actions(project, agent, page))
         if agent.is_loaded
         else agent
     )
@@ -123,8 +123,16 @@ def _is_meant_to_act(key: str) -> bool:
     return bool(key in TOOL.agents.keys or _ACTING.search(key) or nearest(key, TOOL.agents.keys, cutoff=0.85))
 
 
-def _ignored_keys(tool: Tool, page: Frontmatter) -> Iterator[Problem]:
+def _is_for_another(project: Project, tool: Tool, key: str) -> bool:
+    """Whether the file is in a plugin that is also packed for a tool which has this key."""
+    others = (other for other in COMPARED if key in other.agents.keys and key not in TOOL.agents.keys)
+    manifests = (tool.root.place(other.plugins.manifest) for other in others if other.plugins.manifest)
+    return tool.root.kind == "plugin" and any(map(project.snapshot.is_file, manifests))
+
+
+def _ignored_keys(project: Project, tool: Tool, page: Frontmatter) -> Iterator[Problem]:
     ignored = [key for key in page.fields if key not in tool.agents.keys and _is_meant_to_act(key)]
+    ignored = [key for key in ignored if not _is_for_another(project, tool, key)]
     if not ignored:
         return
     whose = "a plugin's" if any(key in TOOL.agents.keys for key in ignored) else "a"

@@ -65,7 +65,10 @@ def _cuts(project: Project, tool: Tool) -> Iterator[Finding]:
                 cut_files.add(finding.path)
                 is_used = any(project.snapshot.is_folder(parent(config)) for config in configs)
                 evidence = (tool, configs, chain) if is_used else None
-                yield finding._replace(covers=configs, level=None if is_used else WARN, evidence=evidence)
+                summary = f"{tool.title} cuts off the instructions of several folders: its limit is {cap:,} bytes"
+                remedy = f"Shorten {chain[0]}, or raise `{tool.instructions.cap_key}` in {configs[0]}."
+                cause = Cause(f"cut:{chain[0]}", summary, remedy)
+                yield finding._replace(cause=cause, covers=configs, level=None if is_used else WARN, evidence=evidence)
 
 
 def _cut(project: Project, tool: Tool, chain: list[str], cap: int) -> Finding | None:

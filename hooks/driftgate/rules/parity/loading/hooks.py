@@ -122,7 +122,8 @@ def _meant_timeout(hook: Hook) -> float | None:
     written: float = hook.fields[_timeout_key(hook)]
     if hook.tool.hooks.timeout_per_second > 1:
         return written * 1000 if 0 < written < _FEWEST_MILLISECONDS else None
-    return written / 1000 if written >= _TOO_MANY_SECONDS else None
+    is_hours = written % 3600 == 0 and written % 1000 != 0  # as for a hook that waits for a person
+    return written / 1000 if written >= _TOO_MANY_SECONDS and not is_hours else None
 
 
 def _timeout_line(project: Project, hook: Hook) -> int | None:

@@ -48,7 +48,9 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
 
 
 def _is_replaced(project: Project, skill: Skill) -> bool:
-    """Whether it is another tool's, and this one gets a copy from a folder that it reads too."""
+    """Whether the tool gets a copy: from another folder that it reads, or in place of a link when it is installed."""
+    if skill.tool.root.kind == "catalogue" and project.snapshot.is_link(f"{skill.folder}/SKILL.md"):
+        return True
     if not skill.is_borrowed:
         return False
     folders = (home + skill.folder[len(skill.home) :] for home in skill.tool.sources("skill"))
