@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from driftgate.base.errors import Refused
-from driftgate.formats import frontmatter, yaml_full, yaml_simple
+from driftgate.formats import frontmatter, yaml_dialects, yaml_full, yaml_simple
 from driftgate.formats.frontmatter import FORGIVING as CLAUDE
 from driftgate.formats.frontmatter import LOOSE as CURSOR
 from driftgate.formats.frontmatter import STRICT
@@ -180,3 +180,8 @@ def test_the_fast_path_agrees_with_the_yaml_parser():
 def test_strict_yaml_is_version_1_2(line):
     assert read(f"name: a\n{line}", STRICT).fields["name"] == "a"
     assert read(f"name: a\n{line}\nname: b", STRICT).problem.reason == "a key is set twice"
+
+
+def test_what_one_dialect_adds_does_not_reach_the_next():
+    yaml_dialects.load_yaml("a: [b]\n").fields["a"] = "text"
+    assert yaml_dialects.load_yaml("a: [b]\n").fields == {"a": ["b"]}

@@ -1,4 +1,4 @@
-"""Builds the repositories of testdata/examples.toml, whose head explains the format."""
+"""Builds the repositories of testdata/rules/examples.toml, whose head explains the format."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ import tomli
 from tests.support.agents import hook, page
 from tests.support.repos import PROJECT, Executable, Link, Repo, layout
 
-EXAMPLES = tomli.loads((PROJECT / "testdata" / "examples.toml").read_text("utf-8"))
+EXAMPLES = tomli.loads((PROJECT / "testdata" / "rules" / "examples.toml").read_text("utf-8"))
 _BOOTSTRAP = "ai/scripts/bootstrap.sh"
 
 

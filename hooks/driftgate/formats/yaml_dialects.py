@@ -26,8 +26,14 @@ _LONGEST_BLOCK = 100_000
 _REMEMBERED_BLOCKS = 4096  # several tools read one file, and its copies
 
 
-@lru_cache(_REMEMBERED_BLOCKS)
 def load_yaml(block: str, *, as_libyaml: bool = False) -> YamlTable:
+    """A table of the caller's own, to which a dialect may add."""
+    fields, lines, written, duplicates = _parsed(block, as_libyaml)
+    return YamlTable(dict(fields), dict(lines), dict(written), duplicates)
+
+
+@lru_cache(_REMEMBERED_BLOCKS)
+def _parsed(block: str, as_libyaml: bool) -> YamlTable:
     if "\t" in block and not as_libyaml:
         block = _HARMLESS_TAB.sub(r"\1", block)
     simple = yaml_simple.load(block)
