@@ -224,3 +224,15 @@ def test_an_installer_copies_what_a_catalogue_links_to(repo):
 def test_a_subagents_key_may_be_for_another_tool_that_loads_the_file(repo, others, count):
     repo.commit({**PLUGIN, **others, "agents/audit.md": page("readonly: true")})
     assert len(repo.check("parity-check --select agent-key-ignored").alarms) == count
+
+
+def test_what_one_text_has_the_agent_write_another_may_have_it_read(repo):
+    files = {**skill("Use `plans/STATE.md` to track the work."), "AGENTS.md": "Load `plans/STATE.md` first.\n"}
+    repo.commit({**files, "plans/STATE.md": "A\n", "plans/other.md": "B\n"}).stage({"plans/STATE.md": None})
+    assert repo.check("driftgate check --changed").alarms == []
+
+
+def test_a_skills_reference_page_counts_whatever_its_capitals(repo):
+    page_name = ".claude/skills/tag/references/CLI.md"
+    repo.commit({**skill("Tag it."), page_name: "See [it](usage.md).\n"})
+    assert repo.check().alarms == [f"WARN link-broken {page_name}"]

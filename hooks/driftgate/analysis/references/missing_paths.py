@@ -55,7 +55,7 @@ _MAX_ALIKE = 2  # a path that more packages have describes their layout
 
 
 class Missing(NamedTuple):
-    """A path that leads nowhere. One of the last three is set."""
+    """A path that leads nowhere. One of `former`, `respelled` and `expected` is set."""
 
     document: Document
     path: str
@@ -67,6 +67,8 @@ class Missing(NamedTuple):
     """What it leads to in another letter case."""
     expected: str | None = None
     """Where it would be, in a real folder."""
+    is_output: bool = False
+    """The text has the agent write it."""
 
     def was_sound(self, old: Document, earlier: Project) -> bool:
         """Whether the document, as it was in an earlier project, named the path, and it led somewhere."""
@@ -75,7 +77,10 @@ class Missing(NamedTuple):
 
 @per_project
 def missing_paths(project: Project) -> list[Missing]:
-    return [missing for document in concerned(project) for missing in _missing_in(project, document)]
+    found = [missing for document in concerned(project) for missing in _missing_in(project, document)]
+    # What one text has the agent write, another may have it read.
+    outputs = {one.former for one in found if one.is_output}
+    return [one for one in found if one.former not in outputs]
 
 
 def known_paths(project: Project) -> set[str]:
@@ -113,7 +118,9 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
     )
     for span in (*markdown.code_spans, *witnessed):
         missing = suspects.get(named_path(span.text) or "")
-        if missing and not _is_excused(project, markdown, span, missing):
+        if missing and _is_output(project, markdown, span, missing):
+            yield missing._replace(is_output=True)
+        elif missing and not _is_excused(project, markdown, span, missing):
             line, column = markdown.position(span.text_start + max(span.text.find(missing.path), 0))
             yield missing._replace(line=line, column=column)
 
@@ -212,6 +219,12 @@ def _lacks_extension(project: Project, bases: list[str], missing: Missing) -> bo
         return any(project.snapshot.is_file(missing.former + ending) for ending in _MODULE_ENDINGS)
     places = (placed(base, missing.path).rpartition("/") for base in bases)
     return any(name in stems(project, folder) for folder, _, name in places)
+
+
+def _is_output(project: Project, markdown: Markdown, span: Inline, missing: Missing) -> bool:
+    if not (missing.former and missing.path.endswith(_OUTPUT_ENDINGS)):
+        return False
+    return sentence_around(markdown, span).says_produced and not new_name(project, missing.former)
 
 
 def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Missing) -> bool:

@@ -8,7 +8,7 @@ from driftgate.analysis.references.documents import Document, documents, text_of
 from driftgate.analysis.references.targets import placed, real_place
 from driftgate.analysis.vendored import locked_skill
 from driftgate.base.errors import Refused
-from driftgate.base.paths import ancestors, file_name, stem
+from driftgate.base.paths import ancestors, file_name, parent, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
@@ -166,7 +166,8 @@ def is_kept_up(project: Project, document: Document) -> bool:
     if document.is_context:
         return True
     name = file_name(document.path)
-    if document.via and (_RECORD.match(name) or (stem(name).isupper() and not _is_cited(project, document))):
+    is_cover_page = stem(name).isupper() and parent(document.path) in map(parent, document.via)
+    if document.via and (_RECORD.match(name) or (is_cover_page and not _is_cited(project, document))):
         return False
     return not locked_skill(project, document.path)
 
