@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import Link
 from tests.support.agents import CLAUDE_SETTINGS, hook, page
 
 MODULES = ("cart", "price", "stock", "tax")
@@ -93,3 +94,29 @@ def test_long_texts_that_share_only_a_name_are_a_note(repo):
 
     repo.commit({".claude/skills/ship/SKILL.md": steps("Build"), ".agents/skills/ship/SKILL.md": steps("Wrap")})
     assert repo.check().only("skill-drifted")["level"] == "INFO"
+
+
+def test_folders_that_moved_together_are_one_cause(repo):
+    old = {f"team/{name}/notes.md": f"The notes on {name}, at length.\n" for name in MODULES}
+    repo.commit({**old, "team/README.md": "A\n", "AGENTS.md": "".join(f"Read `{path}`.\n\n" for path in old)})
+    repo.stage({**dict.fromkeys(old), **{path.replace("team/", "team/jobs/"): text for path, text in old.items()}})
+    assert causes(repo.check("driftgate check --changed")) == {"moved:team:team/jobs"}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {f".gemini/skills/{name}/SKILL.md": Link(f"../../../old/{name}/SKILL.md") for name in MODULES},
+        {**source("lib"), **{f".claude/rules/{name}.md": f"Follow @lib/{name}.py here.\n" for name in MODULES}},
+    ],
+    ids=["dangling links", "imports from the top"],
+)
+def test_one_habit_is_one_cause(repo, files):
+    run = repo.commit(files).check("context-check")
+    assert (len(run.alarms), len(causes(run))) == (4, 1)
+
+
+def test_a_line_break_in_a_link_s_target_is_named(repo):
+    finding = repo.commit({"AGENTS.md": "A.\n", "CLAUDE.md": Link("AGENTS.md\n")}).check().only("symlink-broken")
+    assert "white space" in finding["message"]
+    assert finding["remedy"] == "Run `ln -sf AGENTS.md CLAUDE.md`."

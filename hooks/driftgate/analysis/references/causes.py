@@ -13,10 +13,12 @@ def loss_of(project: Project, path: str, moved: str | None = None) -> Cause:
     """`path` is missing, and is now at `moved`."""
     gone = [path, *(folder for folder in ancestors(path) if folder and not project.snapshot.exists(folder))][-1]
     below = path[len(gone) :]
-    if gone == path and moved and "." in file_name(path) and file_name(path) == file_name(moved):
-        old, new = (quote(f"{parent(one) or '.'}/") for one in (path, moved))
+    is_file = gone == path and "." in file_name(path)
+    if moved and (is_file or parent(gone)) and f"/{moved}".endswith(f"/{file_name(gone)}{below}"):
+        folders = parent(gone), parent(moved.removesuffix(below))
+        old, new = (quote(f"{one or '.'}/") for one in folders)
         summary = f"files have moved from {old} to {new}, and are still named by their old paths"
-        return Cause(f"moved:{parent(path)}:{parent(moved)}", summary, "Replace each path with the new one.")
+        return Cause(f"moved:{':'.join(folders)}", summary, "Replace each path with the new one.")
     if moved and moved.endswith(f"/{path}"):
         new = quote(moved.removesuffix(path))
         return Cause(

@@ -19,7 +19,7 @@ from driftgate.analysis.instructions.sources import IMPORTERS, sources
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, extension, join, parent
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import FAIL, WARN, Finding, Span
+from driftgate.model.finding import FAIL, WARN, Cause, Finding, Span
 from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
@@ -49,7 +49,11 @@ def import_broken(project: Project) -> Iterator[Finding]:
                 message = f"{found.tool.title} loads nothing for {quote('@' + found.written)}: "
                 message += f"{found.target} {_fate(project, found)}"
             finding = _finding(file, found, found.target, message, _remedy(project, found, elsewhere))
-            yield finding._replace(evidence=(found, elsewhere))
+            summary = "several imports load nothing: they are written from a folder above, and start at their own file"
+            habit = Cause(
+                "imports-from-above", summary, "Write each from its file, or in backticks if it is a mention."
+            )
+            yield finding._replace(evidence=(found, elsewhere), cause=habit if elsewhere else None)
 
 
 @rule(WARN)

@@ -10,7 +10,8 @@ from driftgate.analysis.references.targets import with_one_climb_less
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, is_outside, join, parent
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import FAIL, WARN, Finding, Span
+from driftgate.model.finding import FAIL, WARN, Cause, Finding, Span
+from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project
 from driftgate.repo.snapshot import LINK
 from driftgate.rules.rule import rule
@@ -51,9 +52,18 @@ def symlink_broken(project: Project) -> Iterator[Finding]:
         elif kind == "missing" and project.scope.touches(path, real) and snapshot.is_missing(path):
             message = f"the tools load nothing here: the link's target {quote(target)} does not exist"
             remedy = _remedy(project, real)
-            yield Finding(
-                path, message, remedy, related=(Span(real),), covers=(real,), subject=target, evidence=(target,)
-            )
+            if target != target.strip() and snapshot.exists(join(parent(path), target.strip())):
+                message = f"the tools load nothing here: the link's target {quote(target)} has white space at one end"
+                remedy = f"Run `ln -sf {shell_word(target.strip())} {shell_word(path)}`."
+            finding = Finding(path, message, remedy, related=(Span(real),), covers=(real,), subject=target)
+            yield finding._replace(evidence=(target,), cause=_among_dangling(path))
+
+
+def _among_dangling(path: str) -> Cause | None:
+    """A script makes a folder's links together, and one move breaks them together."""
+    home = parent(path.removesuffix(f"/{SKILL_FILE}"))
+    summary = f"the tools load nothing for several links in {quote(home)}, whose targets do not exist"
+    return Cause(f"dangling:{home}", summary, "Make the links anew, or remove them.") if home else None
 
 
 def _remedy(project: Project, target: str) -> str:
