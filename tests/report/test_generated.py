@@ -65,3 +65,15 @@ def test_nobody_starts_a_tool_in_a_catalogue_of_pages(repo, folder, siblings, is
     files = {".codex/config.toml": "", "AGENTS.md": "a" * 30000, f"{folder}/AGENTS.md": "b" * 5000}
     repo.commit({**files, **{f"{folder}/{name}": "A\n" for name in siblings}})
     assert repo.check("driftgate check --select agents-md-truncated").code == int(is_cut)
+
+
+@pytest.mark.parametrize(("folder", "count"), [("tests/cli/cases/first", 0), ("tests/cli", 1)])
+def test_a_test_s_case_needs_no_bridge(repo, folder, count):
+    repo.commit({"CLAUDE.md": "Keep changes small.\n", f"{folder}/AGENTS.md": "Name each test for its rule.\n"})
+    assert len(repo.check("context-check").alarms) == count
+
+
+@pytest.mark.parametrize(("variable", "count"), [("SKILL_DIR", 1), ("POST_SKILL_DIR", 1), ("RENDER_SKILL_DIR", 0)])
+def test_another_skill_s_folder_is_not_this_one_s(repo, variable, count):
+    repo.commit({".claude/skills/post/SKILL.md": page(name="post") + f"\nRun `sh ${{{variable}}}/scripts/main.sh`.\n"})
+    assert len(repo.check("context-check --select bundled-file-missing").alarms) == count

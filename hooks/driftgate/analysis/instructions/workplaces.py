@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from driftgate.base.paths import stem
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import words
 from driftgate.project import Project
 
 _OPEN_TO_WORK = (".github", ".agents")
 _USUAL = frozenset(words("AGENTS CLAUDE GEMINI README CHANGELOG CONTRIBUTING LICENSE SECURITY TODO NOTES SKILL"))
+_TEST_CASE = lazy_regex(r"/(?:tests?|__tests__|e2e)/(?:.*/)?(?:cases|mocks?|mock[_-][^/]*)/")
 _FEWEST_ENTRIES = 2
 
 
 def is_workplace(project: Project, folder: str) -> bool:
-    """False in a tool's or a generator's hidden folder, and in a catalogue of pages that all have such names."""
+    """False in a tool's or a generator's hidden folder, in a test's case, and in a catalogue of pages that all have such names."""
     if any(name.startswith(".") and name not in _OPEN_TO_WORK for name in folder.split("/")):
+        return False
+    if _TEST_CASE.search(f"/{folder}/"):
         return False
     names = project.snapshot.children(folder) if folder else ()
     is_catalogue = all(name.endswith(".md") and stem(name).isupper() for name in names)

@@ -16,7 +16,7 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats.text import lines_with
 from driftgate.project import Project, per_project
-from driftgate.tools import PLUGIN_VARIABLES
+from driftgate.tools import BY_NAME, PLUGIN_VARIABLES
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown import Markdown
@@ -27,6 +27,8 @@ _PATH = lazy_regex(
 )
 _ROUGH_PATH = lazy_regex(r"/[\w.-]{1,80}\.[a-z]")
 _SKILL_VARIABLE = lazy_regex(r"(?i)skill[_ -]?(?:dir|root|path|folder)|\{baseDir\}")
+_OWNER_WORD = lazy_regex(r"[a-z\d]+")
+_ANY_OWNER = frozenset({"this", "the", "current", "my", "agent", "path", "to", "absolute", *BY_NAME})
 _USUAL_FOLDERS = ("references", "reference", "scripts", "assets", "templates", "resources", "examples")
 _STARTS_A_COMMAND = lazy_regex(
     r"""(?:^[ $]*|`)((?:(?:uv|deno|bun) run |npx )?(?:(?:(?:ba|z)?sh|python3?|node|tsx|ruby|pwsh) (?:-\S+ )*)?)"?$"""
@@ -107,7 +109,7 @@ def _judge(project: Project, document: Document, variable: str, path: str) -> Un
     if variable.strip("${}") in PLUGIN_VARIABLES:
         base = plugin_folder(project, document.path)
     else:
-        base = skill if not variable or _SKILL_VARIABLE.search(variable) else None
+        base = skill if not variable or _is_own_variable(variable, skill) else None
     # People differ on what a stand-in such as `{baseDir}` is.
     starts = document.bases if not variable.startswith("$") else [base or ""]
     if base is None or find(project, starts, path) is not None:
@@ -125,6 +127,13 @@ def _judge(project: Project, document: Document, variable: str, path: str) -> Un
     if not snapshot.is_missing(place) or not (variable or is_witnessed or snapshot.is_missing(placed("", path))):
         return None
     return Unshipped(document, f"{variable}/{path}" if variable else path, place, is_witnessed)
+
+
+def _is_own_variable(variable: str, skill: str | None) -> bool:
+    """`SKILL_DIR` is this skill's folder, and `MD_TO_HTML_SKILL_DIR` that of the skill of that name."""
+    found = _SKILL_VARIABLE.search(variable)
+    owner = _OWNER_WORD.findall(variable[: found.start()].lower()) if found else []
+    return bool(found) and all(word in _ANY_OWNER or word in (skill or "").lower() for word in owner)
 
 
 def _is_in_own_folder(project: Project, document: Document, skill: str, path: str) -> bool:
