@@ -14,7 +14,7 @@ _FEWEST_ENTRIES = 2
 
 
 def is_workplace(project: Project, folder: str) -> bool:
-    """False in a tool's or a generator's hidden folder, in a test's case, and in a catalogue of pages that all have such names."""
+    """False in a hidden folder, in a test's case, and in a catalogue of pages that all have such names."""
     if any(name.startswith(".") and name not in _OPEN_TO_WORK for name in folder.split("/")):
         return False
     if _TEST_CASE.search(f"/{folder}/"):
