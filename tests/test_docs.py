@@ -72,8 +72,9 @@ def test_the_readme_shows_the_demo_s_real_output():
         for shown in TRANSCRIPT.finditer(path.read_text("utf-8"))
     ],
 )
-def test_a_page_shows_real_output(repo, path, shown):
+def test_a_page_shows_real_output(repo, monkeypatch, path, shown):
     """The commands run on the example that the comment names. With UPDATE_DOCS=1 the page gets their output."""
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)  # `init` looks for pre-commit
     build(repo, EXAMPLES[shown[1]])
     real = "".join(f"$ {command}\n{repo.run(command).out}" for command in re.findall(r"(?m)^\$ (.*)", shown[2]))
     if os.environ.get("UPDATE_DOCS"):
