@@ -186,3 +186,18 @@ def test_repairs_that_undo_each_other_are_not_made(repo, monkeypatch):
     before = repo.commit({"AGENTS.md": "[a](gone/a.md)\n"}).contents()
     assert "want different things" in repo.run("driftgate fix").out
     assert repo.contents() == before
+
+
+def test_a_plugin_s_hook_does_not_follow_its_script_out_of_the_plugin(repo):
+    files, script = layout("plugins"), "plugins/kit/hooks/done.sh"
+    repo.commit(files).stage({script: None, "shared/done.sh": files[script]})
+    before = repo.contents()
+    assert "lies outside plugins/kit" in repo.run("driftgate fix --changed --unsafe").out
+    assert repo.contents() == before
+
+
+def test_a_fix_in_a_generator_s_source_says_to_run_it(repo):
+    files = layout("plugins")
+    repo.commit(files).stage({"web/status.sh": None, "web/ready.sh": files["web/status.sh"]})
+    assert "Run the generator again." in repo.run("driftgate fix --changed").out
+    assert (b"ready.sh" in repo.read(".ruler/AGENTS.md"), b"ready.sh" in repo.read("AGENTS.md")) == (True, False)

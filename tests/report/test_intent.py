@@ -101,12 +101,14 @@ def test_allowing_a_resource_writes_its_reason_once(one_gap):
     [
         (".driftgate.toml", '# ours\r\nexclude = ["old/"]\r\n\r\n[levels]\r\nline-budget = "off"'),
         ("pyproject.toml", '[tool.driftgate]\nexclude = ["old/"]  # ours\n\n[tool.other]\na = 1\n'),
+        ("pyproject.toml", '[tool.driftgate.levels]\nline-budget = "off"\n'),
+        (".driftgate.toml", 'allow = [\n  # keep\n  { rule = "mcp-missing", name = "z", reason = "r" }, # why\n]\n'),
     ],
 )
 def test_allow_only_adds_to_the_settings_in_use(one_gap, name, before):
     one_gap.commit({name: before}).run("driftgate allow agent-missing plan --reason mine")
     assert set(before.splitlines()) <= set(one_gap.read(name).decode().splitlines())
-    assert (one_gap.git("status", "--short"), one_gap.check().found) == (f"M {name}", [])
+    assert (one_gap.git("status", "--short"), one_gap.check().alarms) == (f"M {name}", [])
 
 
 def test_allowing_any_other_cause_names_its_files(repo):
@@ -178,3 +180,9 @@ def test_a_script_each_for_one_job_is_no_gap(repo, other, count):
 )
 def test_what_each_tool_has_in_its_own_way_is_no_finding(repo, files):
     assert repo.commit(files).check().alarms == []
+
+
+def test_port_says_that_it_is_not_about_the_package_it_is_run_in(repo):
+    repo.commit({**skills("api/.claude", "tag"), **skills(".claude", "ship"), **skills(".agents", "ship")})
+    assert "--root api" in repo.run("driftgate port --all", "api").err
+    assert "--root" not in repo.run("driftgate port --all").err

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
 from driftgate.base.errors import UsageError
+from driftgate.base.paths import ancestors
 from driftgate.base.wording import names, nearest, quote
 from driftgate.cli.entrances import as_committed, scope_of, with_named_instructions
 from driftgate.engine.baseline import read_baseline
@@ -43,11 +44,14 @@ def add_root_flag(parser: argparse.ArgumentParser) -> None:
 
 def named_root(project: Project, name: str | None) -> Root:
     """From the working directory or, as a remedy gives it, from the top."""
-    if name is None:
-        return TOP
     from driftgate.analysis.loading.roots import workspaces
 
     roots = {root.path: root for root in workspaces(project)}
+    if name is None:
+        here = _from_root(project.repository, ".")
+        if package := next((path for path in (here, *ancestors(here)) if path and path in roots), None):
+            notify(f"this is about the repository's top; for the package that you are in, add{roots[package].flag}")
+        return TOP
     path = project.snapshot.real(_from_root(project.repository, name) if os.path.isdir(name) else name)
     if path not in roots:
         known = f"those that have are {names(list(roots)[1:])}" if len(roots) > 1 else "only the top has"

@@ -28,7 +28,7 @@ def offer(project: Project, result: Result) -> Changeset | None:
     for path in paths_of(fix):
         if reason := why_not_ours(project, path):
             raise Unwritable(reason)
-    return fix
+    return fix._replace(title=f"{fix.title} Run the generator again.") if finding.generated else fix
 
 
 def why_not_ours(project: Project, path: str) -> str | None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from posixpath import relpath
 
+from driftgate.base.errors import Unwritable
 from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.wording import quote
 from driftgate.commands.port.hook_commands import root_at
@@ -46,6 +47,8 @@ def hook_script_missing(project: Project, finding: Finding, item: Hook | Server,
     target = _meant(project, item, run.path)
     if target is None:
         return None
+    if item.tool.root.is_shipped and not target.path.startswith(item.tool.root.place("")):
+        raise Unwritable(f"{target.path} lies outside {item.tool.root.path}, which is installed without it")
     for old, new in _exchanges(item, run.path, target.path):
         splices = with_path_changed(project, item.path, old, new, _running_a_namesake(project, item, old))
         fix = Changeset(f"Wrote {quote(new)}.", splices, target.is_sure)

@@ -133,7 +133,8 @@ class Editor(ABC):
         """Refuse to overwrite a list or an inline table that has a comment between its values."""
         nodes = [self._node(keys)]
         for node in nodes:
-            if node.children and (node.head != node.start or self.text[node.start] == "{"):
+            is_holder = node.children or self.text[node.start] in "[{"
+            if is_holder and (node.head != node.start or self.text[node.start] == "{"):
                 children = sorted(node.children.values(), key=lambda child: child.head)
                 starts = (node.start, *(child.end for child in children))
                 ends = (*(child.head for child in children), node.end)

@@ -13,6 +13,7 @@ from driftgate.formats.document import Document, Keys, Node
 from driftgate.formats.editor import Editor, cut
 from driftgate.formats.text import BOM
 
+_COMMA_AND_LINE_END = lazy_regex(r"[ \t]*,[ \t]*(?:#[^\n]*|\r)?\n")
 _BARE_KEY = lazy_regex(r"[A-Za-z0-9_-]+")
 _HEADER = lazy_regex(r"""\[+(?:[^\]"'\n]|"(?:[^"\\]|\\.)*"|'[^']*')*\]+""")
 _CONTROL = lazy_regex(r"[\x00-\x08\x0b-\x1f\x7f]")
@@ -82,8 +83,10 @@ class TomlEditor(Editor):
     def _added(self, keys: Keys, value: Any) -> str:
         holder = self._node(keys[:-1])
         if self._is_inline(keys[:-1]):
+            self._spare_comments(keys[:-1])
             return self._replaced(keys[:-1], {**self.get(keys[:-1]), keys[-1]: value})
-        if len(keys) <= 2 and (isinstance(value, dict) or _is_table_list(value)):
+        has_header = all(isinstance(key, str) for key in keys)
+        if (len(keys) <= 2 and isinstance(value, dict)) or (has_header and _is_table_list(value)):
             return self._with_sections(_sections(keys, value), may_lead=True)
         own = [child for child in holder.children.values() if self.text[child.head] != "["]
         last = max(own, key=lambda node: node.end, default=holder)
@@ -94,11 +97,21 @@ class TomlEditor(Editor):
     def _extended(self, keys: Keys, value: Any, must_be_last: bool) -> tuple[str, int]:
         old = self.get(keys)
         if self._is_inline(keys):
-            return self._replaced(keys, [*old, value]), len(old)
+            return self._with_item(self._node(keys), _inline(value)), len(old)
         return self._with_sections(_sections(keys, [value]), may_lead=False), len(old)
+
+    def _with_item(self, holder: Node, item: str) -> str:
+        """Nothing in the list is written anew, so its comments stay."""
+        if not holder.children:
+            return self._splice(holder.start + 1, holder.start + 1, item)
+        last = max(holder.children.values(), key=lambda node: node.end)
+        if rest := _COMMA_AND_LINE_END.match(self.text, last.end):
+            return self._splice(rest.end(), rest.end(), f"{self._indent(last.start)}{item},\n")
+        return self._splice(last.end, last.end, f", {item}")
 
     def _removed(self, keys: Keys) -> str:
         if self._is_inline(keys[:-1]):
+            self._spare_comments(keys[:-1])
             rest = self.get(keys[:-1]).copy()
             del rest[keys[-1]]
             return self._replaced(keys[:-1], rest)

@@ -17,6 +17,7 @@ WARN: Final = "WARN"
 FAIL: Final = "FAIL"
 LEVELS: tuple[Level, ...] = (INFO, WARN, FAIL)
 severity = LEVELS.index
+NOT_FIXED = "Not fixed:"
 
 
 class Span(NamedTuple):
@@ -125,4 +126,4 @@ class Result(NamedTuple):
         return self._replace(finding=self.finding._replace(remedy=redact(remedy)))
 
     def not_fixed(self, reason: str) -> Result:
-        return self.with_remedy(f"Not fixed: {reason}. {self.finding.remedy}")
+        return self.with_remedy(f"{NOT_FIXED} {reason}. {self.finding.remedy}")

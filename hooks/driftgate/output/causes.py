@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from driftgate.base.paths import file_name
 from driftgate.base.secrets import redact
 from driftgate.base.wording import counted, listed, quote
-from driftgate.model.finding import FAIL, Result, severity
+from driftgate.model.finding import FAIL, NOT_FIXED, Result, severity
 from driftgate.output.terminal import Palette, inert
 
 Group = list[Result]
@@ -31,7 +31,11 @@ def location(path: str, line: int | None = None, column: int | None = None) -> s
 def words_for(group: Group) -> tuple[str, str]:
     """The message and the remedy: the cause's where the findings' own differ."""
     first, cause = group[0].finding, group[0].cause
-    if not cause.summary or all(one.finding.message == first.message for one in group):
+    if (
+        not cause.summary
+        or first.remedy.startswith(NOT_FIXED)
+        or all(one.finding.message == first.message for one in group)
+    ):
         return first.message, first.remedy
     summaries = Counter(one.cause for one in group)
     [(cause, count)] = summaries.most_common(1)

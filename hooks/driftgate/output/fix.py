@@ -27,7 +27,7 @@ def render(done: Done, left: Report, palette: Palette, command: str, verbose: bo
     ]
     *findings, totals = text.render(left, palette, verbose=verbose, fix_command=command)
     further = [inert(further_step(done.mode_command))] if done.mode_command else []
-    return (*lines, *[""] * bool(lines), *findings, _closing(done), *further, totals)
+    return (*dict.fromkeys(lines), *[""] * bool(lines), *findings, _closing(done), *further, totals)
 
 
 def further_step(command: str) -> str:

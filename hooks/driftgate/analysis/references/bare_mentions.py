@@ -40,7 +40,7 @@ def bare_spans(document: Document, markdown: Markdown) -> Iterator[Inline]:
         if block is None or any(start in sample for sample in nested_samples(markdown.text)):
             continue
         if block.kind.endswith("code"):
-            is_meant = document.is_context and block.may_be_shell and "cd " not in block.text
+            is_meant = document.is_context and block.may_be_shell and "cd " not in block.text[: start - block.start]
         else:
             is_meant = not (document.is_context or any(one.start <= start < one.end for one in markdown.spans(block)))
         if is_meant:

@@ -244,6 +244,7 @@ def test_a_prompt_s_working_file_is_not_the_one_that_git_once_had(repo):
         ("AGENTS.md", "Build it:\n\n```sh\n$ sh tools/build.sh --all\n```\n", True),
         ("AGENTS.md", "Build it:\n\n```\n./tools/build.sh\n```\n", True),
         ("AGENTS.md", "Build it:\n\n```sh\ncd web\nsh tools/build.sh\n```\n", False),
+        ("AGENTS.md", "Build it:\n\n```sh\nsh tools/build.sh\ncd web\n```\n", True),
         ("AGENTS.md", "It prints:\n\n```text\n./tools/build.sh\n```\n", False),
         (".claude/commands/build.md", "Explain @tools/build.sh.\n", True),
         (".gemini/commands/build.toml", 'prompt = "Explain @{tools/build.sh} briefly."\n', True),
