@@ -26,7 +26,7 @@ from driftgate.base.paths import file_name
 from driftgate.model.items import Agent
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
-from driftgate.project import Project
+from driftgate.project import Project, per_project
 from driftgate.tools import loaded
 
 
@@ -53,10 +53,15 @@ def _absence(project: Project, tool: Tool, agents: Sequence[Agent]) -> Cell:
         name in (slug(one.name), slug(one.other_name)) for one in loaded.agents(project, tool) if not one.is_compared
     ):
         return Cell(COVERED, "a mode")
-    if any(slug(file_name(folder)) == name for folder in loaded.skill_folders(project, tool)):
+    if name in _skill_names(project, tool):
         return Cell(COVERED, "a skill")
     home = tool.home("agent")
     return vacancy(project, f"{home}/{name}", unmet_need(agents[0], tool) if home else "subagents")
+
+
+@per_project
+def _skill_names(project: Project, tool: Tool) -> frozenset[str]:
+    return frozenset(slug(file_name(folder)) for folder in loaded.skill_folders(project, tool))
 
 
 def _differences(project: Project, one: Agent, other: Agent) -> Iterator[Difference]:

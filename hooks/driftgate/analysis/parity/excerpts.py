@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import chain, takewhile
-from operator import eq
+from itertools import chain
 
 from driftgate.analysis.parity.meaning import meaningful_lines
 from driftgate.analysis.parity.row import Difference
 from driftgate.base.secrets import redact
 from driftgate.base.wording import counted
+from driftgate.formats.text import shared_start
 
 _SHOWN_LINES, _OF_ONE_SIDE, _WIDTH, _LEAD = 6, 2, 110, 30
 _MOST_COMPARED = 2000
@@ -27,7 +27,7 @@ def shown(differences: Sequence[Difference]) -> tuple[str, ...]:
         if len(lines) + 2 <= _SHOWN_LINES:
             # Hidden before it is cut, as a cut could part a credential from the label that gives it away.
             ours, theirs = ([redact(" ".join(line.split())) for line in side[:_OF_ONE_SIDE]] for side in (ours, theirs))
-            start = max(_same_start(ours[0], theirs[0]) - _LEAD, 0) if ours and theirs else 0
+            start = max(shared_start(ours[0], theirs[0]) - _LEAD, 0) if ours and theirs else 0
             for sign, side in (("-", ours), ("+", theirs)):
                 lines += (f"{sign} {_cut(line, start * (index == 0))}" for index, line in enumerate(side))
     left -= len(lines)
@@ -45,7 +45,7 @@ def _hunks(one: str, other: str) -> Iterator[_Hunk]:
     written = one.split("\n"), other.split("\n")
     ours, theirs = list(meaningful_lines(one)), list(meaningful_lines(other))
     keys = [line for _, line in ours], [line for _, line in theirs]
-    same = _same_start(*keys)
+    same = shared_start(*keys)
     matcher = SequenceMatcher(None, keys[0][same : same + _MOST_COMPARED], keys[1][same : same + _MOST_COMPARED])
     for tag, *ends in matcher.get_opcodes():
         start, end, other_start, other_end = (same + one for one in ends)
@@ -55,10 +55,6 @@ def _hunks(one: str, other: str) -> Iterator[_Hunk]:
                 [written[0][number] for number, _ in ours[start:end]],
                 [written[1][number] for number, _ in theirs[other_start:other_end]],
             )
-
-
-def _same_start(one: Sequence[object], other: Sequence[object]) -> int:
-    return sum(1 for _ in takewhile(bool, map(eq, one, other)))
 
 
 def _cut(line: str, start: int) -> str:

@@ -15,6 +15,7 @@ from driftgate.analysis.parity.selection import (
     about,
     allow_cause_hint,
     allow_hint,
+    cause_id,
     is_recent,
     port_command,
 )
@@ -99,7 +100,7 @@ def _cause(row: Row, tools: Sequence[Tool], pack: str | None) -> Cause:
     else:
         name = f"{row.kind}-pack:{pack}"
         summary = f"{titles(tools)} {_verb(tools)} none of the {quote(pack)} {things} {theirs}"
-    name += f"@{row.root.path}" * bool(row.root.path)
+    name = cause_id(row, name)
     command = " ".join(("driftgate port", row.kind, "--all", *_to(tools))) + f"{row.root.flag} --write"
     remedy = f"Run `{command}`. {allow_cause_hint(name)}"
     return Cause(name, summary, remedy, FEWEST_OF_A_KIND, is_choice=pack is not None)

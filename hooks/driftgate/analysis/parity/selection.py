@@ -62,5 +62,10 @@ def allow_hint(row: Row, rule: str) -> str:
     return _INTENDED.format(f"{rule} {shell_word(row.name)}{place}")
 
 
+def cause_id(row: Row, name: str) -> str:
+    """Each root has causes of its own."""
+    return f"{name}@{row.root.path}" if row.root.path else name
+
+
 def allow_cause_hint(cause: str) -> str:
     return _INTENDED.format(f"--cause {shell_word(cause)}")

@@ -13,6 +13,7 @@ from driftgate.analysis.parity.selection import (
     about,
     allow_cause_hint,
     allow_hint,
+    cause_id,
     compared,
     is_recent,
     port_command,
@@ -158,7 +159,7 @@ def _remedy(project: Project, row: Row, pair: Pair, source: Item | None) -> str:
 
 
 def _cause(row: Row, pair: Pair) -> Cause:
-    name = f"{row.kind}-drifts" + f"@{row.root.path}" * bool(row.root.path)
+    name = cause_id(row, f"{row.kind}-drifts")
     summary = f"several {NOUNS[row.kind]}s differ between {_side(pair.one)} and {_side(pair.other)}"
     remedy = f"See how with -v, and copy the right ones over the others. {allow_cause_hint(name)}"
     return Cause(name, summary, remedy, FEWEST_OF_A_KIND)
