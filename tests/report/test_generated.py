@@ -20,6 +20,9 @@ def test_a_fault_in_the_prose_goes_to_the_source(repo):
         "CLAUDE.md",
     }
     assert repo.check().found == []
+    assert repo.run("driftgate baseline --check").code == 0
+    repo.run("driftgate baseline --prune")
+    assert repo.check().found == []
 
 
 def test_the_source_that_a_notice_names_is_found(repo):

@@ -31,10 +31,9 @@ class Baseline:
         """Never a regression, nor a finding that has become graver."""
         if result.regression or not self.entries:
             return False
-        for path, level in product(
-            (result.finding.path, *result.finding.former_paths), LEVELS[severity(result.level) :]
-        ):
-            entry = BaselineEntry.of(result)._replace(path=path, level=level)
+        own = BaselineEntry.of(result)
+        for path, level in product((own.path, *result.finding.former_paths), LEVELS[severity(result.level) :]):
+            entry = own._replace(path=path, level=level)
             if self._left[entry] > 0:
                 self._left[entry] -= 1
                 return True
