@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import chain
 
-from driftgate.analysis.dropins import is_managed
+from driftgate.analysis.dropins import is_dropin
 from driftgate.analysis.vendored import locked_skill
 from driftgate.base.paths import ancestors, file_name, join, parent, stem
 from driftgate.base.pattern import lazy_regex
@@ -122,10 +122,6 @@ def _markings(project: Project, folder: str) -> list[tuple[Callable[[str], bool]
         for found in filter(None, map(_ATTRIBUTE.fullmatch, attributes))
         if not pattern.startswith("#")
     ]
-
-
-def is_dropin(project: Project, path: str) -> bool:
-    return path.endswith((".md", ".mdc", "rules")) and is_managed(project, path)
 
 
 def source_line(project: Project, path: str, number: int) -> Span | None:

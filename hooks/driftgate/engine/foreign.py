@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from driftgate.analysis.provenance import foreign_source, is_dropin, source_line
+from driftgate.analysis.dropins import is_dropin
+from driftgate.analysis.provenance import foreign_source, source_line
 from driftgate.base.paths import file_name
 from driftgate.model.finding import Finding, Span
 from driftgate.project import Project

@@ -22,7 +22,9 @@ def known_bundles(project: Project) -> tuple[Bundle, ...]:
     return configured if any(bundle.package == KERFJS_PACKAGE for bundle in configured) else (KERFJS, *configured)
 
 
-def is_managed(project: Project, path: str) -> bool:
+def is_dropin(project: Project, path: str) -> bool:
     """Whether this file is a drop-in. Its marker says so, even where the package is not installed."""
+    if not path.endswith((".md", ".mdc", ".txt", "rules")):
+        return False
     lines = {line.strip() for line in (project.text(path) or "").split("\n")}
     return any(bundle.marker.strip() in lines for bundle in known_bundles(project))

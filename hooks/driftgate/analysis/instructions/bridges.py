@@ -85,7 +85,7 @@ def is_bridge(project: Project, pair: Pair) -> bool:
         or is_copy(project, pair)
         or any(flattened_target(project, source.path) for source in pair)
         or defers_to(project, pair.canonical.path, pair.bridge.name)
-        or is_dropin(project, pair.bridge.name)
+        or is_shipped(project, pair.bridge.name)
     )
 
 
@@ -109,8 +109,8 @@ def pointed_at(project: Project, shared: str) -> set[str]:
     return set(_MARKDOWN_NAME.findall(content)) - {"AGENTS.md"}
 
 
-def is_dropin(project: Project, name: str) -> bool:
-    """Whether a dependency ships this file."""
-    from driftgate.analysis.dropins import is_managed
+def is_shipped(project: Project, name: str) -> bool:
+    """Whether a dependency answers for this file. A main file stays the project's, even with a drop-in in it."""
+    from driftgate.analysis.dropins import is_dropin
 
-    return not name.endswith((*IMPORTING_BRIDGES, SHARED_FILE)) and is_managed(project, name)
+    return not name.endswith((*IMPORTING_BRIDGES, SHARED_FILE)) and is_dropin(project, name)

@@ -33,7 +33,8 @@ _PLUMBING = (
     _SCAFFOLDING | _LEAD_INS | {*wording.words("jq grep egrep cat read sed awk tr cut head tail case for in shell tee")}
 )
 _EMPTY_WORDS = frozenset(
-    wording.words("tool hook hooks pre post before after on use run check script event the for sh py js")
+    wording.words("tool hook hooks pre post before after on use run check script event the for sh py js cli")
+    + wording.words("adapter wrapper shim")
 )
 _TOOL_ARGUMENT = lazy_regex(r"""(?<=[\w"'][ =])([a-z]+)(?:-code|-cli)?(?![^\s"';])""")
 _WHO_CALLS = lazy_regex(r"--(?:platform|harness|agent|provider|client|host|runtime|event)")
@@ -52,6 +53,10 @@ class Behaviour(NamedTuple):
     def job(self) -> set[str]:
         """The words of its name that say what it does."""
         return set(self.program.split("-")) - _EMPTY_WORDS
+
+    def is_named_like(self, other: Behaviour) -> bool:
+        """Whether one name says all that the other does."""
+        return bool(self.job and other.job) and (self.job <= other.job or other.job <= self.job)
 
 
 def behaviour(project: Project, hook: Hook) -> Behaviour:

@@ -76,10 +76,10 @@ def _by_job(project: Project, groups: Sequence[Group[Hook]]) -> _Jobs:
 
 def _has_own_script(project: Project, scripts: _Jobs, tool: Tool, hook: Hook) -> bool:
     """Whether the tool runs, at that event, a script of like name that this hook's tool does not."""
-    job = behaviour(project, hook).job if hook.script else set()
-    alike = (entry for word in job for entry in scripts.get((hook.concept, word), {}).items())
-    others = (behaviour(project, other).job for tools, other in alike if tool in tools and hook.tool not in tools)
-    return any(job <= other or other <= job for other in others)
+    ours = behaviour(project, hook)
+    alike = (entry for word in ours.job if hook.script for entry in scripts.get((hook.concept, word), {}).items())
+    others = (behaviour(project, other) for tools, other in alike if tool in tools and hook.tool not in tools)
+    return any(map(ours.is_named_like, others))
 
 
 def _absence(project: Project, scripts: _Jobs, tool: Tool, hooks: Sequence[Hook]) -> Cell:

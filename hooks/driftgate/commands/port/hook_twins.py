@@ -6,15 +6,13 @@ from collections.abc import Iterator
 
 from driftgate.analysis.parity.behaviour import behaviour
 from driftgate.base.paths import file_name
-from driftgate.base.wording import names, quote, words
+from driftgate.base.wording import names, quote
 from driftgate.commands.port import LeftAlone, pages
 from driftgate.model.items import Hook
 from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
 from driftgate.tools import loaded
-
-_SAYS_NOTHING = frozenset(words("tool hook hooks on run adapter wrapper shim for pre post before after use cli"))
 
 
 def check(project: Project, source: Hook, target: Tool) -> Iterator[str]:
@@ -55,6 +53,6 @@ def _does_the_job(project: Project, source: Hook, hook: Hook) -> bool:
         return True  # an adapter around it
     if ours.arguments != theirs.arguments:
         return False
-    our_words, their_words = (set(one.program.split("-")) - _SAYS_NOTHING for one in (ours, theirs))
     is_copy = texts[0].strip().count("\n") > 1 and pages.is_same_text(*(text.encode() for text in texts))
-    return is_copy or (bool(our_words) and our_words == their_words)
+    # The comparison has paired the scripts of like name already. A program's name has to say the same.
+    return is_copy or (bool(ours.job) and ours.job == theirs.job)

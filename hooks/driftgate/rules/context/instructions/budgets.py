@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from driftgate.analysis.instructions.bridges import Pair, is_bridge, is_copy, is_dropin, is_main, pairs
+from driftgate.analysis.instructions.bridges import Pair, is_bridge, is_copy, is_main, is_shipped, pairs
 from driftgate.analysis.instructions.inventory import context_files, touches_context
 from driftgate.analysis.instructions.lines import shared_lines, substantial_lines
 from driftgate.analysis.instructions.load import loads
@@ -137,7 +137,7 @@ def _over_budget(project: Project, source: Source, pair: Pair | None) -> Finding
     else:
         budget, warning = budgets.canonical_lines, budgets.canonical_lines_info
         role, remedy = "an instruction file", "Move what only some tasks need into a skill or a scoped rule."
-    if lines <= min(budget, warning) or is_dropin(project, source.name):
+    if lines <= min(budget, warning) or is_shipped(project, source.name):
         return None
     if lines > budget:
         message = f"this file has {lines:,} lines, and the budget for {role} is {budget}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from driftgate.analysis.instructions.bridges import is_dropin
+from driftgate.analysis.instructions.bridges import is_shipped
 from driftgate.analysis.instructions.guards import guards, is_run
 from driftgate.analysis.instructions.lines import content_lines
 from driftgate.analysis.instructions.links import flattened_target
@@ -54,7 +54,7 @@ def _single_files(project: Project, is_legacy: Callable[[InstructionFacts], obje
         (source, tool)
         for source, tool in found
         if project.scope.has(source.name) and not flattened_target(project, source.name)
-        if not _only_points(project, source) and not is_dropin(project, source.name)
+        if not _only_points(project, source) and not is_shipped(project, source.name)
     ]
 
 
