@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from driftgate.analysis.dropins import is_managed
+from driftgate.analysis.dropins import is_dropin
 from tests.dropins.bundles import (
     DEST,
     KERF,
@@ -176,4 +176,4 @@ def test_behind_a_new_link_git_is_given_the_link(repo):
 
 def test_the_marker_tells_a_drop_in_without_the_package(repo):
     with repo.commit({".cursorrules": CURSORRULES, "a.md": "Ours\n"}).project() as project:
-        assert [is_managed(project, path) for path in (".cursorrules", "a.md", "gone")] == [True, False, False]
+        assert [is_dropin(project, path) for path in (".cursorrules", "a.md", "gone")] == [True, False, False]

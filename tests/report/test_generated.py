@@ -80,3 +80,13 @@ def test_a_test_s_case_needs_no_bridge(repo, folder, count):
 def test_another_skill_s_folder_is_not_this_one_s(repo, variable, count):
     repo.commit({".claude/skills/post/SKILL.md": page(name="post") + f"\nRun `sh ${{{variable}}}/scripts/main.sh`.\n"})
     assert len(repo.check("context-check --select bundled-file-missing").alarms) == count
+
+
+def test_a_script_s_name_does_not_decide_whether_the_generator_is_named(repo):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": '"$CLAUDE_PROJECT_DIR/the generator.sh"'}]}]}
+    files = {".claude/settings.json": json.dumps({"hooks": hooks}), "the generator.sh": "#!/bin/sh\n"}
+    repo.commit({**files, ".gitattributes": ".claude/settings.json linguist-generated\n"})
+    assert repo.check().only("hook-script-not-executable")["remedy"].startswith("Run `git add --chmod=+x")
+    repo.git("mv", "the generator.sh", "the generator 2.sh")
+    remedy = repo.check("driftgate check --changed").only("hook-script-missing")["remedy"]
+    assert remedy.startswith("This file is marked `linguist-generated`")

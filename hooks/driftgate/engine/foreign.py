@@ -8,8 +8,6 @@ from driftgate.base.paths import file_name
 from driftgate.model.finding import Finding, Span
 from driftgate.project import Project
 
-_EDITS_NO_FILE = ("`git add", "`driftgate ", "the generator", "skills-lock.json")
-
 
 def at_source(project: Project, finding: Finding, *, is_prose: bool) -> Finding | None:
     """A fault in the prose goes to the file that it was copied from, or is dropped. Any other says where to mend it."""
@@ -26,7 +24,7 @@ def at_source(project: Project, finding: Finding, *, is_prose: bool) -> Finding 
             related=(*finding.related, Span(path, finding.line)),
             remedy=f"{finding.remedy} Then run the generator again.",
         )
-    if any(command in finding.remedy for command in _EDITS_NO_FILE):
+    if not finding.edits_file:
         return finding
     advice = "" if file_name(path) in finding.remedy else f" {finding.remedy}"
     return finding._replace(remedy=f"This file {origin}, so make the change in its source or generator.{advice}")

@@ -64,6 +64,8 @@ class Finding(NamedTuple):
     fix: Changeset | None = None
     regression_remedy: str | None = None
     """Only where a regression calls for other advice."""
+    edits_file: bool = True
+    """Whether the remedy is to edit the file at `path`, which is in vain where a generator writes that."""
 
     former_paths: tuple[str, ...] = ()
     """Where a baseline may have it, if its path is merely the foremost of several."""

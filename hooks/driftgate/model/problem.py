@@ -48,6 +48,7 @@ class Problem(NamedTuple):
     """The one that it is about, if not the tool's usual one."""
     is_harmless: bool = False
     """Nothing is lost by it."""
+    edits_file: bool = True
 
     @classmethod
     def of(cls, fault: Fault, line: int | None, effect: Effect = "dropped") -> Problem:
@@ -67,4 +68,5 @@ class Problem(NamedTuple):
         """A doubt makes it a WARN, and harmlessness an INFO."""
         place = (self.line, self.column, self.related)
         finding = Finding(self.elsewhere or path, message, self.remedy, *place, label=self.label, name=name)
-        return finding._replace(subject=subject, level=INFO if self.is_harmless else None if self.is_sure else WARN)
+        finding = finding._replace(subject=subject, edits_file=self.edits_file)
+        return finding._replace(level=INFO if self.is_harmless else None if self.is_sure else WARN)

@@ -34,7 +34,8 @@ def missing_preloads(project: Project, agent: Agent) -> Iterator[Problem]:
             if skill and _lacks(project, tool, name) and _lacks(project, tool, skill.name):
                 reason = f"does not see the skill {quote(name)}, which this agent preloads in {twin.tool.title}"
                 related = (Span(twin.path), Span(skill.path))
-                yield Problem(reason, _port(skill.name, tool), is_sure=tool.is_original, part=name, related=related)
+                problem = Problem(reason, _port(skill.name, tool), is_sure=tool.is_original, part=name, related=related)
+                yield problem._replace(edits_file=False)
 
 
 @per_project
@@ -58,7 +59,7 @@ def _unpreloaded(project: Project, tool: Tool, name: str) -> Problem | None:
         return None
     if other := next(filter(None, (_find(project, each, name) for each in loaded.tools_at(tool.root))), None):
         where = parent(other.folder) if isinstance(other, Skill) else other.path
-        return problem(f": it is only in {where}", _port(other.name, tool), other)
+        return problem(f": it is only in {where}", _port(other.name, tool), other)._replace(edits_file=False)
     if project.change and (old := next(filter(None, (_find(p, tool, name) for p in project.parents)), None)):
         remedy = "Keep the skill, or take it out of `skills:`."
         return problem(": this change removes it", remedy, old)._replace(effect="part lost")

@@ -45,7 +45,7 @@ def about(row: Row, place: Span, message: str, remedy: str, *others: Span) -> Fi
     related.pop(place.path, None)
     folders = tuple(item.folder for item in row.items if isinstance(item, Skill))
     finding = Finding(place.path, message, remedy, place.line, related=tuple(related.values()), covers=folders)
-    return finding._replace(name=row.name, stored_name=row.stored_name)
+    return finding._replace(name=row.name, stored_name=row.stored_name, edits_file=False)
 
 
 def is_recent(project: Project, *sides: Iterable[Tool]) -> bool:

@@ -190,6 +190,7 @@ def context_load(project: Project) -> Iterator[Finding]:
                 covers=tuple(name for file in load.files for name in (file.path, *file.via)),
                 level=level,
                 subject=load.tool.name,
+                edits_file=False,
                 former_paths=tuple(file.path for file in load.files),
                 was_known=partial(_was_as_heavy, project, load.tool, load.tokens),
                 cause=Cause(f"load:{top.path}"),

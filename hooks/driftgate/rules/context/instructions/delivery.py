@@ -153,6 +153,7 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
             *_settings(tool),
         ),
         subject=f"{tool.name} {shared.name}",
+        edits_file=not generator(project, path) or bool(tool.instructions.override),
         was_sound=partial(_was_delivered, tool, shared),
         evidence=(tool, shared),
         cause=Cause(f"bridge:{path}") if instructions(project, tool).files_in(shared.folder) else _unbridged(tool),

@@ -53,6 +53,7 @@ def import_broken(project: Project) -> Iterator[Finding]:
             habit = Cause(
                 "imports-from-above", summary, "Write each from its file, or in backticks if it is a mention."
             )
+            finding = finding._replace(edits_file=not project.snapshot.is_unadded(found.target))
             yield finding._replace(evidence=(found, elsewhere), cause=habit if elsewhere else None)
 
 

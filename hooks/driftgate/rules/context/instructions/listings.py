@@ -38,6 +38,7 @@ def listed_file_missing(project: Project) -> Iterator[Finding]:
                 related=(Span(listed.lost),) if listed.lost else (),
                 subject=listed.written,
                 was_sound=partial(_named_a_file, listed) if _may_have_broken(project, listed) else None,
+                edits_file=not project.snapshot.is_unadded(listed.written),
                 evidence=(tool, listed),
             )
 

@@ -56,6 +56,7 @@ def symlink_broken(project: Project) -> Iterator[Finding]:
                 message = f"the tools load nothing here: the link's target {quote(target)} has white space at one end"
                 remedy = f"Run `ln -sf {shell_word(target.strip())} {shell_word(path)}`."
             finding = Finding(path, message, remedy, related=(Span(real),), covers=(real,), subject=target)
+            finding = finding._replace(edits_file=not snapshot.is_unadded(real))
             yield finding._replace(evidence=(target,), cause=_among_dangling(path))
 
 

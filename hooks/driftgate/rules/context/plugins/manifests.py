@@ -57,6 +57,7 @@ def _faults(project: Project, declared: Declaration, root: Root) -> Iterator[Fin
             covers = (fault.missing,) if fault.missing else ()
             summary = f"{speaker} cannot load the {noun}'s `{key}`, as they are not where it looks"
             cause = Cause(f"part:{declared.path}:{key}", summary, "Correct the paths in the manifest; -v shows each.")
+            finding = finding._replace(edits_file=not any(map(project.snapshot.is_unadded, covers)))
             yield finding._replace(cause=cause, covers=covers, evidence=(declared, fault, root.path))
 
 

@@ -42,10 +42,10 @@ def marketplace_invalid(project: Project) -> Iterator[Finding]:
 def _entry_findings(project: Project, market: Marketplace, entry: Entry) -> Iterator[Finding]:
     name = quote(entry.name) if entry.name else "this plugin"
     if fault := listings.refusal(project, market, entry):
-        yield _finding(entry, fault, f"cannot install {name}", "entry", _start(market, entry, fault))
+        yield _finding(project, entry, fault, f"cannot install {name}", "entry", _start(market, entry, fault))
     elif entry.root and market.rules.entries_list_parts and project.snapshot.is_folder(entry.root.path):
         for key, fault, subject in lost_paths(project, entry.declared, entry.root):
-            yield _finding(entry, fault, f"cannot load the `{key}` of {name}", subject, entry.root.path)
+            yield _finding(project, entry, fault, f"cannot load the `{key}` of {name}", subject, entry.root.path)
 
 
 def _start(market: Marketplace, entry: Entry, fault: Fault) -> str:
@@ -53,8 +53,10 @@ def _start(market: Marketplace, entry: Entry, fault: Fault) -> str:
     return entry.root.path if entry.root and fault.keys[:1] != ("source",) else market.folder
 
 
-def _finding(entry: Entry, fault: Fault, fate: str, subject: str, start: str) -> Finding:
+def _finding(project: Project, entry: Entry, fault: Fault, fate: str, subject: str, start: str) -> Finding:
     declared = entry.declared
     message = f"{declared.tool.speaker} {fate}: {fault.reason}"
     finding = declared.problem(fault).finding(declared.path, message, subject, entry.name or None)
-    return finding._replace(covers=(fault.missing,) if fault.missing else (), evidence=(declared, fault, start))
+    covers = (fault.missing,) if fault.missing else ()
+    finding = finding._replace(edits_file=not any(map(project.snapshot.is_unadded, covers)))
+    return finding._replace(covers=covers, evidence=(declared, fault, start))

@@ -42,7 +42,7 @@ def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Findi
     if link := next(filter(project.snapshot.mode, ancestors(path)), None):
         message = f"{tool.title} never reads the files that this link leads to: it looks for {home}"
         remedy = f"Give it files of its own; `driftgate port --all{tool.root.flag}` writes them."
-        return Finding(link, message, remedy, covers=(path,), subject=home)
+        return Finding(link, message, remedy, covers=(path,), subject=home, edits_file=False)
     message = f"{tool.title} never reads this file: it looks for {home}"
     return Finding(
         path, message, _remedy(project, tool, path, home), name=stem(path), subject=tool.name, evidence=(tool, home)

@@ -108,7 +108,9 @@ def _unguarded(project: Project) -> Iterator[Finding]:
                 message = f"{tool.title} no longer applies this `{keys[1]}` rule to {quote(new)}: it was renamed"
                 finding = Finding(file.path, message, "Put the new name in the rule.", file.line(*keys), level=WARN)
                 finding = finding._replace(related=(Span(new),), subject=f"{tool.name} {path}")
-                yield finding._replace(evidence=(tool.root.path, path))
+                yield finding._replace(
+                    evidence=(tool.root.path, path), edits_file=not project.snapshot.is_unadded(path)
+                )
 
 
 def _place(folder: str, written: str) -> str | None:

@@ -101,9 +101,9 @@ def _not_executable(project: Project, hook: Hook) -> Iterator[Finding]:
         remedy = f"Run `git add --chmod=+x {name}`, then `git checkout -- {name}`."
         if hook.tool.hooks.sets_mode and hook.command.removeprefix("./").startswith(hook.tool.root.inner(run.path)):
             message = f"{cause}: {hook.tool.speaker} sets the mode by itself, and its other surfaces may not"
-            yield _finding(project, hook, run, message, remedy)._replace(level=WARN)
+            yield _finding(project, hook, run, message, remedy)._replace(level=WARN, edits_file=False)
         else:
-            yield _finding(project, hook, run, message, remedy)
+            yield _finding(project, hook, run, message, remedy)._replace(edits_file=False)
 
 
 def _absence(project: Project, item: Hook | Server, path: str) -> tuple[str, str]:
@@ -147,6 +147,7 @@ def _finding(project: Project, item: Hook | Server, run: Run, message: str, reme
         level=WARN if item.tool.is_hearsay or (run.unset_variable and not item.tool.is_measured) else None,
         name=item.name if isinstance(item, Server) else None,
         subject=f"{item.tool.name} {run.path}",
+        edits_file=bool(run.unset_variable) or not project.snapshot.is_unadded(run.path),
         evidence=(item, run),
         cause=_cause(project, run),
     )

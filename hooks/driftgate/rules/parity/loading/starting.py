@@ -107,6 +107,7 @@ def hook_script_ignored(project: Project) -> Iterator[Finding]:
             f"Stop ignoring it, and run `git add {shell_word(scripts[0])}`; or keep this in your own settings.",
             first.place.line,
             related=tuple(map(Span, scripts)),
+            edits_file=False,
             subject=first.tool.name,
         )
 

@@ -107,6 +107,7 @@ def vendored_skill_edited(project: Project) -> Iterator[Finding]:
                 f"Make the change there, or delete its entry from {skill.lock.path} to keep the skill as your own.",
                 related=(Span(skill.lock.path, skill.line),),
                 covers=(folder,),
+                edits_file=False,
                 name=skill.name,
             )
 
