@@ -85,3 +85,12 @@ def test_a_baseline_that_was_deleted_by_hand_is_written_anew(recorded, more, cou
     recorded.write({BASELINE: None, "AGENTS.md": OLD["AGENTS.md"] + more})
     assert recorded.run("driftgate baseline").code == 0
     assert len(entries(recorded)) == count
+
+
+def test_an_info_that_comes_or_goes_fails_no_job(recorded):
+    recorded.commit({"web/AGENTS.md": "- Be kind.\n" * 130, ".driftgate.toml": '[levels]\nline-budget = "info"\n'})
+    assert {finding["level"] for finding in recorded.check().findings} == {"INFO"}
+    assert recorded.run("driftgate baseline --check").code == 0
+    assert "Wrote" in recorded.run("driftgate baseline").out
+    assert recorded.commit({"web/AGENTS.md": None}).run("driftgate baseline --check").code == 0
+    assert recorded.commit({"AGENTS.md": OLD["AGENTS.md"] + "[c](c.md)\n"}).run("driftgate baseline --check").code == 1

@@ -18,12 +18,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with progress() as step, open_project(to_write=not args.check) as project:
-        # A path that a document has newly named is no reason to fail a job.
-        changeset = plan_baseline(project, step, prune=args.prune, for_findings_only=args.check)
+        # An INFO, or a path that a document has newly named, is no reason to fail a job.
+        changeset = plan_baseline(project, step, prune=args.prune, for_alarms_only=args.check)
         backups = apply_or_raise(project.snapshot, changeset) if changeset and not args.check else []
     if changeset is None:
         is_there = os.path.lexists(project.repository.on_disk(BASELINE_FILE))
-        print(f"{BASELINE_FILE} is up to date." if is_there else "There is nothing to record.")
+        nothing = f"There is {'no FAIL or WARN' if args.check else 'nothing'} to record."
+        print(f"{BASELINE_FILE} is up to date." if is_there else nothing)
     elif args.check:
         print(f"{BASELINE_FILE} would change: {changeset.title}.")
     else:

@@ -12,6 +12,7 @@ from driftgate.base.errors import MAX_BYTES, UsageError
 from driftgate.base.wording import counted
 from driftgate.engine.baseline import Baseline, is_partial, read_baseline, render
 from driftgate.formats.editor import line_end
+from driftgate.model.finding import INFO
 from driftgate.model.hiding import BASELINE_FILE, BaselineEntry
 from driftgate.project import Project, read_log
 from driftgate.project.settings.load import read_own_file
@@ -20,9 +21,9 @@ from driftgate.rules import entries
 
 
 def plan_baseline(
-    project: Project, on_start: Callable[[str], None], *, prune: bool = False, for_findings_only: bool = False
+    project: Project, on_start: Callable[[str], None], *, prune: bool = False, for_alarms_only: bool = False
 ) -> Changeset | None:
-    """None where there is nothing to change. The title says what does."""
+    """None where there is nothing to change, or with `for_alarms_only` no FAIL or WARN. The title says what does."""
     old, seen = read_baseline(project.snapshot), read_own_file(project.snapshot, BASELINE_FILE)
     report = engine.run(project, entries(), use_baseline=False, on_start=on_start)
     # What this clone lacks is no fault of the repository's.
@@ -36,7 +37,8 @@ def plan_baseline(
     updated = Baseline([*kept, *added], old.paths if prune else _paths(project, old))
     # A file that was deleted by hand is still read from git, but has to be created anew.
     is_deleted = seen is not None and not os.path.lexists(project.repository.on_disk(BASELINE_FILE))
-    if not (added or stale or is_deleted or (updated.paths != old.paths and not for_findings_only)):
+    is_outdated = any(entry.level != INFO or not for_alarms_only for entry in (*added, *stale))
+    if not (is_outdated or is_deleted or (updated.paths != old.paths and not for_alarms_only)):
         return None
     content = render(updated).replace(b"\n", line_end((seen or b"").decode(errors="replace")).encode())
     if len(content) > MAX_BYTES:
