@@ -78,7 +78,7 @@ def import_broken(project: Project, finding: Finding, found: Import, elsewhere: 
         return None
     way = relative(target.path, found.folder, path)
     reader = instructions(project, found.tool)
-    for candidate in (way, f"./{way}"):
+    for candidate in (way, f"./{way}") if reader.accepts(target.path) else ():
         new = candidate.replace(" ", "\\ ")
         if [mention.written for mention in reader.mentions(f"@{new}")] == [candidate]:
             splice = edits.in_line(project, finding.path, found.line, found.column, written, new)

@@ -21,9 +21,11 @@ from driftgate.repo.git import encode_path
 def symlink_broken(project: Project, finding: Finding, written: str) -> Changeset | None:
     path = finding.path
     target = _meant(project, path, written)
+    if written != written.strip() and project.snapshot.exists(place := placed(parent(path), written.strip())):
+        target = Successor(place)
     if target is None or f"{path}/".startswith(f"{target.path}/"):
         return None
-    way = relative(target.path, parent(path), written)
+    way = relative(target.path, parent(path), written.strip())
     return Changeset(
         f"Pointed it at {quote(way)}.", (Delete(path, encode_path(written)), Link(path, way)), target.is_sure
     )

@@ -25,6 +25,7 @@ _FALLBACKS = (SHARED_FILE, ".claude/AGENTS.md")
 _PUNCTUATION = ".,:;!?)]"
 # Claude looks at each piece of text between inline markup on its own.
 _IMPORT = lazy_regex(r"@(?<![^\s*_\[>|~]@)((?:\\ |[^\s\\<|]+)+)")
+_BOLD = lazy_regex(r"__[a-z]+__(?=\.)")
 # Claude Code skips an import with any other extension: .mdc, .mdx and .markdown among them.
 _EXTENSIONS = frozenset(
     """md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts py pyi pyw
@@ -73,7 +74,11 @@ class Reader(Instructions):
         return regions.is_prose(offset) or regions.is_code_in_list(offset)
 
     def accepts(self, target: str) -> bool:
-        return not extension(target) or self.takes_for_text(target)
+        return (not extension(target) or self.takes_for_text(target)) and not _BOLD.match(file_name(target))
+
+    def refusal(self, target: str) -> str:
+        bold = _BOLD.match(file_name(target))
+        return f"it takes `{bold[0]}` for bold text" if bold else super().refusal(target)
 
     def takes_for_text(self, name: str) -> bool:
         return extension(name) in _EXTENSIONS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
-from driftgate.base.paths import join
+from driftgate.base.paths import extension, join
 from driftgate.base.record import NamedTuple
 from driftgate.formats import file_types
 from driftgate.model.items import Source
@@ -113,6 +113,10 @@ class Instructions:
     def accepts(self, target: str) -> bool:
         """Whether it imports a file of this name."""
         return not file_types.is_binary(target)
+
+    def refusal(self, target: str) -> str:
+        """Why it does not accept this name."""
+        return f"it imports no .{extension(target)} files"
 
     def takes_for_text(self, name: str) -> bool:
         return file_types.is_text(name)

@@ -125,3 +125,15 @@ def test_each_tool_has_its_own_depth(repo, check, name, last):
 def test_a_cycle_is_harmless(repo, check):
     repo.commit({"CLAUDE.md": "@a.md\n", "a.md": "@CLAUDE.md\n"})
     assert check().found == []
+
+
+@pytest.mark.parametrize(("name", "reason"), [("src/base.mdc", "no .mdc files"), ("src/__init__.py", "bold text")])
+def test_a_replacement_that_would_not_load_either_is_not_offered(repo, name, reason):
+    finding = repo.commit({".claude/CLAUDE.md": f"See @{name}\n", name: "A\n"}).check().only("import-broken")
+    assert (finding["fix"], reason in finding["remedy"], "@../" in finding["remedy"]) == (None, True, False)
+
+
+def test_a_source_file_loads_and_may_be_only_a_mention(repo):
+    finding = repo.commit({".claude/CLAUDE.md": "See @src/a.py\n", "src/a.py": "A\n"}).check().only("import-broken")
+    assert "`@../src/a.py`" in finding["remedy"]
+    assert "backticks" in finding["remedy"]

@@ -88,3 +88,11 @@ def test_a_link_that_climbs_too_far_or_leads_above_itself(repo, target, is_repor
     repo.commit({"kit/a/SKILL.md": "A\n", ".claude/skills/a": Link(target)})
     found = repo.check("context-check --select symlink-broken").found
     assert found == ["WARN symlink-broken .claude/skills/a"] * is_reported
+
+
+@pytest.mark.parametrize(("target", "fix"), [("AGENTS.md\n", "safe"), ("gone.md\r\n", None)])
+def test_a_line_break_in_the_target_is_named(repo, target, fix):
+    finding = repo.commit({"AGENTS.md": "Be kind.\n", "CLAUDE.md": Link(target)}).check().only("symlink-broken")
+    assert ("ends in a line break" in finding["message"], finding["fix"]) == (True, fix)
+    repo.run("driftgate fix")
+    assert str((repo.root / "CLAUDE.md").readlink()) == (target.strip() if fix else target)

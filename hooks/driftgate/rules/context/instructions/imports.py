@@ -17,7 +17,7 @@ from driftgate.analysis.instructions.imports import (
 from driftgate.analysis.instructions.inventory import reached_by
 from driftgate.analysis.instructions.sources import IMPORTERS, sources
 from driftgate.base.errors import NotApplicable
-from driftgate.base.paths import ancestors, extension, join, parent
+from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import FAIL, WARN, Cause, Finding, Span
 from driftgate.model.tool import Tool
@@ -127,7 +127,11 @@ def _remedy(project: Project, found: Import, elsewhere: str | None) -> str:
     siblings = (join(parent(found.target), name) for name in project.snapshot.children(parent(found.target)))
     respelled = (path for path in siblings if path.lower() == wanted)
     if new := project.change.removed.get(found.target) or elsewhere or next(respelled, None):
+        if not (reader := instructions(project, found.tool)).accepts(new):
+            return f"Name {quote(new)} in backticks, without the `@`: {reader.refusal(new)}."
         reason = ": an import is resolved from the importing file" if new == elsewhere else ""
+        if reason and not is_prose_file(new):
+            reason += ". That loads the whole file; if it is only a mention, put it in backticks"
         return f"Replace {quote('@' + found.written)} with {quote('@' + import_path(found.folder, new))}{reason}."
     return "Restore the file or remove the import; if it is no import, put it in backticks."
 
@@ -143,7 +147,7 @@ def _why_inert(project: Project, file: Reached, found: Import, target: str) -> t
     if project.snapshot.is_folder(target):
         is_path = found.written.endswith("/") or found.written.startswith(".") or found.written.count("/") > 1
         return ("it is a folder", "Import the files one by one, or name it in backticks.") if is_path else None
-    if not instructions(project, found.tool).accepts(target):
-        return f"it imports no .{extension(target)} files", "Import a .md file, or name this one in backticks."
+    if not (reader := instructions(project, found.tool)).accepts(target):
+        return reader.refusal(target), "Import a .md file, or name this one in backticks."
     hops = found.tool.instructions.import_hops
     return f"it follows imports {hops} deep, and this is one more", f"Import it from {file.via[-1]} itself."

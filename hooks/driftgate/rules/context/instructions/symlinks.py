@@ -16,6 +16,8 @@ from driftgate.project import Project
 from driftgate.repo.snapshot import LINK
 from driftgate.rules.rule import rule
 
+_LINE_BREAKS = "\r\n"
+
 
 @rule(FAIL)
 def symlink_broken(project: Project) -> Iterator[Finding]:
@@ -52,12 +54,22 @@ def symlink_broken(project: Project) -> Iterator[Finding]:
         elif kind == "missing" and project.scope.touches(path, real) and snapshot.is_missing(path):
             message = f"the tools load nothing here: the link's target {quote(target)} does not exist"
             remedy = _remedy(project, real)
-            if target != target.strip() and snapshot.exists(join(parent(path), target.strip())):
-                message = f"the tools load nothing here: the link's target {quote(target)} has white space at one end"
-                remedy = f"Run `ln -sf {shell_word(target.strip())} {shell_word(path)}`."
-            finding = Finding(path, message, remedy, related=(Span(real),), covers=(real,), subject=target)
+            if unseen := _unseen(target):
+                message = f"the tools load nothing here: the link's target {quote(target)} {unseen}"
+                if snapshot.exists(join(parent(path), target.strip())):
+                    remedy = f"Run `ln -sf {shell_word(target.strip())} {shell_word(path)}`."
+            related = () if unseen else (Span(real),)
+            finding = Finding(path, message, remedy, related=related, covers=(real,), subject=target)
             finding = finding._replace(edits_file=not snapshot.is_unadded(real))
-            yield finding._replace(evidence=(target,), cause=_among_dangling(path))
+            yield finding._replace(evidence=(target,), cause=None if unseen else _among_dangling(path))
+
+
+def _unseen(target: str) -> str | None:
+    """The white space that a message would not show."""
+    for verb, char in (("ends in", target[-1:]), ("starts with", target[:1])):
+        if char.isspace():
+            return f"{verb} {'a line break' if char in _LINE_BREAKS else 'white space'}, which is part of the name"
+    return None
 
 
 def _among_dangling(path: str) -> Cause | None:
