@@ -15,7 +15,7 @@
     files: |
       (?x)(^|/)(
         (AGENT|AGENTS|CLAUDE|GEMINI|MEMORY|copilot-instructions)[^/]*\.md
-        | (?i:skill\.md)
+        | (?i:(AGENTS\.md|AGENTS\.override\.md|CLAUDE\.local\.md|CLAUDE\.md|GEMINI\.md|SKILL\.md|copilot-instructions\.md))
         | (AGENTS\.manifest|hooks/hooks\.json|package\.json|skills-lock\.json)
         | (\.agent|\.agents|\.claude|\.claude-plugin|\.cline|\.clinerules|\.codex|\.codex-plugin|\.cursor|\.cursor-plugin|\.cursorrules|\.devin|\.gemini|\.mcp\.json|\.opencode|\.opencode\.json|\.plugin|\.windsurf|\.windsurfrules|gemini-extension\.json|opencode\.json|opencode\.jsonc|plugin\.json)
           (/(?!skills/[^/]+/).+)?

@@ -173,3 +173,27 @@ def test_a_commit_in_one_of_many_plugins_reads_only_that_one(repo, monkeypatch):
 def test_init_finds_a_plugin(repo):
     run = repo.commit(plugin("kit")).run("driftgate init --repo https://example.invalid/driftgate --rev v1")
     assert "Found configuration for Claude Code." in run.out
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ('"${CLAUDE_PLUGIN_ROOT}/../shared/greet.sh"', ["WARN plugin-root-variable"]),
+        ('cd "${CLAUDE_PLUGIN_ROOT}/.." && sh shared/greet.sh', ["WARN plugin-root-variable"]),
+        ('sh "${CLAUDE_PLUGIN_ROOT}/../../../beside.sh"', ["WARN plugin-root-variable"]),
+        ('"${CLAUDE_PLUGIN_ROOT}/../shared/gone.sh"', ["FAIL hook-script-missing"]),
+        ('"${CLAUDE_PLUGIN_ROOT}/hooks/../greet.sh"', []),
+        ('"${CLAUDE_PLUGIN_ROOT}/greet.sh" ../notes.md', []),
+        ('S="${CLAUDE_PLUGIN_ROOT}/../shared/greet.sh"; [ -x "$S" ] && "$S"', []),
+    ],
+)
+def test_a_script_that_an_install_leaves_behind(repo, command, expected):
+    kit = plugin("kit", {HOOKS: hook("Stop", command), "greet.sh": Executable()})
+    repo.commit({**kit, "plugins/shared/greet.sh": Executable()})
+    assert repo.check().alarms == [f"{start} plugins/kit/{HOOKS}" for start in expected]
+
+
+def test_a_server_that_an_install_leaves_behind(repo):
+    servers = {"mcpServers": {"stock": {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/../../stock.js"]}}}
+    repo.commit({**plugin("kit", {".mcp.json": json.dumps(servers)}), "stock.js": ""})
+    assert "`../../stock.js` is outside the plugin" in repo.check().only("plugin-root-variable")["message"]

@@ -11,10 +11,11 @@ from functools import cache
 
 from driftgate.analysis import tiers
 from driftgate.analysis.instructions.sources import own_names
+from driftgate.analysis.loading.miscased import OWNERS
 from driftgate.analysis.tiers.files import PASSED_FOLDERS, PASSED_SUFFIXES
 from driftgate.analysis.vendored import LOCK_FILE
 from driftgate.base.paths import file_name
-from driftgate.model.tool import KINDS, SHARED_FILE, SHARED_SKILLS, Tool
+from driftgate.model.tool import KINDS, SHARED_FILE, SHARED_SKILLS, SKILL_FILE, Tool
 from driftgate.tools import COMMON_FOLDERS, TOOLS
 
 
@@ -40,7 +41,7 @@ def _alternatives() -> Iterator[str]:
     tops = {place.partition("/")[0] for place in places}
     pages = {name.partition(".")[0] for name in tops if name.endswith(".md")}
     yield rf"{_either({*pages, 'AGENT'})}[^/]*\.md"
-    yield r"(?i:skill\.md)"
+    yield f"(?i:{_either({SKILL_FILE, *map(file_name, OWNERS)})})"
     yield _either(("package.json", LOCK_FILE, "hooks/hooks.json", file_name(tiers.MANIFEST)))
     own = [top for top in tops if top not in COMMON_FOLDERS and not top.endswith(".md")]
     yield f"{_either(own)}\n    (/(?!skills/[^/]+/).+)?"

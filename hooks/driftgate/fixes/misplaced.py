@@ -26,8 +26,10 @@ _TABLES = ("hooks", _SERVERS)
 _NOTES = ("$schema", "description", "version")
 
 
-def file_ignored(project: Project, finding: Finding, tool: Tool, home: str, key: str = "") -> Changeset | None:
+def file_ignored(project: Project, finding: Finding, tool: Tool | None, home: str, key: str = "") -> Changeset | None:
     path = finding.path
+    if tool is None or (not key and path.lower() == home.lower()):
+        return Changeset(f"Renamed it to {file_name(home)}.", moves(project, path, home), is_safe=False)
     if key:
         return _moved_servers(project, tool, path, key)
     if extension(path) == "json":

@@ -35,7 +35,7 @@ def strays(project: Project, tool: Tool, place: Misplaced) -> Iterator[str]:
             not (place.is_flat and parent(path) != parent(place.pattern))
             and not _is_in_place(project, tool, place, path)
             and _is_meant_for_the_tool(project, tool, place, path)
-            and not _is_referred_to(project, tool, path)
+            and not is_referred_to(project, tool, path)
         ):
             yield path
 
@@ -48,7 +48,7 @@ def unmarked_agents(project: Project, tool: Tool) -> Iterator[str]:
     known = {agent.path for agent in loaded.agents(project, tool)}
     for path in _matching(project, f"{home}/*.md"):
         is_unread = parent(path) == home and project.snapshot.real(path) not in known and file_name(path)[0].islower()
-        if is_unread and _GIVES_A_ROLE.match(glance(project, path)) and not _is_referred_to(project, tool, path):
+        if is_unread and _GIVES_A_ROLE.match(glance(project, path)) and not is_referred_to(project, tool, path):
             yield path
 
 
@@ -98,7 +98,7 @@ def _is_shared(project: Project, tool: Tool, path: str) -> bool:
     return sum(real(tool.root.place(f"{folder}/{inner}")) == real(path) for folder in TOOL_FOLDERS) > 1
 
 
-def _is_referred_to(project: Project, tool: Tool, path: str) -> bool:
+def is_referred_to(project: Project, tool: Tool, path: str) -> bool:
     """By a link from a place that is read, or by its path from the root, from the tool's folder or from its own."""
     tool_folder = _tool_folder(tool, path)
     links = _links(project, tool.root).get(project.snapshot.real(path), ())

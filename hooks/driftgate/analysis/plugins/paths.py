@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from posixpath import relpath
 
 from driftgate.formats import shapes, shell
 from driftgate.formats.shell import Run, Setting
@@ -10,6 +11,8 @@ from driftgate.model.items import Hook, Server
 from driftgate.project import Project
 from driftgate.tools import PLUGIN_VARIABLES, ROOT_VARIABLES
 from driftgate.tools.reading.hooks import as_the_shell_gets_it, double_quoted
+
+_INSTALLED = "/".join("*" * 8)
 
 
 def variables_for(item: Hook | Server) -> tuple[str, ...]:
@@ -33,6 +36,20 @@ def from_the_project(project: Project, item: Hook | Server) -> Iterator[Run]:
     for run in _runs(item, Setting(item.tool.root.path, ROOT_VARIABLES - PLUGIN_VARIABLES)):
         if not run.is_guarded and run.path not in found and project.snapshot.is_file(run.path):
             yield run
+
+
+def outside(item: Hook | Server) -> Iterator[Run]:
+    """What it runs from above the plugin's folder, each with its path from there."""
+    if not any(".." in word for word in (item.command, *_words(item))):
+        return
+    # As once it is installed: in a folder of another name, with room above it.
+    for run in _runs(item, Setting(_INSTALLED, variables_for(item), starts_elsewhere=True)):
+        if not run.is_guarded and run.path.startswith(_INSTALLED[0]) and not run.path.startswith(f"{_INSTALLED}/"):
+            yield run._replace(path=relpath(f"/{run.path}", f"/{_INSTALLED}"))
+
+
+def _words(item: Hook | Server) -> Sequence[str]:
+    return item.arguments if isinstance(item, Server) else item.words or ()
 
 
 def in_single_quotes(hook: Hook) -> Iterator[Run]:

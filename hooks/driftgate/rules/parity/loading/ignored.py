@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from driftgate.analysis.loading.miscased import Miscased, miscased
 from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.analysis.loading.strays import strays
 from driftgate.base.errors import NotApplicable
@@ -21,21 +22,33 @@ def file_ignored(project: Project) -> Iterator[Finding]:
     """A file or a key has the right content in a place where its tool never looks.
 
     Codex reads subagents only as TOML, Gemini CLI commands only as TOML, and Cursor rules only as `.mdc`. Claude Code
-    reads neither `.claude/mcp.json` nor `.claude/hooks.json`, nor `mcpServers` in its settings. A file that other
-    configuration names or links to is left alone.
+    reads neither `.claude/mcp.json` nor `.claude/hooks.json`, nor `mcpServers` in its settings. On Linux no tool
+    reads an instruction file in another letter case, such as `Claude.md`; that is reported at the top and in a package,
+    unless it looks like a page of documentation. A file that other configuration names or links to is left alone.
 
     Example: `.codex/agents/reviewer.md`.
 
     Remedy: move it, or rewrite it in the form that the tool reads.
     """
-    if not judged(project):
+    misspelt = [_miscased_file(project, one) for one in miscased(project)]
+    if not (judged(project) or misspelt):
         raise NotApplicable
+    yield from misspelt
     for tool in judged(project):
         # Of several patterns that match a file, the first says where it belongs.
         homes = {path: place.home for place in reversed(tool.misplaced) for path in strays(project, tool, place)}
         yield from (_misplaced_file(project, tool, path, home) for path, home in homes.items())
         if any(form.ignored_keys for form in tool.files) and is_touched(project, *tool.sources("hook", "mcp")):
             yield from _misplaced_keys(project, tool)
+
+
+def _miscased_file(project: Project, file: Miscased) -> Finding:
+    who = f"{file.tool.title} never reads this file: it looks" if file.tool else "no tool reads this file: they look"
+    message = f"on Linux {who} for {file_name(file.home)}, in this letter case"
+    remedy = (
+        f"Run `{'git ' * project.snapshot.is_tracked(file.path)}mv {shell_word(file.path)} {shell_word(file.home)}`."
+    )
+    return Finding(file.path, message, remedy, subject="case", evidence=(file.tool, file.home), spares_old=True)
 
 
 def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Finding:

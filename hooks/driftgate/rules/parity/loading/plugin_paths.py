@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from posixpath import normpath
 
-from driftgate.analysis.loading.scripts import unquoted_variable
+from driftgate.analysis.loading.scripts import missing_scripts, unquoted_variable
 from driftgate.analysis.loading.selection import judged, touched_hooks
 from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import join
 from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Finding, Level
 from driftgate.model.items import Hook, Server
@@ -22,7 +24,7 @@ def plugin_root_variable(project: Project) -> Iterator[Finding]:
     It starts in the user's project, not in the plugin. Each tool has its own variable, and Claude Code's is not
     expanded in single quotes. A path with no variable is a WARN, since it works for whoever develops the plugin. So is
     a variable without quotes, which fails for a user whose home has a space in its name, and one that another tool of
-    the same plugin sets.
+    the same plugin sets. So is a path that climbs out of the plugin with `..`: an install copies only its folder.
 
     Example: `"command": "./scripts/greet.sh"` in a plugin's `hooks/hooks.json`.
 
@@ -69,6 +71,13 @@ def _findings(project: Project, item: Hook | Server) -> Iterator[Finding]:
         name = quote(tool.root.inner(run.path))
         message = f"{tool.title} looks for {name} in the user's project, not in the plugin, and cannot {what}"
         yield mendable(_finding(item, message, remedy, run.path, WARN), "relative", tool.root.inner(run.path))
+    lacking = {run.path for run in missing_scripts(project, item)}  # which another rule reports
+    for run in paths.outside(item):
+        if normpath(join(tool.root.path, run.path)) not in lacking:
+            cause = f"{quote(run.path)} is outside the {tool.plugins.noun}, and an install copies only its folder"
+            advice = f"Move the script into {tool.root.path or 'the repository'}, and name it without `..`."
+            finding = _finding(item, f"{tool.title} cannot {what}: {cause}", advice, f"outside {run.path}", WARN)
+            yield finding._replace(spares_old=True)
     if isinstance(item, Hook):
         for run in paths.in_single_quotes(item):
             message = f"{tool.title} cannot {what}: in single quotes the shell does not expand the variable"
