@@ -22,16 +22,24 @@ the [glossary](usage.md#glossary) for the terms. Each example runs as a test. \
 `python scripts/generate_reference.py` writes this page from the rules' docstrings."""
 
 
+def _title(hook: str) -> str:
+    return "Every hook" if hook == ALL_IN_ONE else hook
+
+
+def _index(by_hook: dict[str, list[Page]]) -> str:
+    links = {hook: ", ".join(f"[{one.id}](#{one.id})" for one in pages) for hook, pages in by_hook.items()}
+    return "\n".join(("| Hook | Rules |", "|---|---|", *(f"| {_title(hook)} | {row} |" for hook, row in links.items())))
+
+
 def _section(hook: str, pages: list[Page]) -> str:
     details = (f"### {one.id}\n\n**{one.standing}.** {one.summary}\n\n{one.details}" for one in pages)
-    return "\n\n".join((f"## {'Every hook' if hook == ALL_IN_ONE else hook}", *details))
+    return "\n\n".join((f"## {_title(hook)}", *details))
 
 
 def generated() -> dict[Path, str]:
-    by_hook = groupby(
-        sorted(map(page, catalogue().values()), key=lambda one: one.hook not in _FIRST), lambda one: one.hook
-    )
-    rules = "\n\n".join((_INTRODUCTION, *(_section(hook, list(pages)) for hook, pages in by_hook)))
+    ordered = sorted(map(page, catalogue().values()), key=lambda one: one.hook not in _FIRST)
+    by_hook = {hook: list(pages) for hook, pages in groupby(ordered, lambda one: one.hook)}
+    rules = "\n\n".join((_INTRODUCTION, _index(by_hook), *(_section(hook, pages) for hook, pages in by_hook.items())))
     return {
         ROOT / "docs" / "rules.md": f"{rules}\n",
         ROOT / "driftgate.schema.json": f"{json.dumps(schema(TOOLS), indent=2)}\n",

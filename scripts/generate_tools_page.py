@@ -14,6 +14,7 @@ PAGE = Path(__file__).resolve().parents[1] / "docs" / "tools.md"
 OTHERS = [tool for tool in TOOLS if tool.files and not tool.is_compared]
 HOOKED = [tool for tool in COMPARED if tool.hooks.events]
 NONE = "none"
+_MOST_KEYS_SHOWN = 30
 
 _KINDS: dict[Kind, str] = {
     "skill": "Skills",
@@ -33,8 +34,11 @@ The paths start at the repository's top, or at [a package](plugins.md). For an e
 than this page, use `extra-events` or `extra-tools` in the settings.
 
 A FAIL rests only on what a program was seen to do. Cursor and Antigravity were not run, and of Copilot only the CLI: \
-where VS Code or the cloud agent may still load a file, the finding is a WARN that names the surface. \
+where VS Code or the cloud agent may still load a file, the finding is a WARN that says so. \
 [How this was checked](#how-this-was-checked) gives the source of each fact."""
+_INSTRUCTIONS = """\
+These come on top of the shared [`AGENTS.md`](context.md#bridges). Settings can name further files: Codex's \
+`project_doc_fallback_filenames`, Gemini CLI's `context.fileName` and OpenCode's `instructions`."""
 _BORROWING = """\
 What a configured tool gets from these places is not missing, and `port` does not copy it. What it drops from \
 there is a WARN. Copilot CLI reads `.github/mcp.json` only where there is no `.mcp.json`, and no command in a \
@@ -162,6 +166,40 @@ def tool_names() -> str:
     )
 
 
+def instruction_files() -> str:
+    def own(tool: Tool) -> str:
+        facts = tool.instructions
+        return code([facts.bridge, *facts.other_names])
+
+    def rules(tool: Tool) -> str:
+        return code(f"{folder}/**/*{end}" for folder, ends in tool.instructions.rule_folders.items() for end in ends)
+
+    return by_tool({"Its own instruction files": own, "Rule files": rules}, TOOLS)
+
+
+def plugins() -> str:
+    return by_tool(
+        {
+            "Manifest": lambda tool: code(tool.plugins.manifests),
+            "Marketplace": lambda tool: code(tool.plugins.marketplaces),
+            "Variables that hold the plugin's folder": lambda tool: code(tool.plugins.root_variables),
+        },
+        [tool for tool in TOOLS if tool.plugins.manifests],
+    )
+
+
+def subagent_keys(tool: Tool) -> str:
+    keys = tool.agents.keys
+    if len(keys) <= _MOST_KEYS_SHOWN:
+        return f"{tool.title}: {code(keys)}."
+    return f"<details><summary>{tool.title}: {len(keys)} keys</summary>\n\n{code(keys)}.\n\n</details>"
+
+
+def contents(titles: Iterable[str]) -> str:
+    anchors = {title: title.lower().replace("'", "").replace(" ", "-") for title in titles}
+    return " · ".join(f"[{title}](#{anchor})" for title, anchor in anchors.items())
+
+
 def render() -> str:
     everyone = (*COMPARED, *OTHERS)
     misplaced = (
@@ -178,27 +216,30 @@ def render() -> str:
     borrowers = [tool for tool in COMPARED if tool.borrowed]
     sections = {
         "Locations": locations(everyone, borrowed=False),
+        "Instruction files": f"{_INSTRUCTIONS}\n\n{instruction_files()}",
         "Other tools' places": f"{_BORROWING}\n\n{locations(borrowers, borrowed=True)}",
         "Which tools are configured": f"{_CONFIGURED}\n\n{by_tool({'Sign': lambda tool: code(tool.markers)})}",
         "Places that are never read": table(["Tool", "File", "What it reads instead"], misplaced),
-        "Settings files": f"A file that is dropped takes everything in it along. WARN marks what only some "
-        f"surfaces refuse, or what is not known.\n\n{files()}",
+        "Settings files": f"When a tool drops a file, every setting in it is lost. WARN marks what only some of a "
+        f"tool's programs refuse, or what is not known.\n\n{files()}",
         "Skills": skills(),
         "Subagent keys": "Codex and Gemini CLI drop a subagent for any other key; the others pass over it. OpenCode "
         "does not start with a wrong value in one of its keys, such as `tools: Read` or `color: blue`.\n\n"
-        + "\n".join(f"- {tool.title}: {code(tool.agents.keys)}." for tool in COMPARED),
+        + "\n\n".join(map(subagent_keys, COMPARED)),
         "Hooks": hooks(),
         "Hook events": "Copilot also takes Claude Code's name for an event, and under that Claude Code's tool names. "
         f"OpenCode has no hooks.\n\n{events()}",
         "Tool names": f"As matchers and subagents' `tools` spell them.\n\n{tool_names()}",
         "MCP servers and commands": by_tool(others),
+        "Plugins": plugins(),
         "Antigravity": "Its rules, hooks and servers are checked, and not compared. A project counts as using it if it "
         "has one of its hooks or MCP files, or a rule with a `trigger` in `.agents/rules`. It discards a rule without "
         "a valid `trigger`, and reads the first 24,000 bytes of each instruction file. `.agent` works like `.agents`."
         + "".join(f"\n\n{tool.title}'s events: {code(tool.hooks.events)}." for tool in OTHERS),
         "How this was checked": table(["Tool", "Facts", "Version", "How"], evidence),
     }
-    return "\n\n".join([_INTRODUCTION, *(f"## {title}\n\n{body}" for title, body in sections.items())]) + "\n"
+    bodies = (f"## {title}\n\n{body}" for title, body in sections.items())
+    return "\n\n".join([_INTRODUCTION, contents(sections), *bodies]) + "\n"
 
 
 if __name__ == "__main__":
