@@ -38,7 +38,8 @@ where VS Code or the cloud agent may still load a file, the finding is a WARN th
 [How this was checked](#how-this-was-checked) gives the source of each fact."""
 _INSTRUCTIONS = """\
 These come on top of the shared [`AGENTS.md`](context.md#bridges). Settings can name further files: Codex's \
-`project_doc_fallback_filenames`, Gemini CLI's `context.fileName` and OpenCode's `instructions`."""
+`project_doc_fallback_filenames`, Gemini CLI's `context.fileName` and OpenCode's `instructions`. \
+Rule files may lie in subfolders, except [Antigravity's](#antigravity)."""
 _BORROWING = """\
 What a configured tool gets from these places is not missing, and `port` does not copy it. What it drops from \
 there is a WARN. Copilot CLI reads `.github/mcp.json` only where there is no `.mcp.json`, and no command in a \
@@ -172,7 +173,7 @@ def instruction_files() -> str:
         return code([facts.bridge, *facts.other_names])
 
     def rules(tool: Tool) -> str:
-        return code(f"{folder}/**/*{end}" for folder, ends in tool.instructions.rule_folders.items() for end in ends)
+        return code(f"{folder}/*{end}" for folder, ends in tool.instructions.rule_folders.items() for end in ends)
 
     return by_tool({"Its own instruction files": own, "Rule files": rules}, TOOLS)
 
