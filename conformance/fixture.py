@@ -1,4 +1,34 @@
-"""Reads the fixtures from their TOML files and builds each as a repository. docs/conformance.md has the format."""
+r"""Reads the fixtures from the TOML files in `fixtures/`, and builds each as a repository.
+
+Each case of a group is tried on each of its targets. A key set on the case wins over the target, and the target over
+the group; `files` are merged. A fixture states no expected answer: `--record --new` gets it from the program.
+
+    [[group]]
+    targets = [{ tool = "gemini", kind = "agent" }]
+    path = ".gemini/agents/probe.md"
+    template = "---\nname: probe\ndescription: Checks a diff.\n@CASE@\n---\n"
+
+    [group.cases]
+    color = "color: red"
+    crlf = { text = "model: inherit", newline = "\r\n" }
+
+path, text, template
+    The main file; `text` replaces `@CASE@` in the template.
+bom, newline, encoding, executable, fill
+    How a file is written; `@FILL@` becomes `fill` letters.
+files
+    Further files by path: text, a table with the keys above, or `{ link = "target" }`.
+item
+    Part of the name to look for; `probe` by default. A `hook-run` or `server-run` item creates the file `ran` instead.
+plugin
+    The files are a plugin `kit`, or a marketplace `shop` that lists it, and are installed first.
+beside
+    In a plugin, the fault lies in another part than `item`, so a finding is no false alarm where `item` loads.
+silent
+    Why no finding is due although the item is not loaded. Text, or a table by "tool/kind".
+gap
+    Why driftgate knowingly gives another verdict, in the same form. A false FAIL still fails.
+"""
 
 from __future__ import annotations
 

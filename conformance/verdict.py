@@ -1,4 +1,12 @@
-"""Holds driftgate to a program's answer: its findings, and its model of what the tool loads."""
+"""Holds driftgate to a program's answer: its findings, and its model of what the tool loads.
+
+- For an item that the program loads, no finding is a FAIL, or a WARN that says it is dropped.
+- For an item that it drops, there is such a finding. A guard counts as loaded if it stops the model's call.
+- Each settings or hooks file that it refuses has a FAIL, and none that it accepts has `config-unreadable`. For Copilot
+  CLI a WARN will do, as VS Code may accept the file.
+- The readers in `driftgate.tools` list the item as loaded exactly when the program does. Instruction files are compared
+  with the start-up load that `driftgate score` reports.
+"""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ from driftgate.tools import BY_NAME
 from tests.support.repos import PROJECT
 
 PACKAGE = PROJECT / "hooks" / "driftgate"
-LAYERS = re.findall(r"(?m)^\| `(\w+)/` \|", (PROJECT / "docs/architecture.md").read_text("utf-8").split("| Beside")[0])
+LAYERS = re.findall(r"(?m)^\| `(\w+)/` \|", (PROJECT / "docs/architecture.md").read_text("utf-8"))
 MODULES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
 TIER_LAYOUT = ("analysis/tiers/", "rules/deploy/", "rules/manifest/", "rules/prefix/", "rules/tokens/")
 

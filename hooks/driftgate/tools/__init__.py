@@ -2,6 +2,22 @@
 
 A tool is a package here: its facts are `TOOL` in its `__init__`, and its other modules are its codecs. `reading` and
 `writing` hold what those share, and `loaded` is the way to what a tool loads.
+
+`model/tool.py` explains each fact. A tool needs only the codecs for what it has:
+
+    skills        `DIALECT`, how it reads frontmatter
+    agents, commands, hooks, servers
+                  `read(project, tool)`, built from `reading`, for each kind that it has or reads from another's folder
+    settings      `fault(project, file, document)`, for a file that is dropped for a wrong shape
+    instructions  `Reader`, for imports, or names that depend on settings
+    rules         `FORM`, for rule files with globs
+    plugins       `DIALECT`, how it reads a manifest, and `MARKET` for a marketplace
+    effects       `idle(settings)`, the settings that it ignores
+    trust         its records in the home, if it asks for trust
+    writing       the classes for `port`, if it is compared; none asks which tool an item came from
+
+In the code, an *action* is what a tool lets the model do, such as `Bash`; an *item* is one tool's view of a resource;
+a *borrowed* item is read from another tool's folder; and a tool is *in play* where the docs call it configured.
 """
 
 from importlib import import_module
