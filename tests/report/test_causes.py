@@ -118,5 +118,5 @@ def test_one_habit_is_one_cause(repo, files):
 
 def test_a_line_break_in_a_link_s_target_is_named(repo):
     finding = repo.commit({"AGENTS.md": "A.\n", "CLAUDE.md": Link("AGENTS.md\n")}).check().only("symlink-broken")
-    assert "white space" in finding["message"]
+    assert "line break" in finding["message"]
     assert finding["remedy"] == "Run `ln -sf AGENTS.md CLAUDE.md`."

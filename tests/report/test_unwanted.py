@@ -109,7 +109,7 @@ def test_no_port_is_offered_for_a_hook_that_it_would_refuse(repo):
     ours = hook("Stop", "$CLAUDE_PROJECT_DIR/track.sh --agent claude")
     repo.commit({"track.sh": Executable(), CLAUDE_SETTINGS: ours, GEMINI_SETTINGS: hook("SessionStart")})
     remedies = {one["path"]: one["remedy"] for one in repo.check("parity-check --select hook-missing").findings}
-    assert "driftgate port" not in remedies[CLAUDE_SETTINGS]
+    assert "--write" not in remedies[CLAUDE_SETTINGS]
     assert "driftgate port" in remedies[GEMINI_SETTINGS]
 
 

@@ -11,6 +11,7 @@ from driftgate import engine
 from driftgate.base.wording import shell_word
 from driftgate.cli.session import add_base_and_home_flags, add_color_flag, notice_unknown_rules, open_project
 from driftgate.cli.shortcut import is_open_to
+from driftgate.commands.advice import with_tried_remedies
 from driftgate.model.finding import FAIL, WARN
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette
@@ -103,9 +104,14 @@ def run(args: argparse.Namespace) -> int:
             from driftgate.fixes.offers import with_offers
 
             report = report._replace(results=with_offers(project, report.results))
+        report = with_tried_remedies(project, report, is_full=shows_each(args))
     for line in render(report, args, palette, quiet_when_clean=project.options.changed):
         print(line)
     return int(bool(must_stop or report.count(FAIL) or (args.strict and report.count(WARN))))
+
+
+def shows_each(args: argparse.Namespace) -> bool:
+    return bool(args.verbose or args.format in ("json", "sarif"))
 
 
 def _shows_fixes(report: engine.Report, args: argparse.Namespace) -> bool:

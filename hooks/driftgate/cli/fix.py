@@ -8,6 +8,7 @@ from functools import partial
 
 from driftgate import engine
 from driftgate.cli import check
+from driftgate.commands.advice import with_tried_remedies
 from driftgate.fixes import writing
 from driftgate.fixes.rounds import repair
 from driftgate.model.finding import FAIL, WARN, Result
@@ -31,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
     with progress() as step, check.open_asked(args, to_write=is_writing) as project:
         run_rules = partial(engine.run, entries=entries(), wanted=check.selection(args), on_start=step)
         found = repair(project, run_rules, partial(writing.obstacle, project), is_unsafe=args.unsafe)
+        after = project.seeing(found.plan.snapshot) if found.plan.writes else project
+        found = found._replace(left=with_tried_remedies(after, found.left, is_full=check.shows_each(args)))
         if is_writing:
             mended, failed, files = writing.write(project, found)
         else:

@@ -6,6 +6,7 @@ import argparse
 
 from driftgate import engine
 from driftgate.cli.session import add_base_and_home_flags, add_color_flag, add_root_flag, named_root, open_project
+from driftgate.commands.advice import with_tried_remedies
 from driftgate.commands.parity import matrix
 from driftgate.output import parity as output
 from driftgate.output.progress import progress
@@ -24,7 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with progress() as step, open_project(base=args.base, home=args.home, whole=True) as project:
         root = named_root(project, args.root)
-        result = matrix(project, engine.run(project, entries(["parity-check"]), on_start=step), root)
+        report = engine.run(project, entries(["parity-check"]), on_start=step)
+        result = matrix(
+            project, with_tried_remedies(project, report, is_full=args.verbose or args.format == "json"), root
+        )
     if args.format == "json":
         print(output.as_json(result))
     else:

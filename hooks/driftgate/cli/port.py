@@ -34,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--all", action="store_true", help="add all that is missing, or all of one KIND; replace nothing"
     )
+    parser.add_argument("--warned-only", action="store_true", help="with --all: only the gaps that `check` warns of")
     parser.add_argument("--from", dest="source", help="the tool whose copy is right; it replaces drifted ones", **tools)
     parser.add_argument(
         "--to", action="append", help=f"{listed(names, 'or')}; repeats; default: all configured", **tools
@@ -83,6 +84,8 @@ def _next_step(project: Project, new_tools: Sequence[Tool]) -> str:
 def _request(args: argparse.Namespace) -> Request:
     if args.all == (args.name is not None):
         raise UsageError("give either --all, or a KIND and a NAME; see `driftgate port --help`")
+    if args.warned_only and not args.all:
+        raise UsageError("--warned-only goes with --all")
     if args.kind not in (None, *KINDS):
         raise UsageError(f"KIND is one of {', '.join(KINDS)}")
     targets = tuple(BY_NAME[name] for name in dict.fromkeys(args.to or ()))
@@ -90,7 +93,7 @@ def _request(args: argparse.Namespace) -> Request:
     # One tool can read two copies of a skill.
     if targets == (source,) and args.kind != "skill":
         raise UsageError("--from and --to name the same tool")
-    return Request(args.kind, args.name, source, targets)
+    return Request(args.kind, args.name, source, targets, is_warned_only=args.warned_only)
 
 
 def _write(planned: Plan) -> bool:

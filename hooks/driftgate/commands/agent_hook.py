@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 
 from driftgate import engine
+from driftgate.commands.advice import with_tried_remedies
 from driftgate.model.finding import FAIL, INFO, Result
 from driftgate.project import Project
 from driftgate.repo import cache, writer
@@ -18,7 +19,7 @@ _MOST_REMEMBERED = 2000
 
 def broken_by_edits(project: Project) -> engine.Report:
     """The FAILs and WARNs that the last commit did not have."""
-    report = engine.run(project, entries(), only_new=True)
+    report = with_tried_remedies(project, engine.run(project, entries(), only_new=True))
     return report._replace(results=[one for one in report.results if one.level != INFO], is_whole=False)
 
 

@@ -30,6 +30,8 @@ def skill_drifted(project: Project, finding: Finding, row: Row, edited: Sequence
     steps = replacements(project, row, source)
     if refused := next((step for step in steps if step.outcome == REFUSED), None):
         raise Unwritable(refused.notes[0])
+    if fault := next((step.fault for step in steps if step.fault), None):
+        raise Unwritable(f"the other copies would get the fault that {fault} reports")
     written = [step for step in steps if step.files]
     places = listed(dict.fromkeys(step.copy.path for step in written if step.copy))
     notes = "".join(f" Note: {note}." for step in written for note in step.notes)

@@ -9,6 +9,8 @@ from driftgate.base.record import NamedTuple
 from driftgate.base.secrets import redact
 
 if TYPE_CHECKING:
+    from driftgate.model.root import Root
+    from driftgate.model.tool import Kind, Tool
     from driftgate.repo.changeset import Changeset
 
 Level = Literal["INFO", "WARN", "FAIL"]
@@ -36,6 +38,21 @@ class Cause(NamedTuple):
     """Fewer findings than this are a coincidence."""
     is_choice: bool = False
     """A team may well want it. Its id is stable, and whoever accepts it accepts its later findings too."""
+
+
+class Porting(NamedTuple):
+    """The `driftgate port` that would resolve a finding. It is tried before the remedy is shown."""
+
+    root: Root
+    kind: Kind
+    name: str
+    targets: tuple[Tool, ...] = ()
+    sources: tuple[Tool, ...] = ()
+    """For copies that differ: each may be the right one."""
+    closing: str = ""
+    """Where the part of the remedy starts that holds whether or not `port` can do it."""
+    is_advised: bool = True
+    """False where the remedy has another way."""
 
 
 class Finding(NamedTuple):
@@ -75,6 +92,9 @@ class Finding(NamedTuple):
     """For one that the baseline does not list."""
     evidence: tuple[Any, ...] | None = None
     """What the rule saw, as arguments for its fixer in `fixes/`."""
+    porting: Porting | None = None
+    breaks: tuple[Any, ...] = ()
+    """The launches that it keeps from working in any tool, so that `port` would only spread it."""
     cause: Cause | None = None
     """Where the rule names none, the engine finds it."""
     details: tuple[str, ...] = ()
@@ -111,6 +131,12 @@ class Result(NamedTuple):
     def needs_attention(self) -> bool:
         """Whether it is shown without -v."""
         return self.level != INFO or self.fixed
+
+    @property
+    def can_be_ported(self) -> bool:
+        """Whether it is a gap that `port` closes."""
+        porting = self.finding.porting
+        return bool(porting and porting.targets and porting.is_advised)
 
     @property
     def identity(self) -> tuple[str, str, str]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from driftgate.base.record import NamedTuple
 from driftgate.formats.shapes import Corrections, Fault
-from driftgate.model.finding import INFO, WARN, Finding, Span
+from driftgate.model.finding import INFO, WARN, Finding, Porting, Span
 from driftgate.model.tool import Tool
 
 Effect = Literal[
@@ -48,7 +48,7 @@ class Problem(NamedTuple):
     """The one that it is about, if not the tool's usual one."""
     is_harmless: bool = False
     """Nothing is lost by it."""
-    edits_file: bool = True
+    porting: Porting | None = None
 
     @classmethod
     def of(cls, fault: Fault, line: int | None, effect: Effect = "dropped") -> Problem:
@@ -68,5 +68,5 @@ class Problem(NamedTuple):
         """A doubt makes it a WARN, and harmlessness an INFO."""
         place = (self.line, self.column, self.related)
         finding = Finding(self.elsewhere or path, message, self.remedy, *place, label=self.label, name=name)
-        finding = finding._replace(subject=subject, edits_file=self.edits_file)
+        finding = finding._replace(subject=subject, porting=self.porting, edits_file=not self.porting)
         return finding._replace(level=INFO if self.is_harmless else None if self.is_sure else WARN)

@@ -102,7 +102,7 @@ def _steps(results: Sequence[Result], palette: Palette, verbose: bool) -> Iterat
                 yield palette.paint("dim", f"      {members(group)}")
         if len(shown) < len(run):
             yield palette.paint("dim", f"      ... and {len(run) - len(shown)} more {rule}; -v lists them all")
-    if sum(" --to " in result.finding.remedy for result in results) > 1:
+    if sum(result.can_be_ported for result in results) > 1:
         yield "      `driftgate port --all` shows how it would add all that is missing."
 
 

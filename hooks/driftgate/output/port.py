@@ -12,6 +12,7 @@ from driftgate.output.terminal import Palette, inert
 
 _STYLES = {ADDED: "PASS", REPLACED: "PASS", REFUSED: "WARN", SKIPPED: "dim"}
 _PLANNED = {ADDED: "would add", REPLACED: "would replace"}
+_UNWARNED = "(no warning)"
 
 
 def summary(steps: Sequence[Step], files: int, palette: Palette, *, is_written: bool) -> Iterator[str]:
@@ -24,9 +25,11 @@ def summary(steps: Sequence[Step], files: int, palette: Palette, *, is_written: 
             yield f"{palette.paint(_STYLES[step.outcome], verb)} {_safe(f'{subject}: {step.notes[0]}')}"
             continue
         assert step.source
-        origin = f"from {step.source.tool.title}: {_place(step)}"
+        origin = f"from {step.source.tool.title}: {_place(step)}{f' {_UNWARNED}' * step.is_unwarned}"
         yield f"{palette.paint(_STYLES[step.outcome], verb)} {_safe(f'{subject}, {origin}')}"
         yield from (f"  - {_safe(note)}" for note in step.notes)
+    if not is_written and any(step.is_unwarned and step.files for step in steps):
+        yield f"{_UNWARNED} marks a gap that looks deliberate or is in the baseline; --warned-only leaves those."
     if not files:
         yield "Nothing to write."
     elif is_written:

@@ -76,7 +76,7 @@ def _next_steps(results: list[Result], command: str, is_whole: bool) -> Iterator
         yield inert(f"`{command}` can fix {counted(safe, 'finding')}{more}.")
     elif fixes:
         yield inert(f"`{command} --unsafe` can fix {counted(len(fixes), 'finding')}; --diff shows how.")
-    if is_whole and sum(" --to " in result.finding.remedy for result in left) > 1:
+    if is_whole and sum(result.can_be_ported for result in left) > 1:
         # No count: it also closes the gaps that are only an INFO.
         yield "`driftgate port --all` shows how it would close every gap between the tools."
     if is_whole and len(left) > safe:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
@@ -67,6 +67,10 @@ class Project:
     def in_full(self) -> Project:
         """The same run, with everything in scope."""
         return Project(self.snapshot, self.config, self.change, Scope(self.snapshot, None), self.options)
+
+    def only(self, paths: Iterable[str]) -> Project:
+        """The same files with only these in scope, and no pending change."""
+        return Project(self.snapshot, self.config, Change(), Scope.of(self.snapshot, paths), Options())
 
     @cached_property
     def parents(self) -> tuple[Project, ...]:

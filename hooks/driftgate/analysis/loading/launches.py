@@ -14,6 +14,7 @@ from driftgate.base.record import NamedTuple
 from driftgate.base.wording import quote
 from driftgate.formats import shapes
 from driftgate.model.finding import Span
+from driftgate.model.items import Hook, Server
 from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.tools import loaded
@@ -57,10 +58,7 @@ def launches(project: Project) -> list[Launch]:
 
 def _hooks(project: Project) -> Iterator[Launch]:
     with suppress(NotApplicable):
-        for hook in hooks_at_stake(project):
-            line, words = (hook.command, ()) if hook.words is None else ("", hook.words)
-            place, values = Span(hook.path, hook.line), tuple(hook.environment.values())
-            yield Launch(hook.tool, place, f"this `{hook.event}` hook", line, words, hook.runs, values)
+        yield from map(launch_of, hooks_at_stake(project))
 
 
 def servers(project: Project) -> Iterator[Launch]:
@@ -68,10 +66,16 @@ def servers(project: Project) -> Iterator[Launch]:
         for tool in touched(project, "mcp", or_scripts=True):
             for server in loaded.servers(project, tool):
                 if server.is_loaded and server.is_enabled and server.command:
-                    place, what = Span(server.path, server.line), f"the server {quote(server.name)}"
-                    values = (shapes.text(server.fields.get("cwd")), *server.environment.values())
-                    words = (server.command, *server.arguments)
-                    yield Launch(tool, place, what, "", words, server.runs, values, server.name)
+                    yield launch_of(server)
+
+
+def launch_of(item: Hook | Server) -> Launch:
+    place, values = Span(item.path, item.line), tuple(item.environment.values())
+    if isinstance(item, Hook):
+        line, words = (item.command, ()) if item.words is None else ("", item.words)
+        return Launch(item.tool, place, f"this `{item.event}` hook", line, words, item.runs, values)
+    words, values = (item.command, *item.arguments), (shapes.text(item.fields.get("cwd")), *values)
+    return Launch(item.tool, place, f"the server {quote(item.name)}", "", words, item.runs, values, item.name)
 
 
 def _settings(project: Project) -> Iterator[Launch]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from driftgate.base.paths import parent
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import Span
+from driftgate.model.finding import Porting, Span
 from driftgate.model.items import Agent, Command, Skill
 from driftgate.model.problem import Problem
 from driftgate.model.root import Root
@@ -31,11 +31,11 @@ def missing_preloads(project: Project, agent: Agent) -> Iterator[Problem]:
     ):
         for name in dict.fromkeys(twin.skills):
             skill = _find(project, twin.tool, name)
-            if skill and _lacks(project, tool, name) and _lacks(project, tool, skill.name):
+            if skill and skill.is_loaded and _lacks(project, tool, name) and _lacks(project, tool, skill.name):
                 reason = f"does not see the skill {quote(name)}, which this agent preloads in {twin.tool.title}"
                 related = (Span(twin.path), Span(skill.path))
                 problem = Problem(reason, _port(skill.name, tool), is_sure=tool.is_original, part=name, related=related)
-                yield problem._replace(edits_file=False)
+                yield problem._replace(porting=Porting(tool.root, "skill", skill.name, (tool,)))
 
 
 @per_project
@@ -59,7 +59,8 @@ def _unpreloaded(project: Project, tool: Tool, name: str) -> Problem | None:
         return None
     if other := next(filter(None, (_find(project, each, name) for each in loaded.tools_at(tool.root))), None):
         where = parent(other.folder) if isinstance(other, Skill) else other.path
-        return problem(f": it is only in {where}", _port(other.name, tool), other)._replace(edits_file=False)
+        porting = Porting(tool.root, "skill", other.name, (tool,))
+        return problem(f": it is only in {where}", _port(other.name, tool), other)._replace(porting=porting)
     if project.change and (old := next(filter(None, (_find(p, tool, name) for p in project.parents)), None)):
         remedy = "Keep the skill, or take it out of `skills:`."
         return problem(": this change removes it", remedy, old)._replace(effect="part lost")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from driftgate.analysis import parity
-from driftgate.analysis.parity.behaviour import names_caller
 from driftgate.analysis.parity.habits import NONE_SHARED, goes_without, habit
 from driftgate.analysis.parity.meaning import slug
 from driftgate.analysis.parity.precedent import is_addressed, is_settled
@@ -17,16 +16,20 @@ from driftgate.analysis.parity.selection import (
     allow_hint,
     cause_id,
     is_recent,
+    port_all_command,
     port_command,
+    to_flags,
 )
 from driftgate.analysis.parity.skills import is_allow_listed
 from driftgate.analysis.provenance import generator
 from driftgate.base.paths import file_name
 from driftgate.base.wording import quote
-from driftgate.model.finding import INFO, Cause, Finding, Span
-from driftgate.model.items import Hook, Skill
+from driftgate.model.finding import INFO, Cause, Finding, Porting, Span
+from driftgate.model.items import Skill
 from driftgate.model.tool import Tool, titles
 from driftgate.project import Project
+
+_RUN = "Run `{}`."
 
 
 def rules_for_gap(row: Row, tool: Tool) -> list[str]:
@@ -49,16 +52,16 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool], rule: str) -> Fin
     told = [tool for tool, pack in habits.items() if pack is None] or list(tools)
     homes = [Span(tool.home(row.kind) or tool.skills.homes[0]) for tool in tools]
     message = f"{titles(told)} {_verb(told, 'lacks', 'lack')} {row.title}, which {titles(having)} {_verb(having)}"
-    command = f"`{port_command(row, *_to(told))}`"
+    command = f"`{port_command(row, *to_flags(told))}`"
     first = row.items[0]
     if isinstance(first, Skill) and any(is_allow_listed(project, home.path, first) for home in homes):
         remedy = f"Add an exception for it to `.gitignore` and run {command}."
+        for_all = "Add an exception for each to `.gitignore` and run `{}`."
     elif generator(project, first.path):
         remedy = f"Have its generator write it for {titles(told)} too."
-    elif isinstance(first, Hook) and names_caller(first, first.command):
-        remedy = f"Add it for {titles(told)} by hand: an argument tells its program which tool calls."
+        for_all = f"Have their generator write them for {titles(told)} too."
     else:
-        remedy = f"Run {command}."
+        remedy, for_all = f"Run {command}.", _RUN
     allow = allow_hint(row, rule)
     finding = about(row, place_of(first), message, f"{remedy} {allow}", *homes)
     label = f"MISSING_FROM_{tools[0].name.upper()}" if len(tools) == 1 else f"{having[0].name.upper()}_ONLY"
@@ -72,7 +75,8 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool], rule: str) -> Fin
         was_sound=lambda old: _had(old, row, tools),
         # Whoever deletes or renames a resource seldom wants it back.
         regression_remedy=f"Remove or rename it for {titles(having)} too, or restore it with {command}. {allow}",
-        cause=_cause(row, told, habits[told[0]]),
+        cause=_cause(row, told, habits[told[0]], for_all),
+        porting=Porting(row.root, row.kind, row.name, tuple(told), closing=allow, is_advised=for_all == _RUN),
         was_known=lambda: any(_went_without(old, row, habits) for old in project.parents),
     )
 
@@ -85,11 +89,7 @@ def _verb(tools: Sequence[Tool], one: str = "has", several: str = "have") -> str
     return one if len(tools) == 1 else several
 
 
-def _to(tools: Sequence[Tool]) -> Iterator[str]:
-    return (f"--to {tool.name}" for tool in tools)
-
-
-def _cause(row: Row, tools: Sequence[Tool], pack: str | None) -> Cause:
+def _cause(row: Row, tools: Sequence[Tool], pack: str | None, advice: str) -> Cause:
     things, theirs = f"{NOUNS[row.kind]}s", f"that {titles(row.owners)} {_verb(row.owners)}"
     if pack is None:
         name = f"{row.kind}-gaps"
@@ -101,8 +101,7 @@ def _cause(row: Row, tools: Sequence[Tool], pack: str | None) -> Cause:
         name = f"{row.kind}-pack:{pack}"
         summary = f"{titles(tools)} {_verb(tools)} none of the {quote(pack)} {things} {theirs}"
     name = cause_id(row, name)
-    command = " ".join(("driftgate port", row.kind, "--all", *_to(tools))) + f"{row.root.flag} --write"
-    remedy = f"Run `{command}`. {allow_cause_hint(name)}"
+    remedy = f"{advice.format(port_all_command(row, *to_flags(tools)))} {allow_cause_hint(name)}"
     return Cause(name, summary, remedy, FEWEST_OF_A_KIND, is_choice=pack is not None)
 
 

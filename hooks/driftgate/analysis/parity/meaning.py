@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import zip_longest
 
 from driftgate.base.paths import file_name
@@ -76,6 +76,7 @@ def base_name(path: str) -> str:
     return file_name(path.replace("\\", "/"))
 
 
+@lru_cache(maxsize=4096)
 def neutral(text: str) -> str:
     """The text with the tools' own words swapped for common ones. Line breaks stay."""
     if not text.isascii():

@@ -57,6 +57,20 @@ def port_command(row: Row, *flags: str) -> str:
     return " ".join(("driftgate port", row.kind, shell_word(row.name), *flags)) + f"{row.root.flag} --write"
 
 
+def overwrite_command(row: Row, source: Tool) -> str:
+    """Without `--to`, it would also close the row's gaps, which may be meant."""
+    holders = dict.fromkeys(item.tool for item in row.items if any(cell.is_vacant for cell in row.cells.values()))
+    return port_command(row, f"--from {source.name}", *to_flags(holders))
+
+
+def port_all_command(row: Row, *flags: str) -> str:
+    return " ".join(("driftgate port", row.kind, "--all", *flags)) + f"{row.root.flag} --write"
+
+
+def to_flags(tools: Iterable[Tool]) -> list[str]:
+    return [f"--to {tool.name}" for tool in tools]
+
+
 def allow_hint(row: Row, rule: str) -> str:
     place = f" --path {shell_word(f'/{row.root.path}/')}" * bool(row.root.path)
     return _INTENDED.format(f"{rule} {shell_word(row.name)}{place}")

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from driftgate.analysis.hooks import new_flaws_in
-from driftgate.analysis.parity.behaviour import behaviour
+from driftgate.analysis.parity.behaviour import behaviour, for_any_caller
 from driftgate.analysis.parity.hooks import unmet_need
 from driftgate.base.errors import Unwritable
 from driftgate.base.record import NamedTuple
@@ -78,7 +78,7 @@ def _needs_approval(tool: Tool) -> bool:
 
 def _new_action(project: Project, source: Hook, copy: Hook) -> Noted[dict[str, Any]]:
     """The keys that say what the copy is to run; none where only its matcher differs."""
-    if behaviour(project, source).arguments == behaviour(project, copy).arguments:
+    if for_any_caller(behaviour(project, source).arguments) == for_any_caller(behaviour(project, copy).arguments):
         return {}
     action = yield from _action(project, source, copy.tool)
     if source.script and copy.script:  # it keeps its own copy of the script

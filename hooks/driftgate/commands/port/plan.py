@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 from typing import Any
@@ -13,6 +13,7 @@ from driftgate.analysis.parity.row import COVERED, GENERATED, NOT_LOADED, OFF, O
 from driftgate.base.errors import Refused, Unwritable, UsageError
 from driftgate.commands.port import LeftAlone, agents, commands, hooks, servers, skills
 from driftgate.commands.port.draft import Draft, Listed, preview
+from driftgate.commands.port.findings import fault, warned_gaps
 from driftgate.commands.port.request import Request, copies, named, pointee, sources
 from driftgate.commands.port.step import ADDED, REPLACED, Key, Step, plan_of
 from driftgate.commands.port.verify import Verifier
@@ -22,6 +23,7 @@ from driftgate.model.items import Agent, Command, Item, Skill
 from driftgate.model.tool import KINDS, Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.repo.changeset import Plan
+from driftgate.tools import loaded
 
 _TRANSLATORS: dict[Kind, Any] = {"skill": skills, "agent": agents, "hook": hooks, "command": commands, "mcp": servers}
 _NO_CHANGE = "the difference lies in what cannot be translated; settle it by hand"
@@ -43,6 +45,22 @@ def plan(project: Project, request: Request) -> list[Step]:
         objections = verifier.objections(steps)
         if not objections:
             return steps
+        vetoes |= objections
+
+
+def trials(project: Project, asked: Sequence[tuple[Row, Request]]) -> list[list[Step]]:
+    """As `plan` for each of these requests by name, in one root. To be quick, it checks only the files at stake."""
+    vetoes: dict[Key, str] = {}
+    verifier = None
+    while True:
+        planner = _Planner(project, Request(), vetoes)
+        answers = [planner.answer(row, request) for row, request in asked]
+        steps = [step for answer in answers for step in answer]
+        paths = (path for step in steps for path in (*step.files, *(item.path for item in step.row.items)))
+        verifier = verifier or Verifier(project.only(paths), Request(root=asked[0][0].root))
+        objections = verifier.objections(steps)
+        if objections.keys() <= vetoes.keys():
+            return answers
         vetoes |= objections
 
 
@@ -78,9 +96,19 @@ class _Planner:
                     is_growing = is_growing or bool(step.files)
         return list(self._steps.values())
 
+    def answer(self, row: Row, request: Request) -> list[Step]:
+        """One more request, on top of those that it has answered: to replace copies, or else to add them."""
+        view, self._request = self._project, request
+        candidates = sources(view, row, request.source)
+        if not candidates:
+            return list(self._row_steps(view, row))
+        if request.source:
+            return list(self.replacements(view, row, candidates[0]))
+        return [step for step in self._row_steps(view, row) if step.target and step.outcome != REPLACED]
+
     def _rows(self) -> Iterator[tuple[Project, Row]]:
         """Each kind is compared anew, so that it sees what the kinds before it add."""
-        kind, name, source, targets, root = self._request
+        kind, name, source, targets, root, _ = self._request
         for each in [kind] if kind else KINDS:
             planned = plan_of(self._project, self._steps.values()) if self._proven else self._plan
             view = preview(self._project, planned, root, (*targets, *filter(None, [source])), each)
@@ -99,9 +127,19 @@ class _Planner:
             )
             is_waiting = any(path.startswith(places) for path in written)
             if is_wanted and not is_waiting and (candidates := sources(view, row, self._request.source)):
+                is_unwarned = self._request.name is None and not self._is_warned(row, tool)
+                if is_unwarned and self._request.is_warned_only:
+                    continue
                 step = self._addition(view, row, tool, candidates)
+                # Of a tool that is only now taken up, there was nothing to say.
+                step = step._replace(
+                    is_unwarned=is_unwarned and tool in loaded.in_play(self._project, row.root, row.kind)
+                )
                 written += step.files
                 yield step._replace(notes=(*step.notes, *_side_effects(step)))
+
+    def _is_warned(self, row: Row, tool: Tool) -> bool:
+        return (row.root, row.kind, row.name, tool) in warned_gaps(self._project)
 
     def _row_steps(self, view: Project, row: Row) -> Iterator[Step]:
         request = self._request
@@ -134,8 +172,13 @@ class _Planner:
         is_insisted = self._request.name is not None and self._request.targets
         if not is_insisted and _is_allowed(view, row, target):
             return step.skipped("the project allows this difference")
+        sound = [items for items in candidates if not fault(self._project, items)]
+        if not sound:
+            step = step._replace(fault=fault(self._project, candidates[0]))
+            if self._request.name is None:
+                return step.refused(f"the copy would have the fault that {step.fault} reports; fix that first")
         attempts = []
-        for items in candidates:
+        for items in sound or candidates:
             translate = partial(_TRANSLATORS[step.row.kind].add, view, sources=items, target=target)
             attempts.append(self._attempt(step._replace(outcome=ADDED, source=items[0]), translate))
             if attempts[-1].files:
@@ -184,6 +227,8 @@ class _Planner:
                 yield step.skipped(f"its copy only points to {original[0].path}")
             else:
                 replaced = True
+                if (spread := fault(self._project, source)) != fault(self._project, copy):
+                    step = step._replace(fault=spread)
                 yield self._attempt(step, partial(_TRANSLATORS[row.kind].replace, view, sources=source, copies=copy))
         if drifted and not replaced and not request.targets:
             yield Step(row, None).refused("the other copies differ only from each other; name one of them with --from")
@@ -204,6 +249,7 @@ class _Planner:
             return step.refused("it holds half of a Unicode character, which no file can")
         if not (draft.edits or draft.waiting):
             return step.refused(_NO_CHANGE)
+        notes += (f"the copy has the fault that {step.fault} reports in its source",) * bool(step.fault)
         done = step._replace(notes=notes, edits=tuple(draft.edits), waiting=tuple(draft.waiting))
         if self._request.name is None:  # otherwise a replacement may count on the file as it is
             self._proven.update(draft.opened)

@@ -27,6 +27,7 @@ class Request(NamedTuple):
     targets: tuple[Tool, ...] = ()
     """Empty for every tool in play."""
     root: Root = TOP
+    is_warned_only: bool = False
 
     def at(self, root: Root) -> Request:
         targets = tuple(tool.at(root) for tool in self.targets)

@@ -37,6 +37,10 @@ class Step(NamedTuple):
     """It is refused because the tool lacks something, which no finding asks to change."""
     waiting: tuple[tuple[Listed, object], ...] = ()
     """Items for lists, which `plan_of` adds."""
+    fault: str = ""
+    """The rule that reports a fault of the source, which the copy would have too."""
+    is_unwarned: bool = False
+    """`check` does not warn of the gap: it takes it to be deliberate, or the baseline has it."""
 
     @property
     def key(self) -> Key:
@@ -47,6 +51,11 @@ class Step(NamedTuple):
             self.target.name if self.target else "",
             self.copy.path if self.copy else "",
         )
+
+    @property
+    def has_remedy(self) -> bool:
+        """A reason is one clause, unless it goes on to say what to do."""
+        return any(mark in self.notes[0] for mark in ("; ", ". "))
 
     @property
     def files(self) -> list[str]:

@@ -16,14 +16,14 @@ from driftgate.analysis.parity.selection import (
     cause_id,
     compared,
     is_recent,
-    port_command,
+    overwrite_command,
 )
 from driftgate.analysis.provenance import generator
 from driftgate.base.paths import parent
 from driftgate.base.wording import counted, listed
-from driftgate.model.finding import INFO, WARN, Cause, Finding
+from driftgate.model.finding import INFO, WARN, Cause, Finding, Porting
 from driftgate.model.items import Item, Skill
-from driftgate.model.tool import Kind
+from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
@@ -119,8 +119,8 @@ def _drift(project: Project, row: Row) -> Finding:
         for item, sign in zip(both, "-+", strict=True)
     )
     message = f"{row.title} differs between {sides} in {_in_words(differences)}"
-    remedy = f"{_remedy(project, row, pair, source)} {allow_hint(row, f'{row.kind}-drifted')}"
-    finding = about(row, pair.difference.other, message, remedy, pair.difference.one)
+    (remedy, sources), allow = _remedy(project, row, pair, source), allow_hint(row, f"{row.kind}-drifted")
+    finding = about(row, pair.difference.other, message, f"{remedy} {allow}", pair.difference.one)
     is_apart = all(
         any(map(excerpts.are_unrelated, islice(one.differences(), 3))) or is_written_apart(project, row, one)
         for one in row.drifted
@@ -133,6 +133,7 @@ def _drift(project: Project, row: Row) -> Finding:
         spares_old=all(is_recent(project, [one.one.tool], [one.other.tool]) for one in row.drifted),
         was_sound=lambda old: _agreed(old, row),
         evidence=(row, edited),
+        porting=Porting(row.root, row.kind, row.name, sources=sources, closing=allow) if sources else None,
     )
 
 
@@ -148,14 +149,16 @@ def _in_words(differences: list[Difference]) -> str:
     return "; and in ".join(parts) if any(": " in part for part in parts) else listed(parts)
 
 
-def _remedy(project: Project, row: Row, pair: Pair, source: Item | None) -> str:
+def _remedy(project: Project, row: Row, pair: Pair, source: Item | None) -> tuple[str, tuple[Tool, ...]]:
+    """With the tools that it offers to copy from."""
     stale = [item for item in (pair.one, pair.other) if item is not source]
     if any(generator(project, item.path) for item in stale):
-        return "Make the change in the generator's source, and run the generator again."
+        return "Make the change in the generator's source, and run the generator again.", ()
     if source:
-        return f"Update the other copies: `{port_command(row, f'--from {source.tool.name}')}`."
-    command = port_command(row, f"--from {pair.one.tool.name}")
-    return f"Copy the right one over the others: `{command}` (or `--from {pair.other.tool.name}`)."
+        return f"Update the other copies: `{overwrite_command(row, source.tool)}`.", (source.tool,)
+    command = overwrite_command(row, pair.one.tool)
+    remedy = f"Copy the right one over the others: `{command}` (or `--from {pair.other.tool.name}`)."
+    return remedy, (pair.one.tool, pair.other.tool)
 
 
 def _cause(row: Row, pair: Pair) -> Cause:

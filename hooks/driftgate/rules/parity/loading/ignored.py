@@ -10,8 +10,8 @@ from driftgate.analysis.loading.strays import strays
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, extension, file_name, stem
 from driftgate.base.wording import shell_word
-from driftgate.model.finding import WARN, Finding
-from driftgate.model.tool import Tool
+from driftgate.model.finding import WARN, Finding, Porting
+from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
@@ -57,29 +57,29 @@ def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Findi
         remedy = f"Give it files of its own; `driftgate port --all{tool.root.flag}` writes them."
         return Finding(link, message, remedy, covers=(path,), subject=home, edits_file=False)
     message = f"{tool.title} never reads this file: it looks for {home}"
-    return Finding(
-        path, message, _remedy(project, tool, path, home), name=stem(path), subject=tool.name, evidence=(tool, home)
-    )
+    remedy, porting = _remedy(project, tool, path, home)
+    return Finding(path, message, remedy, name=stem(path), subject=tool.name, evidence=(tool, home), porting=porting)
 
 
-def _remedy(project: Project, tool: Tool, path: str, home: str) -> str:
+def _remedy(project: Project, tool: Tool, path: str, home: str) -> tuple[str, Porting | None]:
     if "*" not in home:
-        return f"Move its content to {home}."
+        return f"Move its content to {home}.", None
     if home.rpartition("*")[2].count(".") > 1:  # an ending such as `.instructions.md`
         action = "Move it to" if extension(path) == extension(home) else "Rewrite it as"
-        return f"{action} {home.replace('*', file_name(path).partition('.')[0])}."
+        return f"{action} {home.replace('*', file_name(path).partition('.')[0])}.", None
     inner, _, suffix = tool.root.inner(path).split("/", 2)[2].rpartition(".")
     name = file_name(inner)
     if home.endswith(".mdc"):
-        return f"Rename it to {name}.mdc."
-    kind = "agent" if "/agents/" in tool.root.inner(home) else "command"
+        return f"Rename it to {name}.mdc.", None
+    kind: Kind = "agent" if "/agents/" in tool.root.inner(home) else "command"
     place = home.replace("*", inner if "/commands/" in tool.root.inner(home) else name)
     if project.snapshot.is_file(place):
-        return f"Move what you need from it to {place}, which {tool.title} reads."
+        return f"Move what you need from it to {place}, which {tool.title} reads.", None
     if original := _originals(project, tool, kind).get(name):
         port = f"driftgate port {kind} {shell_word(original)} --to {tool.name}{tool.root.flag} --write"
-        return f"Run `{port}`, then delete this file."
-    return f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {place}."
+        closing = "Then delete this file."
+        return f"Run `{port}`. {closing}", Porting(tool.root, kind, original, (tool,), closing=closing)
+    return f"{'Move it to' if home.endswith(f'*.{suffix}') else 'Rewrite it as'} {place}.", None
 
 
 @per_project

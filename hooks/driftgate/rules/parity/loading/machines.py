@@ -59,7 +59,8 @@ def personal_path(project: Project) -> Iterator[Finding]:
                 remedy = f"Name {quote(inner)} from the project's root."
             message = f"{launch.tool.title} can run {launch.what} on one machine only: it names {quote(match[0])}"
             finding = Finding(launch.place.path, message, remedy, launch.place.line, name=launch.name)
-            found.setdefault((launch.place.path, match["home"]), finding._replace(subject="home"))
+            first = found.get((launch.place.path, match["home"]), finding)
+            found[launch.place.path, match["home"]] = first._replace(subject="home", breaks=(*first.breaks, launch))
     return iter(found.values())
 
 
@@ -117,8 +118,8 @@ def command_placeholder(project: Project) -> Iterator[Finding]:
         marks = (_PLACEHOLDER.search(word) for command in _commands(launch) for word in command)
         if mark := next((mark for mark in marks if mark and not _is_a_format(mark)), None):
             message = f"{launch.tool.title} runs {launch.what} with {quote(mark[0])} as it stands"
-            place = launch.place
-            yield Finding(place.path, message, "Fill in the real value.", place.line, name=launch.name, subject=mark[0])
+            finding = Finding(launch.place.path, message, "Fill in the real value.", launch.place.line)
+            yield finding._replace(name=launch.name, subject=mark[0], breaks=(launch,))
 
 
 def _is_a_format(mark: re.Match[str]) -> bool:

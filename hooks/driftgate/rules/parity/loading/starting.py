@@ -49,7 +49,7 @@ def script_crlf(project: Project) -> Iterator[Finding]:
                 first = found.setdefault(finding.path, finding)
                 related = tuple(dict.fromkeys((*first.related, launch.place)))
                 found[finding.path] = (finding if first.level and not finding.level else first)._replace(
-                    related=related
+                    related=related, breaks=(*first.breaks, launch)
                 )
     return iter(found.values())
 
@@ -108,6 +108,7 @@ def hook_script_ignored(project: Project) -> Iterator[Finding]:
             first.place.line,
             related=tuple(map(Span, scripts)),
             edits_file=False,
+            breaks=tuple(launch for launch, _ in members),
             subject=first.tool.name,
         )
 

@@ -1,0 +1,131 @@
+"""Whoever follows a remedy that names `port` is not refused, and spreads no fault."""
+
+import json
+import re
+
+import pytest
+
+from tests.support import Executable
+from tests.support.agents import page
+
+CODEX = {".codex/config.toml": 'model = "x"\n'}
+CLAUDE = ".claude/settings.json"
+
+
+def hooks(*commands, event="PreToolUse", matcher="Bash"):
+    handlers = [{"type": "command", "command": command} for command in commands]
+    return json.dumps({"hooks": {event: [{"matcher": matcher, "hooks": handlers}]}}, indent=1)
+
+
+def servers(**arguments):
+    return json.dumps({"mcpServers": {name: {"command": "node", "args": one} for name, one in arguments.items()}})
+
+
+def skills(home, *names, body="Do it.\n"):
+    return {f"{home}/skills/{name}/SKILL.md": page(name=name) + body for name in names}
+
+
+def follow(repo, remedy):
+    run = repo.run(re.search(r"`(driftgate port [^`]+)`", remedy)[1])
+    assert run.code == 0, run.out
+    return repo.stage()
+
+
+@pytest.mark.parametrize(
+    ("rule", "command", "files"),
+    [
+        ("script-crlf", '"$CLAUDE_PROJECT_DIR"/a.sh', {"a.sh": Executable("#!/bin/sh\r\n")}),
+        ("hook-script-ignored", '"$CLAUDE_PROJECT_DIR"/a.sh', {".gitignore": "a.sh\n"}),
+        ("personal-path", "/Users/pat/a.sh", {}),
+        ("command-placeholder", "/path/to/a.sh", {}),
+    ],
+)
+def test_a_broken_hook_is_copied_only_by_name(repo, rule, command, files):
+    repo.commit({**CODEX, CLAUDE: hooks(command), **files})
+    assert repo.check().only("hook-missing")["remedy"].startswith(f"First fix what {rule} reports")
+    assert f"{rule} reports; fix that first\nNothing to write." in repo.run("driftgate port --all --write").out
+    named = repo.run("driftgate port hook a.sh --to codex")
+    assert (named.code, f"the fault that {rule} reports" in named.out, "would add" in named.out) == (0, True, True)
+
+
+def test_one_finding_holds_back_all_that_it_stands_for_until_it_is_accepted(repo):
+    repo.commit({**CODEX, ".mcp.json": servers(a=["/Users/pat/a.js"], b=["/Users/pat/b.js"], c=["--version"])})
+    assert re.findall(r"would add MCP server `(.)`", repo.run("driftgate port --all").out) == ["c"]
+    repo.run("driftgate allow personal-path a --reason mine")
+    assert re.findall(r"would add MCP server `(.)`", repo.run("driftgate port --all").out) == ["a", "b", "c"]
+
+
+def test_a_broken_copy_is_not_offered_as_the_source(repo):
+    gemini = {".gemini/settings.json": servers(a=["a.js"]), "a.js": ""}
+    repo.commit({".mcp.json": servers(a=["/Users/pat/a.js", "--all"]), **gemini})
+    remedy = repo.check().only("mcp-drifted")["remedy"]
+    assert "--from claude" not in remedy
+    assert follow(repo, remedy).read(".gemini/settings.json").decode() == gemini[".gemini/settings.json"]
+    assert "mcp-drifted" not in str(repo.check().alarms)
+
+
+def test_fix_spreads_no_fault_of_the_edited_copy(repo):
+    repo.commit({**dict.fromkeys((".mcp.json", ".gemini/settings.json"), servers(a=["a.js"])), "a.js": ""})
+    before = repo.stage({".mcp.json": servers(a=["/Users/pat/a.js", "--all"])}).contents()
+    assert "personal-path reports" in repo.check("driftgate fix --changed --unsafe").only("mcp-drifted")["remedy"]
+    assert repo.contents() == before
+
+
+@pytest.mark.parametrize("scope", ["", "--changed"])
+def test_a_remedy_names_only_the_tools_that_port_can_serve(repo, scope):
+    agent = {".claude/agents/audit.md": page(name="audit") + "Read ${INPUT}.\n"}
+    repo.commit({**CODEX, ".gemini/settings.json": "{}\n"}).stage(agent)
+    remedy = repo.check(f"driftgate check {scope}").only("agent-missing")["remedy"]
+    assert remedy.startswith("Run `driftgate port agent audit --to codex --write`. `driftgate port` refuses it for Gem")
+    assert remedy.endswith("`driftgate allow agent-missing audit --reason WHY`.")
+    assert "--write" not in follow(repo, remedy).check().only("agent-missing")["remedy"]
+
+
+def test_a_refusal_that_only_the_result_shows_is_foreseen(repo):
+    repo.commit({".mcp.json": servers(a=["--version"]), ".gemini/settings.json": '{"mcp": {"allowed": ["b"]}}\n'})
+    for command in ("check", "parity", "fix"):
+        out = repo.run(f"driftgate {command}").out
+        assert ("mcp.allowed" in out, "--write" in out) == (True, False), out
+
+
+def test_several_gaps_that_port_refuses_get_no_command(repo):
+    repo.commit({**CODEX, **{f".claude/commands/{name}.md": "---\ndescription: A.\n---\n" for name in "ab"}})
+    out = repo.run("driftgate check").out
+    assert ("cannot copy these" in out, "--all" in out) == (True, False)
+
+
+def test_a_stray_file_whose_skill_is_there_is_not_sent_to_port(repo):
+    commands = dict.fromkeys((".claude/commands/git.ci.md", ".codex/prompts/git.ci.md"), "Commit.\n")
+    remedy = repo.commit({**CODEX, **commands, **skills(".agents", "git-ci")}).check().only("file-ignored")["remedy"]
+    assert remedy.startswith("It is there for Codex already")
+
+
+@pytest.fixture
+def partly_meant(repo):
+    """Codex lacks four skills, and one that is for Claude Code by its description."""
+    own = {".claude/skills/own/SKILL.md": "---\nname: own\ndescription: Tunes Claude Code.\n---\nTune.\n"}
+    return repo.commit({**CODEX, **own, **skills(".claude", *"abcde"), **skills(".agents", "e")})
+
+
+def test_the_preview_marks_the_gaps_that_nobody_was_warned_of(partly_meant):
+    lines = partly_meant.run("driftgate port --all --to codex").out.splitlines()
+    assert [line.split("`")[1] for line in lines if line.endswith("(no warning)")] == ["own"]
+    assert "(no warning)" not in partly_meant.run("driftgate port --all --to gemini").out.partition("`own`")[0]
+
+
+def test_the_remedy_for_several_gaps_leaves_the_deliberate_ones(partly_meant):
+    assert follow(partly_meant, partly_meant.run("driftgate check").out).check().alarms == []
+    assert not (partly_meant.root / ".agents/skills/own").exists()
+
+
+def test_the_remedy_for_a_drift_closes_no_gap(repo):
+    repo.commit({**CODEX, ".mcp.json": servers(a=["-x"]), ".gemini/settings.json": servers(a=["-y"])})
+    follow(repo, repo.check().only("mcp-drifted")["remedy"])
+    assert repo.check().alarms == ["WARN mcp-missing .mcp.json"]
+
+
+def test_a_copy_that_gets_a_matcher_keeps_the_name_of_its_caller(repo):
+    gemini = hooks("sh a.sh --platform google", event="BeforeTool", matcher="write_file")
+    repo.commit({CLAUDE: hooks("sh a.sh --platform claude"), ".gemini/settings.json": gemini, "a.sh": ""})
+    follow(repo, repo.check().only("hook-drifted")["remedy"])
+    assert repo.read(".gemini/settings.json").decode() == gemini.replace("write_file", "run_shell_command")
