@@ -103,3 +103,9 @@ def test_the_other_copies_come_along(repo, flags):
 def test_no_copy_is_chosen_by_guess(repo, committed, staged, flags):
     repo.commit({OURS: page(), THEIRS: page(), CODEX_CONFIG: "", **committed})
     assert_left(repo.stage({OURS: page() + "Then report.\n", **staged}), f"{FIX} {flags}", "skill-drifted")
+
+
+def test_no_import_is_added_to_a_file_that_repeats_most_of_agents_md(repo):
+    rules = "".join(f"- Keep the module number {number} free of any side effects.\n" for number in range(12))
+    repo.commit({"AGENTS.md": f"{rules}- Run all the tests before you push.\n", "CLAUDE.md": f"{rules}- Be brief.\n"})
+    assert_left(repo, "driftgate fix --unsafe", "bridge-missing-reference", "would load twice")

@@ -103,7 +103,9 @@ def test_hooks_in_codex_config_are_joined_and_replaced_there(repo, ported):
     ported("hook x --from claude", only_adds=False)
     text = repo.read(".codex/config.toml").decode()
     assert text.startswith(config)
-    assert tomli.loads(text)["hooks"]["PreToolUse"] == [{"hooks": [{"type": "command", "command": "./x.sh -v"}]}]
+    assert tomli.loads(text)["hooks"]["PreToolUse"] == [
+        {"hooks": [{"type": "command", "command": '"$(git rev-parse --show-toplevel)"/x.sh -v'}]}
+    ]
 
 
 def test_replacing_spares_the_other_handlers_of_a_group_and_its_own_keys(repo, ported):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support import Executable
+from tests.support import Executable, Link
 from tests.support.agents import page
 
 CODEX = {".codex/config.toml": 'model = "x"\n'}
@@ -129,3 +129,39 @@ def test_a_copy_that_gets_a_matcher_keeps_the_name_of_its_caller(repo):
     repo.commit({CLAUDE: hooks("sh a.sh --platform claude"), ".gemini/settings.json": gemini, "a.sh": ""})
     follow(repo, repo.check().only("hook-drifted")["remedy"])
     assert repo.read(".gemini/settings.json").decode() == gemini.replace("write_file", "run_shell_command")
+
+
+def test_a_hook_that_reads_what_no_tool_sets_is_held_back(repo):
+    repo.commit({**CODEX, CLAUDE: hooks('prettier --write "$CLAUDE_FILE_PATH"', event="PostToolUse")})
+    assert "hook-input-missing reports; fix that first\nNothing to write." in repo.run("driftgate port --all").out
+
+
+def test_a_relative_script_is_found_from_any_folder_in_its_copy(repo):
+    repo.commit({**CODEX, CLAUDE: hooks("tools/a.sh"), "tools/a.sh": Executable(), "src/a.py": ""})
+    assert follow(repo, repo.check().only("hook-missing")["remedy"]).check().alarms == [
+        f"WARN hook-path-relative {CLAUDE}"
+    ]
+
+
+def test_a_hook_that_names_its_platform_in_other_words_is_not_copied(repo):
+    repo.commit({**CODEX, CLAUDE: hooks("sh a.sh --platform anthropic"), "a.sh": ""})
+    assert "Nothing to write." in repo.run("driftgate port --all").out
+
+
+def test_the_preview_names_the_warnings_that_a_copy_will_get(repo):
+    repo.commit({**CODEX, **skills(".claude", "a", body="See [b](b.md) and [c](c.md).\n"), **skills(".claude", "d")})
+    assert repo.run("driftgate port --all").out.count("`check` will warn: 2 link-broken") == 1
+
+
+def test_a_skill_that_its_own_tool_drops_gets_no_mended_twin(repo):
+    broken = '---\nname: a\ndescription: "Does" a\n  and: more\n---\nDo it.\n'
+    repo.commit(
+        {**CODEX, "opencode.json": "{}\n", ".gemini/settings.json": "{}\n", ".agents/skills/a/SKILL.md": broken}
+    )
+    assert "for OpenCode: Codex cannot load it either" in repo.run("driftgate port --all --to opencode").out
+
+
+def test_a_server_in_settings_that_two_tools_share_is_no_stray(repo):
+    shared = {".agents/settings.json": "{}\n", ".claude": Link(".agents"), ".gemini": Link(".agents")}
+    repo.commit({**shared, ".mcp.json": servers(a=["--version"])})
+    assert follow(repo, repo.check().only("mcp-missing")["remedy"]).check().alarms == []

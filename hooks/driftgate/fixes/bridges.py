@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from driftgate.analysis.instructions.imports import import_folder, import_path, with_imports
+from driftgate.analysis.instructions.lines import shared_lines, substantial_lines
 from driftgate.base.errors import Unwritable
 from driftgate.base.paths import file_name, parent
 from driftgate.fixes import edits
@@ -17,6 +18,8 @@ from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project
 from driftgate.repo.changeset import Changeset, Delete
 from driftgate.tools.reading.instructions import instructions
+
+_FEWEST_REPEATED = 10
 
 
 def bridge_missing_reference(project: Project, finding: Finding, tool: Tool, shared: Source) -> Changeset | None:
@@ -62,6 +65,10 @@ def _with_import(project: Project, tool: Tool, shared: Source, bridge: str) -> C
         raise Unwritable(f"{bridge} is a link, and other tools may read what it leads to")
     if snapshot.real(bridge) in with_imports(project, tool, (shared.name,)):
         raise Unwritable(f"{shared.name} imports {file_name(bridge)}, so the two would import each other")
+    ours = substantial_lines(project, shared.path)
+    repeated = shared_lines(project, shared.path, snapshot.real(bridge)) if snapshot.is_file(bridge) else ()
+    if len(repeated) >= max(_FEWEST_REPEATED, len(ours) / 2):
+        raise Unwritable(f"{bridge} repeats most of {shared.name}, which would load twice; delete those lines first")
     text = edits.text(project, bridge)
     line, newline = f"@{import_path(import_folder(project, tool, bridge), shared.name)}", line_end(text)
     body = frontmatter.split(text).body

@@ -94,7 +94,7 @@ class Finding(NamedTuple):
     """What the rule saw, as arguments for its fixer in `fixes/`."""
     porting: Porting | None = None
     breaks: tuple[Any, ...] = ()
-    """The launches that it keeps from working in any tool, so that `port` would only spread it."""
+    """The launches that it keeps from working, so that `port` does not spread it."""
     cause: Cause | None = None
     """Where the rule names none, the engine finds it."""
     details: tuple[str, ...] = ()

@@ -37,6 +37,7 @@ _EMPTY_WORDS = frozenset(
     + wording.words("adapter wrapper shim")
 )
 _TOOL_ARGUMENT = lazy_regex(r"""(?<=[\w"'][ =])([a-z]+)(?:-code|-cli)?(?![^\s"';])""")
+_NAMES_A_PLATFORM = lazy_regex(r"--(?:platform|harness)[ =][a-z-]+(?!\S)")
 _WHO_CALLS = lazy_regex(r"--(?:platform|harness|agent|provider|client|host|runtime|event)")
 
 
@@ -94,7 +95,7 @@ def installer(project: Project, hook: Hook) -> str | None:
 
 def names_caller(hook: Hook, line: str) -> bool:
     """Whether an argument tells the program which tool calls, so that the line cannot be copied to another."""
-    return hook.tool.name in _TOOL_ARGUMENT.findall(line)
+    return hook.tool.name in _TOOL_ARGUMENT.findall(line) or bool(_NAMES_A_PLATFORM.search(line))
 
 
 def short_name(project: Project, hook: Hook) -> str:

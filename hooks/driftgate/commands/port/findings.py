@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from driftgate import engine
+from driftgate.analysis.hooks import flaws_in
 from driftgate.analysis.loading.launches import launch_of
 from driftgate.model.finding import INFO, Result
 from driftgate.model.items import Hook, Item, Server
@@ -14,20 +15,27 @@ from driftgate.project import Project, per_project
 from driftgate.rules import catalogue
 
 Gap = tuple[Root, Kind, str, Tool]
-# The comparison leaves out what a tool drops. These are the faults of what it loads, and any other would.
+# The comparison leaves out what a tool drops. These are the faults of what it loads, which a copy would share.
 _LAUNCH_FAULTS = ("script-crlf", "hook-script-ignored", "personal-path", "command-placeholder")
+_PROTOCOL_FAULTS = ("hook-input-missing", "hook-answer-ignored")
 _PROMPT_FAULTS = ("symlink-flattened",)
 _GAP_RULES = (*(f"{kind}-missing" for kind in KINDS), "skill-gemini-only", "command-needs-skill")
 
 
-def fault(project: Project, copy: Sequence[Item]) -> str:
-    """The rule that reports what keeps this copy from working, unless the project has accepted that."""
-    launches = [launch_of(item) for item in copy if isinstance(item, Hook | Server)]
-    if launches:
-        found = (one for one in _reported(project, _LAUNCH_FAULTS) if any(map(one.finding.breaks.count, launches)))
-    else:
-        found = (one for one in _reported(project, _PROMPT_FAULTS) if one.finding.path == copy[0].path)
-    return next((result.rule for result in found), "")
+def fault(project: Project, copy: Sequence[Item], target: Tool) -> str:
+    """The rule that reports what keeps this copy from working, and would there too. Not what the project accepts."""
+    return next((result.rule for item in copy for result in _faults(project, item, target)), "")
+
+
+def _faults(project: Project, item: Item, target: Tool) -> Iterator[Result]:
+    if not isinstance(item, Hook | Server):
+        yield from (one for one in _reported(project, _PROMPT_FAULTS) if one.finding.path == item.path)
+        return
+    launch = launch_of(item)
+    yield from (one for one in _reported(project, _LAUNCH_FAULTS) if launch in one.finding.breaks)
+    if isinstance(item, Hook) and (there := {flaw.subject for flaw in flaws_in(project, item, target) if flaw.is_sure}):
+        found = _reported(project, _PROTOCOL_FAULTS)
+        yield from (one for one in found if one.finding.subject in there and launch in one.finding.breaks)
 
 
 @per_project

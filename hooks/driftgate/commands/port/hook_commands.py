@@ -35,7 +35,7 @@ def translate(project: Project, hook: Hook, target: Tool) -> Noted[str]:
         raise Unwritable(f"{target.title} cannot be told to run it in PowerShell")
     line = hook.command if hook.words is None else " ".join(map(_word, hook.words))
     refuse_secrets(line, "its command", is_command=True)
-    if hook.script and hook.tool.hooks.starts_at_root and not target.hooks.starts_at_root:
+    if hook.script and _needs_root(hook, target):
         script = re.escape(hook.tool.root.inner(hook.script))
         line = re.sub(rf"(?<!\S)(?:\./)?(?={script}(?!\S))", f"{GIT_ROOT}/", line)
     line = _ROOT.sub(lambda match: root_at(target, match.string, *match.span()), line)
@@ -50,6 +50,15 @@ def translate(project: Project, hook: Hook, target: Tool) -> Noted[str]:
     if exports and not hook.script:
         raise Unwritable(f"{target.title} does not set {names(list(exports))}; move the command into a script")
     return "".join(f"export {name}={value}; " for name, value in exports.items()) + line
+
+
+def _needs_root(hook: Hook, target: Tool) -> bool:
+    """Whether the target may start it in a folder from which its script's path leads nowhere."""
+    if hook.tool.hooks.starts_at_root:
+        return not target.hooks.starts_at_root
+    protocol = target.hooks.protocol
+    is_relative = any(run.is_relative and run.path == hook.script for run in hook.runs)
+    return bool(is_relative and protocol and (protocol.starts_below or protocol.follows_cd))
 
 
 def root_at(target: Tool, line: str, start: int, end: int) -> str:

@@ -20,7 +20,7 @@ from driftgate.commands.port.verify import Verifier
 from driftgate.engine.suppressions import Suppressions
 from driftgate.model.finding import WARN, Result
 from driftgate.model.items import Agent, Command, Item, Skill
-from driftgate.model.tool import KINDS, Kind, Tool
+from driftgate.model.tool import KINDS, Kind, Tool, titles
 from driftgate.project import Project, per_project
 from driftgate.repo.changeset import Plan
 from driftgate.tools import loaded
@@ -44,7 +44,7 @@ def plan(project: Project, request: Request) -> list[Step]:
         steps = _Planner(project, request, vetoes).steps()
         objections = verifier.objections(steps)
         if not objections:
-            return steps
+            return verifier.with_warnings(steps)
         vetoes |= objections
 
 
@@ -172,9 +172,14 @@ class _Planner:
         is_insisted = self._request.name is not None and self._request.targets
         if not is_insisted and _is_allowed(view, row, target):
             return step.skipped("the project allows this difference")
-        sound = [items for items in candidates if not fault(self._project, items)]
+        owners = [tool for tool in row.tools(NOT_LOADED) if not row.cells[tool].lent]
+        if self._request.name is None and owners and row.cells[target].state == NOT_LOADED:
+            return step.refused(
+                f"{titles(owners)} cannot load it either; fix it where it is, as `driftgate check` says"
+            )
+        sound = [items for items in candidates if not fault(self._project, items, target)]
         if not sound:
-            step = step._replace(fault=fault(self._project, candidates[0]))
+            step = step._replace(fault=fault(self._project, candidates[0], target))
             if self._request.name is None:
                 return step.refused(f"the copy would have the fault that {step.fault} reports; fix that first")
         attempts = []
@@ -227,7 +232,7 @@ class _Planner:
                 yield step.skipped(f"its copy only points to {original[0].path}")
             else:
                 replaced = True
-                if (spread := fault(self._project, source)) != fault(self._project, copy):
+                if (spread := fault(self._project, source, tool)) != fault(self._project, copy, tool):
                     step = step._replace(fault=spread)
                 yield self._attempt(step, partial(_TRANSLATORS[row.kind].replace, view, sources=source, copies=copy))
         if drifted and not replaced and not request.targets:

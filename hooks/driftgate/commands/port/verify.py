@@ -10,11 +10,11 @@ from functools import cached_property
 from driftgate import engine
 from driftgate.analysis import parity
 from driftgate.analysis.parity.row import COVERED, OFF, OK, Row, copy_id
-from driftgate.base.wording import names
+from driftgate.base.wording import listed, names
 from driftgate.commands.port.draft import preview
 from driftgate.commands.port.request import Request
 from driftgate.commands.port.step import Key, Step, plan_of
-from driftgate.model.finding import FAIL, Result
+from driftgate.model.finding import FAIL, INFO, Result
 from driftgate.model.items import Hook, Item
 from driftgate.model.tool import KINDS
 from driftgate.project import Project
@@ -29,6 +29,7 @@ class Verifier:
         self._project = project
         self._root = request.root
         self._tools = request.targets
+        self._latest: list[Result] = []
 
     def objections(self, steps: Sequence[Step]) -> dict[Key, str]:
         """The steps that would add a FAIL, or that the comparison would not accept."""
@@ -49,20 +50,40 @@ class Verifier:
                     reason = f"{tool.speaker} would read only {culprits[0].files[0]}, and lose {names(lost)}"
                     yield from ((step.key, f"{reason}; move all its servers there") for step in culprits)
 
-    def _failures(self, steps: Sequence[Step], rule: str | None = None) -> list[Result]:
+    def with_warnings(self, steps: Sequence[Step]) -> list[Step]:
+        """For the steps that have just passed: a note on the first one that writes a file with a new WARN."""
+        if not any(step.files for step in steps):
+            return list(steps)
+        new = Counter(one.identity for one in self._latest) - Counter(one.identity for one in self._before)
+        rules: dict[str, list[str]] = {}
+        for rule, path, _ in new.elements():
+            rules.setdefault(path, []).append(rule)
+        noted = []
+        for step in steps:
+            counts = Counter(rule for path in step.files for rule in rules.pop(path, ()) if rule != step.fault)
+            warnings = listed(f"{count} {rule}" for rule, count in counts.items())
+            noted.append(step._replace(notes=(*step.notes, f"`check` will warn: {warnings}")) if counts else step)
+        return noted
+
+    def _alarms(self, steps: Sequence[Step], rule: str | None = None) -> list[Result]:
         """With the named tools in play throughout: taking one up shows old faults, which are not the port's."""
         rules = [entry for entry in entries() if not entry.package.endswith(".agreement")]
         project = preview(self._project, plan_of(self._project, steps), self._root, self._tools)
         report = engine.run(project, rules, wanted=lambda name: rule in (None, name), use_baseline=False)
-        return [result for result in report.results if result.level == FAIL]
+        return [result for result in report.results if result.level != INFO]
+
+    @cached_property
+    def _before(self) -> list[Result]:
+        return self._alarms([])
 
     @cached_property
     def _old_failures(self) -> Counter[_Identity]:
-        return Counter(result.identity for result in self._failures([]))
+        return Counter(result.identity for result in _failures(self._before))
 
     def _new_failures(self, steps: Sequence[Step]) -> Iterator[tuple[Key, str]]:
         seen: Counter[_Identity] = Counter()
-        for result in self._failures(steps):
+        self._latest = self._alarms(steps)
+        for result in _failures(self._latest):
             seen[result.identity] += 1
             if seen[result.identity] == self._old_failures[result.identity] + 1:
                 reason = f"it would fail {result.rule}: {result.finding.message}. {result.finding.remedy.rstrip('.')}"
@@ -76,7 +97,7 @@ class Verifier:
             return owners
 
         def fails_after(index: int) -> bool:
-            failures = self._failures(steps[: index + 1], result.rule)
+            failures = _failures(self._alarms(steps[: index + 1], result.rule))
             return sum(one.identity == result.identity for one in failures) > self._old_failures[result.identity]
 
         return [steps[bisect_left(range(len(steps) - 1), True, key=fails_after)]]
@@ -92,6 +113,10 @@ class Verifier:
                     assert step.source
                     if reason := _disagreement(step, step.source, by_item.get(_identity(step.source))):
                         yield step.key, reason
+
+
+def _failures(results: Sequence[Result]) -> list[Result]:
+    return [result for result in results if result.level == FAIL]
 
 
 def _identity(item: Item) -> tuple[str, ...]:

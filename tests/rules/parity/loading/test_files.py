@@ -141,7 +141,7 @@ def test_a_list_beside_copilots_hooks_is_not_one_of_them(repo):
     ("others", "remedy"),
     [
         ({}, "Rewrite it as .codex/agents/audit.toml."),
-        ({".claude/agents/audit.md": page()}, "Run `driftgate port agent audit --to codex --write`, then delete"),
+        ({".claude/agents/audit.md": page()}, "Run `driftgate port agent audit --to codex --write`. Then delete"),
         ({".codex/agents/audit.toml": codex_agent()}, "Move what you need from it to .codex/agents/audit.toml"),
     ],
 )

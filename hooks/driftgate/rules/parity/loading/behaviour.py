@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from driftgate.analysis.loading.launches import launch_of
 from driftgate.analysis.loading.scripts import hooks_at_stake
 from driftgate.model.finding import WARN, Finding, Span
 from driftgate.model.items import Hook
@@ -67,6 +68,7 @@ def _findings(project: Project, *kinds: str) -> Iterator[Finding]:
             related=tuple(place for place in dict.fromkeys(places) if place != flaw.place),
             covers=tuple(run.path for one, _ in members for run in one.runs),
             subject=subject,
+            breaks=tuple(launch_of(one) for one, _ in members),
         )
 
 

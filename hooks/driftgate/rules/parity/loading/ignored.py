@@ -93,6 +93,14 @@ def _originals(project: Project, tool: Tool, kind: str) -> dict[str, str]:
 def _misplaced_keys(project: Project, tool: Tool) -> Iterator[Finding]:
     for file in loaded.config_files(project, tool):
         for key, remedy in file.form.ignored_keys:
-            if file.settings.get(key):
+            if file.settings.get(key) and not _is_for_another(project, tool, file.path, key):
                 message = f"{file.form.surface or tool.speaker} ignores `{key}` in this file"
                 yield Finding(file.path, message, remedy, file.line(key), subject=key, evidence=(tool, file.path, key))
+
+
+def _is_for_another(project: Project, tool: Tool, path: str, key: str) -> bool:
+    """Through links, one file can hold the settings of two tools."""
+    others = (other for other in judged(project) if other.name != tool.name and other.root == tool.root)
+    forms = (form for other in others for form in other.files if "mcp" in form.kinds)
+    linked = (form for form in forms if form.path != path and project.snapshot.real(form.path) == path)
+    return key == "mcpServers" and any(key not in dict(form.ignored_keys) for form in linked)
