@@ -165,3 +165,10 @@ def test_a_server_in_settings_that_two_tools_share_is_no_stray(repo):
     shared = {".agents/settings.json": "{}\n", ".claude": Link(".agents"), ".gemini": Link(".agents")}
     repo.commit({**shared, ".mcp.json": servers(a=["--version"])})
     assert follow(repo, repo.check().only("mcp-missing")["remedy"]).check().alarms == []
+
+
+def test_gaps_in_generated_files_are_sent_to_the_generator(repo):
+    repo.commit({**CODEX, ".mcp.json": servers(a=["-a"], b=["-b"]), ".gitattributes": ".mcp.json linguist-generated\n"})
+    out = repo.run("driftgate check").out
+    assert ("their generator" in out, "driftgate port" in out) == (True, False)
+    assert ".mcp.json is generated" in repo.run("driftgate port --all").out

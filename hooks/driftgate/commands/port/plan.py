@@ -10,6 +10,7 @@ from typing import Any
 from driftgate.analysis import parity
 from driftgate.analysis.parity.gaps import lacking, rules_for_gap
 from driftgate.analysis.parity.row import COVERED, GENERATED, NOT_LOADED, OFF, OK, UNSUPPORTED, Row, copy_id
+from driftgate.analysis.provenance import generator
 from driftgate.base.errors import Refused, Unwritable, UsageError
 from driftgate.commands.port import LeftAlone, agents, commands, hooks, servers, skills
 from driftgate.commands.port.draft import Draft, Listed, preview
@@ -136,7 +137,7 @@ class _Planner:
                     is_unwarned=is_unwarned and tool in loaded.in_play(self._project, row.root, row.kind)
                 )
                 written += step.files
-                yield step._replace(notes=(*step.notes, *_side_effects(step)))
+                yield step._replace(notes=(*step.notes, *_side_effects(step), *_generated(self._project, step)))
 
     def _is_warned(self, row: Row, tool: Tool) -> bool:
         return (row.root, row.kind, row.name, tool) in warned_gaps(self._project)
@@ -271,6 +272,12 @@ def _side_effects(step: Step) -> Iterator[str]:
                 yield f"{tool.title} reads {path} too, and so runs it twice; its own entry can go"
             elif isinstance(source, Agent) and row.cells[tool].is_vacant and _loses_limits(source, tool):
                 yield f"WIDER: {tool.title} reads {path} too, without its limits"
+
+
+def _generated(project: Project, step: Step) -> Iterator[str]:
+    paths = (*step.files, step.source.path) if step.source and step.files else ()
+    if path := next((path for path in paths if project.snapshot.is_file(path) and generator(project, path)), None):
+        yield f"{path} is generated, so its generator should write this too"
 
 
 def _loses_limits(agent: Agent, borrower: Tool) -> bool:
