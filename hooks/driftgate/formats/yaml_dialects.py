@@ -134,7 +134,14 @@ def _requoted(line: str) -> str:
         return "  " * (len(line) - len(content)) + content
     key, value = pair.groups()
     is_quoted = value[0] in "\"'" and value[-1] == value[0]
-    return line if is_quoted or not _SPECIAL.search(value) else f"{key}: {quoted(value)}"
+    return line if is_quoted or not _SPECIAL.search(value) or _is_list(value) else f"{key}: {quoted(value)}"
+
+
+def _is_list(value: str) -> bool:
+    try:
+        return value[0] + value[-1] == "[]" and isinstance(load_yaml(f"key: {value}\n").fields["key"], list)
+    except ParseError:
+        return False
 
 
 def loose(block: str) -> YamlTable:

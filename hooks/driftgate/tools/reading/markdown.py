@@ -19,7 +19,10 @@ from driftgate.tools import TOOLS
 _NOTES = {"README", "CHANGELOG", stem(SHARED_FILE), *(stem(tool.instructions.bridge) for tool in TOOLS)} - {""}
 UNREAD = Frontmatter({}, {}, {}, "", 1, present=False)
 """Stands in for a file that is refused."""
-FRONTMATTER_REMEDY = "Make it valid YAML between two `---` lines at the very top; quote a value that holds punctuation."
+FRONTMATTER_REMEDY = (
+    "Make it valid YAML between two `---` lines at the very top: quote a value that holds punctuation, "
+    "and write one of several lines as `key: |` with those lines indented."
+)
 
 
 def page(project: Project, path: str, dialect: Dialect) -> Frontmatter:
