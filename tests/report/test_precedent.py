@@ -1,11 +1,13 @@
 """Differences that history shows to be deliberate."""
 
+import json
+
 import pytest
 
 from tests.support.agents import page
 
 GEMINI = {".gemini/commands/hello.toml": 'prompt = "Say hello."\n', ".claude/commands/hello.md": "Say hello.\n"}
-OURS = ".claude/skills/tag/SKILL.md"
+OURS, THEIRS = ".claude/skills/tag/SKILL.md", ".agents/skills/tag/SKILL.md"
 
 
 def add_agents(repo, *names):
@@ -24,23 +26,49 @@ def copies(ours, theirs):
     return {f"{home}/skills/{name}/SKILL.md": page(name=name) + text for home, text in homes.items() for name in names}
 
 
-def test_a_kind_that_a_tool_has_gone_without_three_times_is_a_note(repo):
-    assert levels(add_agents(repo.commit(GEMINI), "audit", "plan"), "agent-missing") == {"WARN"}
+def test_a_kind_that_a_tool_has_long_gone_without_is_a_note(repo):
+    assert levels(add_agents(repo.commit(GEMINI), "audit").age(9), "agent-missing") == {"WARN"}
+    assert levels(repo.age(1), "agent-missing") == {"INFO"}
     assert levels(add_agents(repo, "ship"), "agent-missing") == {"INFO"}
 
 
 def test_work_from_before_the_tool_was_in_use_shows_no_choice(repo):
-    assert levels(add_agents(repo, "audit", "plan", "ship").commit(GEMINI), "agent-missing") == {"WARN"}
+    assert levels(add_agents(repo, "audit").age().commit(GEMINI), "agent-missing") == {"WARN"}
 
 
-def test_a_tool_that_shares_some_is_still_told_of_the_rest(repo):
-    add_agents(repo.commit({**GEMINI, ".gemini/agents/audit.md": page()}), "audit", "plan", "ship", "test")
-    assert levels(repo, "agent-missing") == {"WARN"}
+@pytest.mark.parametrize(("shared", "level"), [(["audit"], "INFO"), (["audit", "plan", "ship"], "WARN")])
+def test_an_old_gap_is_an_oversight_only_among_shared_items(repo, shared, level):
+    repo.commit({**GEMINI, **{f".gemini/agents/{name}.md": page(name=name) for name in shared}})
+    assert levels(add_agents(repo, "audit", "plan", "ship", "test").age(), "agent-missing") == {level}
 
 
-def test_naming_the_tools_asks_for_them_to_agree(repo):
-    repo.commit({**GEMINI, ".driftgate.toml": 'platforms = ["claude", "gemini"]\n'})
-    assert levels(add_agents(repo, "audit", "plan", "ship"), "agent-missing") == {"WARN"}
+def test_a_new_gap_beside_a_shared_item_is_news(repo):
+    add_agents(repo.commit({**GEMINI, ".gemini/agents/audit.md": page()}), "audit").age()
+    assert levels(add_agents(repo, "plan"), "agent-missing") == {"WARN"}
+
+
+@pytest.mark.parametrize("setting", ['platforms = ["claude", "gemini"]\n', '[levels]\nagent-missing = "warn"\n'])
+def test_a_setting_asks_for_the_tools_to_agree(repo, setting):
+    repo.commit({**GEMINI, ".driftgate.toml": setting})
+    assert levels(add_agents(repo, "audit").age(), "agent-missing") == {"WARN"}
+
+
+def test_a_copy_that_was_adapted_long_ago_drifts_with_the_next_edit_to_one(repo):
+    repo.commit({OURS: page(name="tag") + "Ask a subagent.\n"}).commit({THEIRS: page(name="tag") + "Do it.\n"})
+    assert levels(repo, "skill-drifted") == {"WARN"}
+    assert levels(repo.age(), "skill-drifted") == {"INFO"}
+    assert levels(repo.commit({OURS: page(name="tag") + "Sign it.\n"}).age(), "skill-drifted") == {"WARN"}
+    both = {OURS: page(name="tag") + "Sign it now.\n", THEIRS: page(name="tag") + "Do it now.\n"}
+    assert levels(repo.commit(both), "skill-drifted") == {"INFO"}
+
+
+@pytest.mark.parametrize(("start", "level"), [(["node", "dist/stock.js"], "INFO"), (["npx", "stock@1"], "WARN")])
+def test_a_server_from_a_local_build_is_no_old_version(repo, start, level):
+    def servers(command, argument):
+        return json.dumps({"mcpServers": {"stock": {"command": command, "args": [argument]}}})
+
+    repo.commit({".mcp.json": servers("npx", "stock@2"), ".gemini/settings.json": servers(*start), "dist/stock.js": ""})
+    assert levels(repo.age(), "mcp-drifted") == {level}
 
 
 def test_copies_that_were_added_together_differ_on_purpose(repo):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import tomli
 
+from driftgate.analysis.standing import SETTLING_COMMITS
 from driftgate.cli.main import main
 from driftgate.cli.session import open_project
 
@@ -105,6 +106,11 @@ class Repo:
 
     def commit(self, files=None):
         self.stage(files).git("commit", "-q", "--allow-empty", "-m", "step")
+        return self
+
+    def age(self, commits=SETTLING_COMMITS):
+        for _ in range(commits):
+            self.git("commit", "-q", "--allow-empty", "-m", "other work")
         return self
 
     def read(self, name):

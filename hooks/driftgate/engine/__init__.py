@@ -12,7 +12,7 @@ from driftgate.base.wording import shell_word
 from driftgate.engine.baseline import Baseline, read_baseline
 from driftgate.engine.parents import Parents, unignores
 from driftgate.engine.suppressions import Suppressions
-from driftgate.model.finding import FAIL, WARN, Finding, Level, Result, severity
+from driftgate.model.finding import FAIL, INFO, WARN, Finding, Level, Result, severity
 from driftgate.project import Project
 from driftgate.rules import ALL_IN_ONE, HOOKS, Entry, catalogue
 from driftgate.rules.rule import Leftovers, Rule
@@ -180,11 +180,10 @@ class _Judge:
         is_spared = parents > 1 or (parents and finding.spares_old and would_stop and not project.scope.is_everything)
         if regression or (is_in_scope and not is_spared) or not self._parents.had(entry, original):
             return result
-        return (
-            result._replace(finding=finding._replace(fix=None, evidence=None))
-            if is_in_scope and not would_stop
-            else None
-        )
+        told = result._replace(finding=finding._replace(fix=None, evidence=None))
+        if is_in_scope and not would_stop:
+            return told
+        return told._replace(level=WARN) if is_in_scope and parents == 1 and not project.options.strict else None
 
     def _is_hidden(self, result: Result) -> bool:
         if self._suppressions.hide(result):
@@ -211,7 +210,9 @@ class _Judge:
             chosen = cast(Level, setting.upper())
             # A finding that the rule itself holds back is not raised along with the others.
             return min(level, chosen, key=severity) if severity(level) < severity(rule.level) else chosen
-        return FAIL if regression and self._project.config.regressions == "fail" else level
+        if regression:
+            return FAIL if self._project.config.regressions == "fail" else level
+        return INFO if level == WARN and finding.is_settled and finding.is_settled() else level
 
 
 def _accent_hint(project: Project, finding: Finding) -> str:

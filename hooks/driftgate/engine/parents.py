@@ -24,11 +24,11 @@ class Parents:
         if entry.id not in self._found:
             self._found[entry.id] = Counter()
             for parent in self._projects:
-                self._found[entry.id] |= Counter((one.path, one.key) for one in _findings(parent, entry))
+                self._found[entry.id] |= Counter((one.path, _likeness(one)) for one in _findings(parent, entry))
         found = self._found[entry.id]
         for path in (finding.path, self._project.change.old_name(finding.path)):
-            if found[path, finding.key] > 0:
-                found[path, finding.key] -= 1
+            if found[path, _likeness(finding)] > 0:
+                found[path, _likeness(finding)] -= 1
                 return True
         return False
 
@@ -41,6 +41,10 @@ class Parents:
             if git and len(tips) > 1:
                 parent.change = change_of_branch(git, tip, [other for other in tips if other != tip])
         return projects
+
+
+def _likeness(finding: Finding) -> str:
+    return finding.likeness or finding.key
 
 
 def _findings(project: Project, entry: Entry) -> Iterator[Finding]:

@@ -87,7 +87,7 @@ class Finding(NamedTuple):
     former_paths: tuple[str, ...] = ()
     """Where a baseline may have it, if its path is merely the foremost of several."""
     spares_old: bool = False
-    """Earlier releases did not look for it, so no setting makes it stop a commit whose parent had it too."""
+    """Earlier releases did not look for it, so a commit whose parent had it too is warned, and never stopped."""
     level_if_new: Level | None = None
     """For one that the baseline does not list."""
     evidence: tuple[Any, ...] | None = None
@@ -101,6 +101,10 @@ class Finding(NamedTuple):
     """Lines to show under the message, such as those in which two copies differ."""
     was_known: Callable[[], bool] | None = None
     """Whether a parent of the pending change had this cause, and no less of it; if so, it is no news."""
+    is_settled: Callable[[], bool] | None = None
+    """Whether git shows that the team means it, or lives with it. A WARN is then an INFO."""
+    likeness: str = ""
+    """What it is known by in a parent commit, where that is less than `key`."""
     stored_name: str = ""
     """What baselines have in place of `name`."""
     generated: str = ""

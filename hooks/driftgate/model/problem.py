@@ -48,6 +48,8 @@ class Problem(NamedTuple):
     """The one that it is about, if not the tool's usual one."""
     is_harmless: bool = False
     """Nothing is lost by it."""
+    may_be_meant: bool = False
+    """It is often left on purpose, for another reader or as a statement of intent."""
     porting: Porting | None = None
 
     @classmethod

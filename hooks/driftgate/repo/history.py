@@ -27,6 +27,7 @@ _MAX_PROCESSES = 8
 _MAX_HOPS = 20
 _MAX_VERSIONS = 300
 _CACHE = "deletions"
+_PROMPT_FILES = ("*.md", "*.mdc", "*rules")
 _OLD_BLOB = lazy_regex(r":\d{6} \d{6} (\w+) \w+ [MD]\0([^\0]+)")
 
 
@@ -87,6 +88,10 @@ class Past:
     def last_with(self, path: str) -> str | None:
         """The last commit that had this removed file or folder."""
         return None
+
+    def prompt_lines(self, commit: str, word: str) -> str:
+        """The lines with this word in that commit's Markdown and rule files."""
+        return ""
 
     def edits(self, *places: str) -> list[Edit]:
         """The commits that changed something at or under these places. Newest first, after what is not committed."""
@@ -153,6 +158,14 @@ class History(Past):
         if self._staged.removes(path):
             return "HEAD"
         return (commit := self._last_removal(path)) and f"{commit}^"
+
+    def prompt_lines(self, commit: str, word: str) -> str:
+        question = ("grep", "--no-color", "-hIF", "-e", word, commit, "--", *_PROMPT_FILES)
+        name = f"grep-{commit[:12]}-{crc32(encode_path(word)):x}"
+        if (known := cache.load(self._repository.git_dir, name)) is None:
+            known = encode_path(self._git.ask(_AS_RECORDED, *question) or "")
+            save_in_cache(self._repository, name, known)
+        return decode_path(known)
 
     def _logged(self, *question: str) -> str:
         """The answer of a `git log` from HEAD, which holds for as long as that stays."""

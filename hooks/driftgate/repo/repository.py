@@ -63,19 +63,26 @@ class Repository:
 
     def blob(self, name: str) -> bytes | None:
         """The content of an object id or of `COMMIT:PATH`, or None where git does not hold it."""
+        kind, content = self._object(name)
+        return content if kind == b"blob" else None
+
+    def has(self, name: str) -> bool:
+        """Whether `COMMIT:PATH` is a file or a folder."""
+        return bool(self._object(name)[0])
+
+    def _object(self, name: str) -> tuple[bytes, bytes]:
         if not self._objects or "\n" in name:
-            return None
+            return b"", b""
         if self.footprint and not name.isalnum():
             raise Untraceable
         self._objects.send(encode_path(name) + b"\n")
         *_, kind, size = [b"", *(self._objects.read_until(b"\n") or b"").split(b" ")]
         if not size.isdigit():
-            return None
+            return b"", b""
         if int(size) > MAX_BYTES:
             self._objects.close()
             raise too_large()
-        content = self._objects.read(int(size) + 1)[:-1]
-        return content if kind == b"blob" else None
+        return kind, self._objects.read(int(size) + 1)[:-1]
 
     def is_ignored(self, path: str) -> bool:
         """Whether an ignore rule of the work tree covers this file or folder, which need not exist."""

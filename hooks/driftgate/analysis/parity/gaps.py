@@ -65,10 +65,10 @@ def lacking(project: Project, row: Row, tools: Sequence[Tool], rule: str) -> Fin
     allow = allow_hint(row, rule)
     finding = about(row, place_of(first), message, f"{remedy} {allow}", *homes)
     label = f"MISSING_FROM_{tools[0].name.upper()}" if len(tools) == 1 else f"{having[0].name.upper()}_ONLY"
-    is_settled_for_all = all(habits[tool] is not None and is_settled(project, row, tool) for tool in tools)
     return finding._replace(
         label=label,
-        level=INFO if is_settled_for_all or is_addressed(project, row, tools) else None,
+        level=INFO if is_addressed(project, row, tools) else None,
+        is_settled=lambda: all(is_settled(project, row, tool) for tool in tools),
         spares_old=is_recent(project, having, tools),
         subject=" ".join(tool.name for tool in keyed),
         covers=(*finding.covers, *_places(row, tools)),

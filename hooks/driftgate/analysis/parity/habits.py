@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from driftgate.analysis import parity
 from driftgate.analysis.parity.meaning import slug
@@ -17,14 +19,15 @@ from driftgate.tools import loaded
 
 NONE_SHARED = ""
 SMALLEST_PACK = 3
+_MIRRORED = 2 / 3
 
 
 class Holding(NamedTuple):
     """What belongs together in one tool's place: all of a kind, or one pack."""
 
     size: int = 0
-    sharers: frozenset[Tool] = frozenset()
-    """The tools that have any of it."""
+    sharers: Mapping[Tool, int] = {}
+    """How much of it each tool has."""
 
 
 def habit(project: Project, row: Row, tool: Tool) -> str | None:
@@ -44,6 +47,13 @@ def goes_without(project: Project, row: Row, tool: Tool, pack: str) -> bool:
     return is_there and not any(tool in one.sharers for one in found)
 
 
+def mirrors(project: Project, row: Row, tool: Tool) -> bool:
+    """Whether the tool gets most of what lies beside the row's item, so that a gap looks like an oversight."""
+    holdings = _holdings(project, row.root, row.kind)
+    found = (holdings.get((copy_id(item), NONE_SHARED), Holding()) for item in row.items)
+    return any(one.sharers.get(tool, 0) >= max(SMALLEST_PACK, _MIRRORED * one.size) for one in found)
+
+
 def _prefix(name: str) -> str:
     """Installers name their items `pack-job`, `pack.job` or `pack:job`."""
     first, dash, _ = slug(name).partition("-")
@@ -58,12 +68,11 @@ def _pack(project: Project, folder: str) -> str:
 @per_project
 def _holdings(project: Project, root: Root, kind: Kind) -> dict[tuple[str, str], Holding]:
     """By place and pack."""
-    found: dict[tuple[str, str], Holding] = {}
+    found: dict[tuple[str, str], list[set[Tool]]] = {}
     for place, pack, tools in _skills(project, root) if kind == "skill" else _others(project, root, kind):
         for key in {(place, NONE_SHARED), (place, pack)}:
-            size, sharers = found.get(key, Holding())
-            found[key] = Holding(size + 1, sharers | tools)
-    return found
+            found.setdefault(key, []).append(tools)
+    return {key: Holding(len(items), Counter(chain(*items))) for key, items in found.items()}
 
 
 def _skills(project: Project, root: Root) -> Iterable[tuple[str, str, set[Tool]]]:

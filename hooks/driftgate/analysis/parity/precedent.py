@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.loading.roots import plugins
-from driftgate.analysis.parity.habits import SMALLEST_PACK
-from driftgate.analysis.parity.row import Pair, Row
-from driftgate.analysis.references.removals import history
-from driftgate.base.paths import ancestors, parent
+from driftgate.analysis.parity.behaviour import names_caller
+from driftgate.analysis.parity.habits import SMALLEST_PACK, habit, mirrors
+from driftgate.analysis.parity.row import Pair, Row, place_of
+from driftgate.analysis.parity.servers import launcher
+from driftgate.analysis.standing import Edits, edits_under, has_stood
+from driftgate.base.paths import parent
 from driftgate.base.pattern import lazy_regex
-from driftgate.model.items import Skill
+from driftgate.model.finding import Span
+from driftgate.model.items import Hook, Item, Server, Skill
 from driftgate.model.root import Root
 from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project, per_project
@@ -20,20 +23,23 @@ from driftgate.tools import loaded
 if TYPE_CHECKING:
     from driftgate.repo.history import Edit
 
-_KINDS: tuple[Kind, ...] = ("skill", "agent", "command", "hook", "mcp")
-_FEWEST_OCCASIONS = 3
+_KINDS: tuple[Kind, ...] = ("skill", "agent", "command")
 _WORD = lazy_regex(r"\w+")
 
 
 def is_settled(project: Project, row: Row, tool: Tool) -> bool:
-    """For a tool that has none of the row's kind or pack: whether the team has passed it over again and again."""
-    if project.config.platforms is None and Root(row.root.path, "plugin") in plugins(project):
+    """Whether the tool has long gone without the row's item, and does not otherwise get what the others have."""
+    if project.config.platforms is not None:
+        return False
+    is_whole = habit(project, row, tool) is not None
+    if is_whole and Root(row.root.path, "plugin") in plugins(project):
         return True  # there a tool's folder is what its users are sent, and not a colleague's setup
-    since = _commits(project, row.root, _places(tool))
-    sources = {place for item in row.items for place in item.tool.sources(row.kind)}
-    work = _commits(project, row.root, sources)
-    # Every commit to the tools' configuration since both were there was an occasion to close the gap.
-    return bool(since and work) and min(max(since), max(work)) + 1 >= _FEWEST_OCCASIONS
+    if not is_whole and mirrors(project, row, tool):
+        return False
+    is_old = any(has_stood(project, place_of(item)) for item in row.items)
+    # One more of what the tool never gets is no news either.
+    is_old_habit = is_whole and any(has_stood(project, Span(parent(_place(item)))) for item in row.items)
+    return (is_old or is_old_habit) and any(has_stood(project, Span(place)) for place in _places(tool))
 
 
 def is_addressed(project: Project, row: Row, lacking: Sequence[Tool]) -> bool:
@@ -44,15 +50,28 @@ def is_addressed(project: Project, row: Row, lacking: Sequence[Tool]) -> bool:
 
 
 def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
-    """Whether one commit added both as they are now, among others, as an installer that words each for its tool."""
-    if row.kind in ("hook", "mcp"):  # a file holds many, so its commits say nothing of one
+    """Whether each copy was worded for its tool. In drift, the last edit reached only one."""
+    one, other = pair.one, pair.other
+    if project.config.platforms is not None:
         return False
-    places = [item.folder if isinstance(item, Skill) else item.path for item in (pair.one, pair.other)]
-    ours, theirs = (_commits(project, row.root, [place]) for place in places)
-    if len(ours) != 1 or ours != theirs:
+    has_settled = has_stood(project, place_of(one)) and has_stood(project, place_of(other))
+    # A file holds many hooks or servers, so its commits say nothing of one.
+    if isinstance(one, Hook) and isinstance(other, Hook):
+        return has_settled and (one.script != other.script or names_caller(one, one.command))
+    if isinstance(one, Server) and isinstance(other, Server):
+        return has_settled and launcher(one) != launcher(other)
+    edits, places = _edits(project, row.root), (_place(one), _place(other))
+    ours, theirs = map(edits.of, places)
+    if not (ours and theirs) or not (last := edits.commits[min(ours | theirs)]).has_past:
         return False
-    edit = _edits(project, row.root)[0][max(ours)]
-    return edit.has_past and all(_written_in(edit, parent(place)) >= SMALLEST_PACK for place in places)
+    newest = {min(ours | theirs)}
+    if ours == theirs == newest and all(_written_in(last, parent(place)) >= SMALLEST_PACK for place in places):
+        return True  # by an installer
+    return has_settled and (newest <= ours & theirs or newest in (ours, theirs))
+
+
+def _place(item: Item) -> str:
+    return item.folder if isinstance(item, Skill) else item.path
 
 
 def _written_in(edit: Edit, folder: str) -> int:
@@ -66,20 +85,7 @@ def _places(tool: Tool) -> list[str]:
     return [place.partition("/*")[0] for place in (*tool.markers, *shared)]
 
 
-def _commits(project: Project, root: Root, places: Iterable[str]) -> set[int]:
-    """Those that changed something at or under these places, the newest being 0."""
-    by_place = _edits(project, root)[1]
-    return {number for place in places for number in by_place.get(place, ())}
-
-
 @per_project
-def _edits(project: Project, root: Root) -> tuple[Sequence[Edit], dict[str, set[int]]]:
-    past = history(project) if project.config.platforms is None else None
+def _edits(project: Project, root: Root) -> Edits:
     tools = [tool for tool in loaded.tools_at(root) if tool.is_compared]
-    places = {place for tool in tools for place in (*_places(tool), *tool.sources(*_KINDS))}
-    edits = past.edits(*sorted(filter(project.snapshot.exists, places))) if past else []
-    by_place: dict[str, set[int]] = {}
-    for number, edit in enumerate(edits):
-        for place in {place for path in edit.paths for place in (path, *ancestors(path))}:
-            by_place.setdefault(place, set()).add(number)
-    return edits, by_place
+    return edits_under(project, {place for tool in tools for place in tool.sources(*_KINDS)})

@@ -54,6 +54,11 @@ def sign_in(server: Server) -> str:
     return "OAuth settings" if server.fields.keys() & _SIGN_IN_KEYS else "no credentials of its own"
 
 
+def launcher(server: Server) -> str:
+    """The program that starts it, such as `npx`; nothing for a remote server."""
+    return _words(server)[0]
+
+
 def _target(server: Server) -> tuple[str, ...]:
     """Under two names it must be the very same: one program often runs twice, with other paths or settings."""
     settings = (f"{name}={value}" for name, value in sorted(server.environment.items()))
@@ -94,7 +99,8 @@ def _what_differs(one: Server, other: Server) -> Iterator[str]:
     previous, ours = "", _words(one)
     meaning = partial(_meaning, has_images=ours[0] in _CONTAINER_RUNNERS)
     for index, words in enumerate(zip_longest(ours, _words(other), fillvalue="")):
-        if meaning(words[0]) != meaning(words[1]):
+        names_caller = one.tool.name in words[0].lower() and other.tool.name in words[1].lower()
+        if meaning(words[0]) != meaning(words[1]) and not names_caller:
             is_showable = not is_secret_name(previous) and all(not word or _SHOWABLE.fullmatch(word) for word in words)
             values = " against ".join(quote(word) if word else "nothing" for word in words)
             yield ("the arguments" if index else "the command") + (f": {values}" if is_showable else "")

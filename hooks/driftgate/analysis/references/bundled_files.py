@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.removals import concerned, may_have_broken, once_led_to
-from driftgate.analysis.references.sentences import block_at, line_at, nested_samples, sentence_at
+from driftgate.analysis.references.sentences import block_at, is_set_elsewhere, line_at, nested_samples, sentence_at
 from driftgate.analysis.references.targets import ending_in, find, placed
 from driftgate.analysis.references.unknown_paths import is_placeholder
 from driftgate.base.paths import ancestors, parent
@@ -166,7 +166,8 @@ def _is_used(project: Project, markdown: Markdown, start: int, found: Unshipped,
     if is_code and _JSON_MEMBER.match(line_at(text, start)):
         return False
     is_sure = is_anchored or found.is_witnessed
-    if not is_sure and not project.snapshot.is_folder(parent(found.place)) and _IN_A_CLONE.search(text):
+    is_elsewhere = _IN_A_CLONE.search(text) or is_set_elsewhere(markdown, start)
+    if not is_sure and not project.snapshot.is_folder(parent(found.place)) and is_elsewhere:
         return False
     # Any project may have `scripts/`, so a skill that has none must plainly run the file.
     if not is_sure and (

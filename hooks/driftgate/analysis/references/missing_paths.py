@@ -69,10 +69,15 @@ class Missing(NamedTuple):
     """Where it would be, in a real folder."""
     is_output: bool = False
     """The text has the agent write it."""
+    line_text: str = ""
 
     def was_sound(self, old: Document, earlier: Project) -> bool:
-        """Whether the document, as it was in an earlier project, named the path, and it led somewhere."""
-        return self.path in _named_paths(earlier, old) and _target(earlier, old, self.path) is not None
+        """Whether the document had this very line in an earlier project, and the path led somewhere.
+
+        Whoever rewrites the line as the path goes has seen it.
+        """
+        is_named = self.line_text in text_of(earlier, old) and self.path in _named_paths(earlier, old)
+        return is_named and _target(earlier, old, self.path) is not None
 
 
 @per_project
@@ -122,7 +127,7 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
             yield missing._replace(is_output=True)
         elif missing and not _is_excused(project, markdown, span, missing):
             line, column = markdown.position(span.text_start + max(span.text.find(missing.path), 0))
-            yield missing._replace(line=line, column=column)
+            yield missing._replace(line=line, column=column, line_text=line_at(markdown.text, span.start).strip())
 
 
 def _judge(project: Project, document: Document, bases: list[str], path: str) -> Missing | None:

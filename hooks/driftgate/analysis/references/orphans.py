@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.references.removals import history
-from driftgate.base.paths import ancestors, join
+from driftgate.base.paths import ancestors, join, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats.glob_syntax import MAX_EXPANDED_LENGTH, MAX_EXPANSIONS, expand_braces
@@ -45,6 +45,18 @@ def _is_spare(project: Project, source: Source, glob: str, matcher: Globs) -> bo
     if is_near_miss or not _applies(project, source) or next(_paths(project).matching(matcher, ""), None):
         return False
     return next(_deleted_paths(project).matching(matcher, source.folder), None) is None
+
+
+def is_harmless(project: Project, source: Source, glob: str) -> bool:
+    """Whether it names no file or folder that is gone, in a rule that applies through another glob."""
+    fixed, *wild = _WILDCARD.split(glob, maxsplit=1)
+    folder = parent(fixed)
+    is_there = (
+        not folder
+        or folder.partition("/")[0] in TOOL_FOLDERS
+        or project.snapshot.is_folder(join(source.folder, folder))
+    )
+    return bool(wild) and is_there and not glob.startswith("./") and _applies(project, source)
 
 
 @per_project

@@ -57,6 +57,10 @@ _EXAMPLE = lazy_regex(
     rf"|例|(?:\blike|→|->){_LIST}"
 )
 _DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b).* (?:in|into|under) $")
+_OTHER_CHECKOUT = lazy_regex(
+    r"\b(?:sibling|separate|private|another) repo"
+    r"|\b(?:from|in|inside) (?:an?|the|your)(?: \w+){1,2} (?:checkout|clone)\b"
+)
 _ELSEWHERE = lazy_regex(r"\b(?:upstream|that repo\w*|would)\b|github\.com")
 
 
@@ -141,6 +145,17 @@ def is_dated(markdown: Markdown, offset: int) -> bool:
     """Whether it is in an entry of a log, which tells how things were on that day."""
     block, headings = block_at(markdown, offset), [one for one in markdown.headings if one.start < offset]
     return any(_DATED.match(one.text) for one in (block, *headings[-1:]) if one)
+
+
+def is_set_elsewhere(markdown: Markdown, offset: int) -> bool:
+    """Whether its heading, its paragraph or the one that leads to its code block speaks of another checkout."""
+    block, headings = block_at(markdown, offset), [one for one in markdown.headings if one.start < offset]
+    if block and block.kind.endswith("code"):
+        earlier = (
+            one for one in reversed(markdown.blocks) if one.start < block.start and not one.kind.endswith("code")
+        )
+        block = next(earlier, None)
+    return any(_OTHER_CHECKOUT.search(_plain(one.text)) for one in (block, *headings[-1:]) if one)
 
 
 def block_at(markdown: Markdown, offset: int) -> Block | None:

@@ -147,7 +147,7 @@ def _ignored_keys(project: Project, tool: Tool, page: Frontmatter) -> Iterator[P
             remedy = f"Rename {names([key])} to `{meant}`."
             break
     problem = Problem(reason, remedy, page.lines.get(ignored[0]), agents.IGNORED_FRONTMATTER, effect="key ignored")
-    yield problem._replace(corrections=corrections)
+    yield problem._replace(corrections=corrections, may_be_meant=not corrections and whose == "a")
 
 
 def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Iterator[Problem]:

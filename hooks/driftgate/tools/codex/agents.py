@@ -131,4 +131,4 @@ def _ignored_keys(fields: Mapping[str, Any], document: Document) -> Iterator[Pro
     elif "sandbox_mode" in fields:
         reason = "ignores `sandbox_mode` in a subagent, which runs in its parent's sandbox"
         remedy = "Say in `developer_instructions` what the agent must not do, and remove the key."
-        yield Problem(reason, remedy, document.line("sandbox_mode"), label, effect="key ignored")
+        yield Problem(reason, remedy, document.line("sandbox_mode"), label, effect="key ignored", may_be_meant=True)

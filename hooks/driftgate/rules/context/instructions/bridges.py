@@ -10,6 +10,7 @@ from driftgate.analysis.instructions.bridges import Pair, bridges_in_scope, is_b
 from driftgate.analysis.instructions.lines import content_lines, keys, shared_lines, substantial_lines
 from driftgate.analysis.instructions.sources import IMPORTERS
 from driftgate.analysis.provenance import generator
+from driftgate.analysis.standing import edits_under, has_stood
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import counted, quote
 from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
@@ -39,7 +40,7 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
     """One tool's file, such as `CLAUDE.md`, repeats whole sections of `AGENTS.md`.
 
     The two drift apart, and a tool that reads both pays twice. A symlink or an exact copy is one file and is left
-    alone.
+    alone. Once settled it is an INFO, if the last commit to either file edited both.
 
     Example: `CLAUDE.md` has `@AGENTS.md`, and below it the "Testing" section of `AGENTS.md` again.
 
@@ -68,8 +69,18 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
             related = (Span(canonical, restated[0].number),)
             finding = Finding(bridge, message, remedy, first, related=related, subject=pair.canonical.name)
             is_slight = len(restated) < min(_LONG_PASSAGE, _SLIGHT * len(content_lines(project, bridge)))
+            finding = finding._replace(is_settled=partial(_are_kept_in_step, project, pair, first))
             # The import also mends a copy that lags.
             yield finding._replace(cause=Cause(f"bridge:{bridge}"), level=INFO if is_slight else None)
+
+
+def _are_kept_in_step(project: Project, pair: Pair, line: int) -> bool:
+    """Whether the copy is old, and the last edit reached both files, as a generator's or a careful team's does."""
+    if not has_stood(project, Span(pair.bridge.path, line)):
+        return False
+    edits = edits_under(project, (source.path for one in pairs(project) for source in one))
+    ours, theirs = (edits.of(source.path) for source in pair)
+    return bool(ours and theirs) and min(ours) == min(theirs)
 
 
 @rule(WARN, regresses=True)

@@ -15,6 +15,7 @@ from driftgate.analysis.instructions.sources import IMPORTERS, instruction_files
 from driftgate.analysis.instructions.workplaces import is_workplace
 from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.provenance import generator
+from driftgate.analysis.standing import has_stood, is_spoken_of
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, file_name, join
 from driftgate.base.wording import counted
@@ -25,7 +26,10 @@ from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import text
 from driftgate.rules.rule import rule
+from driftgate.tools import BY_NAME
 from driftgate.tools.reading.instructions import instructions
+
+_OWN_GUIDE_LINES = 20
 
 
 @rule(WARN, regresses=True)
@@ -34,17 +38,15 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
 
     Claude Code reads `AGENTS.md` only where no `CLAUDE.md` is in that folder or above it. Gemini CLI reads it only if
     `context.fileName` names it. Otherwise the tool's own file must import it, link to it or copy it: a sentence that
-    points to it loads nothing. For Codex, an empty `AGENTS.override.md` hides it.
+    points to it loads nothing. For Codex, an empty `AGENTS.override.md` hides it. Once settled it is an INFO, if the
+    tool's file is a guide of its own, if it has none and the project ships a plugin or never names the tool, or if a
+    subfolder's `AGENTS.md` is a template or is named in a file above it.
 
     Example: `CLAUDE.md` says only `See [AGENTS.md](AGENTS.md).`
 
     Remedy: put `@AGENTS.md` on a line of its own in the tool's file.
     """
-    shared_files = [
-        source
-        for source in instruction_files(project)
-        if source.tool is None and "assets" not in source.folder.split("/") and is_workplace(project, source.folder)
-    ]
+    shared_files = _shared_files(project)
     if not shared_files or not touches_context(project):
         raise NotApplicable
     for tool in (tool for tool in tools_in_use(project) if tool in IMPORTERS or tool.instructions.override):
@@ -53,6 +55,15 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
             # Where one setting gives a tool all of them, of those without a bridge only the topmost is reported.
             if not _settings(tool) or shared == lost[0] or instructions(project, tool).files_in(shared.folder):
                 yield _finding(project, tool, shared)
+
+
+@per_project
+def _shared_files(project: Project) -> list[Source]:
+    return [
+        source
+        for source in instruction_files(project)
+        if source.tool is None and "assets" not in source.folder.split("/") and is_workplace(project, source.folder)
+    ]
 
 
 def _bridges(tool: Tool) -> list[str]:
@@ -155,9 +166,43 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         subject=f"{tool.name} {shared.name}",
         edits_file=not generator(project, path) or bool(tool.instructions.override),
         was_sound=partial(_was_delivered, tool, shared),
+        is_settled=lambda: _may_be_meant(project, tool, shared) and _has_stood(project, tool, shared),
         evidence=(tool, shared),
         cause=Cause(f"bridge:{path}") if instructions(project, tool).files_in(shared.folder) else _unbridged(tool),
     )
+
+
+def _may_be_meant(project: Project, tool: Tool, shared: Source) -> bool:
+    """Whether the tool has a guide of its own, is sent to a folder's file by name, or is not one of the team's."""
+    reader = instructions(project, tool)
+    if reader.files_in(shared.folder):
+        lines, lost = content_lines(project, shared.path), _lost_lines(project, tool, shared)
+        size = sum(
+            len(content_lines(project, file.path)) for file in _loaded_for(project, tool, shared.folder).values()
+        )
+        return not _is_lagging_copy(len(lost), len(lines)) and size >= _OWN_GUIDE_LINES
+    if not shared.folder:
+        return Root("", "plugin") in plugins(project) or not is_spoken_of(project, [tool])
+    if _is_template(project, shared):
+        return True
+    has_bridged_sibling = any(reader.files_in(one.folder) for one in _shared_files(project) if one.folder)
+    above = (one for one in instruction_files(project) if one.folder in ancestors(shared.folder))
+    is_routed = any(shared.name.removeprefix(join(one.folder, "")) in (text(project, one.name) or "") for one in above)
+    return is_routed and not has_bridged_sibling
+
+
+def _is_template(project: Project, shared: Source) -> bool:
+    """Alone in its folder, or in one that is named after a tool, it is there to be copied."""
+    return len(project.snapshot.children(shared.folder)) == 1 or file_name(shared.folder) in BY_NAME
+
+
+def _has_stood(project: Project, tool: Tool, shared: Source) -> bool:
+    own = instructions(project, tool).files_in(shared.folder)
+    return all(has_stood(project, Span(name)) for name in (shared.name, *own))
+
+
+def _is_lagging_copy(lost_lines: int, lines: int) -> bool:
+    return 2 * lost_lines < lines
 
 
 def _unbridged(tool: Tool) -> Cause:
@@ -168,7 +213,7 @@ def _unbridged(tool: Tool) -> Cause:
 
 def _why_not_imported(project: Project, tool: Tool, shared: Source, name: str) -> str:
     lost = _lost_lines(project, tool, shared)
-    if 2 * len(lost) < len(content_lines(project, shared.path)):
+    if _is_lagging_copy(len(lost), len(content_lines(project, shared.path))):
         return f"the copy in {name} lacks {counted(len(lost), 'line')} of it, from line {lost[0]}"
     if "AGENTS.md" in (text(project, name) or ""):
         return f"{name} mentions it, but only an import loads it"

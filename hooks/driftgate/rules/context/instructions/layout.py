@@ -9,6 +9,7 @@ from driftgate.analysis.instructions.guards import guards, is_run
 from driftgate.analysis.instructions.lines import content_lines
 from driftgate.analysis.instructions.links import flattened_target
 from driftgate.analysis.instructions.sources import instruction_files
+from driftgate.analysis.standing import settling
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import join, parent
 from driftgate.model.finding import INFO, WARN, Finding, Span
@@ -68,8 +69,8 @@ def _only_points(project: Project, source: Source) -> bool:
 def legacy_cursorrules(project: Project) -> Iterator[Finding]:
     """`.cursorrules` is Cursor's legacy layout.
 
-    Cursor means to drop it, and it cannot be scoped. Beside a `.cursor/rules/` folder it is an INFO. A link, and a file
-    that a dependency ships, are left alone.
+    Cursor means to drop it, and it cannot be scoped. Beside a `.cursor/rules/` folder, or once settled, it is an INFO.
+    A link, and a file that a dependency ships, are left alone.
 
     Example: `.cursorrules` at the root, and no `.cursor/rules/`.
 
@@ -83,14 +84,16 @@ def legacy_cursorrules(project: Project) -> Iterator[Finding]:
             yield Finding(source.name, f"this legacy file is redundant beside {rules}/", remedy, level=INFO)
         else:
             remedy = f"Move it to {successor}, with `description`, `globs` and `alwaysApply: true` as frontmatter."
-            yield Finding(source.name, f"{tool.title} calls this layout legacy, and means to drop it", remedy)
+            message = f"{tool.title} calls this layout legacy, and means to drop it"
+            yield settling(project, Finding(source.name, message, remedy))
 
 
 @rule(WARN)
 def legacy_clinerules(project: Project) -> Iterator[Finding]:
     """`.clinerules` is one file, not a folder.
 
-    Cline still reads it, but only the files of a folder can be scoped with `paths` or switched off one by one.
+    Cline still reads it, but only the files of a folder can be scoped with `paths` or switched off one by one. Once
+    settled it is an INFO.
 
     Example: a `.clinerules` file at the root.
 
@@ -98,4 +101,5 @@ def legacy_clinerules(project: Project) -> Iterator[Finding]:
     """
     for source, tool in _single_files(project, lambda facts: facts.bridge in facts.rule_folders):
         message = f"{tool.title} loads this single file whole; only rules in a folder can be scoped"
-        yield Finding(source.name, message, f"Make {source.name} a folder, with this file in it as project.md.")
+        remedy = f"Make {source.name} a folder, with this file in it as project.md."
+        yield settling(project, Finding(source.name, message, remedy))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from driftgate.analysis.loading.roots import plugins, plugins_at_stake
 from driftgate.analysis.plugins.parts import lost_paths, misplaced
+from driftgate.analysis.standing import settling
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import listed
 from driftgate.model.finding import FAIL, INFO, WARN, Cause, Finding
@@ -23,7 +24,7 @@ def plugin_manifest(project: Project) -> Iterator[Finding]:
     Each manifest is read as its own tool reads it. Claude Code refuses a path without `./`, where Codex ignores the
     path and Copilot takes it. Skills, subagents and hooks inside `.claude-plugin/` are not loaded. A missing
     `description` is a WARN, and so is a missing `version` unless a marketplace in the repository lists the plugin.
-    Other missing details are an INFO.
+    Once settled these are an INFO, like other missing details.
 
     Example: `"agents": ["./agents/reviewer.md"]` after that file was deleted.
 
@@ -68,7 +69,7 @@ def _omissions(project: Project, declared: Declaration, root: Root) -> Iterator[
     for key, cost in declared.dialect.expected.items():
         if key not in given:
             message = f"the plugin has no `{key}`, so {cost}"
-            yield Finding(declared.path, message, f'Add a "{key}".', level=WARN, subject=key)
+            yield settling(project, Finding(declared.path, message, f'Add a "{key}".', level=WARN, subject=key))
     if absent := [f"`{key}`" for key in declared.dialect.optional if key not in given]:
         message, remedy = f"the plugin has no {listed(absent, 'or')}", "Add them, so that people can find and trust it."
         yield Finding(declared.path, message, remedy, level=INFO, subject="optional")

@@ -21,7 +21,7 @@ def marketplace_invalid(project: Project) -> Iterator[Finding]:
 
     Claude Code and Codex take a source only with `./`, and Codex then lists nothing and says nothing. One malformed
     entry makes Codex and Copilot refuse the whole file. A source in another repository is not followed. A fault that
-    the tool may overlook is a WARN.
+    the tool may overlook is a WARN. At a commit, so is one that an entry already had.
 
     Example: `"source": "./notes-kit"` after the folder was moved to `plugins/notes-kit`.
 
@@ -59,4 +59,6 @@ def _finding(project: Project, entry: Entry, fault: Fault, fate: str, subject: s
     finding = declared.problem(fault).finding(declared.path, message, subject, entry.name or None)
     covers = (fault.missing,) if fault.missing else ()
     finding = finding._replace(edits_file=not any(map(project.snapshot.is_unadded, covers)))
+    # Every release edits this file, and an entry with a new name or version has the fault that it had.
+    finding = finding._replace(spares_old=True, likeness=f"{subject} {fault.reason}")
     return finding._replace(covers=covers, evidence=(declared, fault, start))

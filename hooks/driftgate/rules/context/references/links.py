@@ -47,6 +47,7 @@ def link_broken(project: Project) -> Iterator[Finding]:
     The agent follows the link and finds nothing. Images and link definitions count; URLs, placeholders, ignored
     paths, and links in code or comments do not. `./` means the file's own folder. Where a skill's further
     pages have five or more links that never led anywhere, they were fetched from elsewhere, and each is an INFO.
+    So is, once settled, such a link in a skill that was copied into a tool's folder in one commit and never edited.
 
     Example: AGENTS.md has `[the guide](docs/guide.md)`, and a commit renames that file.
 
@@ -197,6 +198,10 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     cause = missing_bundle(document) if is_bundled else loss_of(project, place, moved)
     is_lost = snapshot.is_missing(place) and not snapshot.is_unadded(place)
     finding = finding._replace(evidence=(document, bases, path, former), cause=cause if is_lost else None)
+    if not former and is_lost and not ending_in(project, name):
+        from driftgate.analysis.references.intent import is_copied_in
+
+        finding = finding._replace(is_settled=partial(is_copied_in, project, document))
     if not (former and project.change):
         return finding
     return finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.documents import Document, documents, text_of
-from driftgate.analysis.references.gone_names import successor, taken_by_change
+from driftgate.analysis.references.gone_names import Gone, successor, taken_by_change
 from driftgate.analysis.references.removals import history, is_kept_up, why_no_history
 from driftgate.base.errors import Skipped
 from driftgate.base.wording import quote
@@ -28,7 +28,8 @@ def name_stale(project: Project) -> Iterator[Finding]:
 
     The call fails, or the permission rule, matcher or setting no longer applies to anything. A name that git never
     had may be built in, personal or a plugin's, and is left alone. So is one that any tool in the repository still
-    has.
+    has. Once settled, a name without a successor that somebody wrote after its removal is an INFO: it has
+    moved out of the repository.
 
     Example: `.claude/settings.json` denies `mcp__db__drop`, and a commit renames the server `db` to `store`.
 
@@ -39,8 +40,9 @@ def name_stale(project: Project) -> Iterator[Finding]:
         from driftgate.analysis.references.stale_names import in_document, in_settings
 
         yield from (_finding(project, stale) for stale in in_settings(project, bool(taken)))
-        for document in _documents(project, taken):
-            yield from (_finding(project, stale) for stale in in_document(project, document))
+        found = [(document, one) for document in _documents(project, taken) for one in in_document(project, document)]
+        for _, stale in found:
+            yield _finding(project, stale)._replace(is_settled=partial(_is_known, project, stale.gone, found))
     if project.scope.is_everything and _documents(project, taken) and (reason := why_no_history(project)):
         raise Skipped(reason)
 
@@ -54,6 +56,14 @@ def _documents(project: Project, taken: set[str]) -> list[Document]:
         if (is_walked and document.is_in_scope(project)) or any(name in text_of(project, document) for name in taken)
         if is_kept_up(project, document) and not document.is_specimen
     ]
+
+
+def _is_known(project: Project, gone: Gone, found: list[tuple[Document, Stale]]) -> bool:
+    """Whether the team still writes the name. With no successor here, it then comes from somewhere else."""
+    from driftgate.analysis.references.intent import was_never_true
+
+    places = ((document, line, one.written) for document, one in found if one.gone == gone for line, _ in one.places)
+    return not successor(project, gone) and any(was_never_true(project, *place, gone.path) for place in places)
 
 
 def _finding(project: Project, stale: Stale) -> Finding:

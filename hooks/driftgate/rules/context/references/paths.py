@@ -18,6 +18,7 @@ from driftgate.rules.rule import rule
 
 if TYPE_CHECKING:
     from driftgate.analysis.references.bundled_files import Unshipped
+    from driftgate.analysis.references.documents import Document
     from driftgate.analysis.references.missing_paths import Missing
 
 
@@ -28,6 +29,8 @@ def path_stale(project: Project) -> Iterator[Finding]:
     The agent looks for the file, finds nothing, and guesses or creates it anew. A path in the wrong letter case
     counts too. A path that never existed, a bare name that exists anywhere, and a sentence that itself says that
     the path is gone are left alone. A commit is judged by its own change; other runs read the history too.
+    Once settled, a line that was written after the path had gone is an INFO: it seldom means that file. For the same
+    reason, a commit that removes the path and rewrites the line is only warned.
 
     Example: AGENTS.md says "Start at `src/main.py`", and a commit moves that file to `app/main.py`.
 
@@ -39,7 +42,8 @@ def path_stale(project: Project) -> Iterator[Finding]:
             yield _stale(project, one, one.former)
         elif one.respelled:
             message = f"{quote(one.path)} is spelled {quote(one.respelled)} in git, so on Linux the agent finds nothing"
-            yield _finding(one, message, f"Replace {quote(one.path)} with {quote(one.respelled)}.")
+            finding = _finding(one, message, f"Replace {quote(one.path)} with {quote(one.respelled)}.")
+            yield finding._replace(is_settled=partial(_is_copied_in, project, one.document))
     is_undecided = bool(project.scope.paths) and (not project.change or any(one.expected for one in missing))
     if (project.scope.is_everything or is_undecided) and (reason := why_no_history(project)):
         raise Skipped(reason)
@@ -75,7 +79,8 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
 
     It loads, and fails at that step. A path is its own if it starts at the variable for its folder, if git has seen
     it there, or if it lies in a skill's usual folders, such as `references/`. Shell code blocks count. Examples, and
-    files that the agent is told to write, are left alone.
+    files that the agent is told to write, are left alone. Once settled it is an INFO in a skill that was copied into a
+    tool's folder in one commit and never edited.
 
     Example: SKILL.md says `python3 scripts/collect.py`, and the skill has no such script.
 
@@ -97,9 +102,17 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
             related = (Span(one.place), *document.related)
             finding = Finding(document.path, message, remedy, one.line, one.column, related, subject=one.written)
             finding = finding._replace(evidence=(one,) if one.is_witnessed else None)
+            if not one.is_witnessed and not _namesakes(project, one):
+                finding = finding._replace(is_settled=partial(_is_copied_in, project, document))
             is_taken = one.place in project.change.removed
             finding = finding._replace(cause=loss_of(project, one.place) if is_taken else missing_bundle(document))
             yield finding._replace(was_sound=partial(one.was_sound, document.before(project)) if is_taken else None)
+
+
+def _is_copied_in(project: Project, document: Document) -> bool:
+    from driftgate.analysis.references.intent import is_copied_in
+
+    return is_copied_in(project, document)
 
 
 def _namesakes(project: Project, missing: Unshipped) -> list[str]:
@@ -124,6 +137,8 @@ def _missing(project: Project) -> list[Missing]:
 
 
 def _stale(project: Project, missing: Missing, former: str) -> Finding:
+    from driftgate.analysis.references.intent import was_never_true
+
     snapshot, named = project.snapshot, quote(missing.path)
     moved = former if snapshot.exists(former) else new_name(project, former)
     if moved:
@@ -142,6 +157,7 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
         related=(Span(former), *finding.related),
         covers=(former,),
         cause=None if snapshot.is_unadded(former) else loss_of(project, former, moved),
+        is_settled=partial(was_never_true, project, missing.document, missing.line, missing.path, former),
         was_sound=partial(missing.was_sound, missing.document.before(project)),
     )
 

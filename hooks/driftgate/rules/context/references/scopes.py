@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.instructions.sources import rule_files
+from driftgate.analysis.standing import has_stood
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import quote
 from driftgate.model.finding import WARN, Finding, Span
@@ -23,7 +24,8 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
     """A glob in `paths`, `globs` or `applyTo` matches no file, in that tool's own glob dialect.
 
     The tool never applies the rule through that glob, and says nothing. A glob that reaches into ignored files or
-    a submodule is left alone, and so is a spare one that never matched, beside one that does.
+    a submodule is left alone, and so is a spare one that never matched, beside one that does. Once settled, a
+    wildcard in a folder that exists is an INFO if the rule applies through another.
 
     Example: a Claude rule has `paths: src/api/**`, and a commit moves that folder. `./src/**` never matches there.
 
@@ -36,7 +38,7 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
 
 
 def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> Finding:
-    from driftgate.analysis.references.orphans import has_no_orphan
+    from driftgate.analysis.references.orphans import has_no_orphan, is_harmless
 
     (glob, line, lost, better), title = orphan, tool.title
     message = f"{quote(glob)} matches no file, so {title} never applies this rule through it"
@@ -56,6 +58,7 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
         line,
         related=tuple(Span(path) for path in related if path),
         subject=glob,
+        is_settled=lambda: is_harmless(project, source, glob) and has_stood(project, Span(source.path, line)),
         evidence=(source, orphan),
         was_sound=lambda earlier: not tool.is_hearsay and has_no_orphan(earlier, old),
     )

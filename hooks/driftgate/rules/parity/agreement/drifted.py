@@ -36,8 +36,8 @@ def skill_drifted(project: Project) -> Iterator[Finding]:
 
     The tools then follow different instructions for one job. White space, swapped tool names and directories, and keys
     that only one tool has are no difference; nor is a short file that points to the other copy. Long texts that share
-    only their name are an INFO. So are three or more skills, subagents or commands that one commit added for both
-    tools as they are now.
+    only their name are an INFO. So are copies worded for each tool: three or more that one commit added for both, or
+    settled ones whose last commit edited both or added one. That holds for subagents and commands too.
 
     Example: a step was added to `.claude/skills/deploy/SKILL.md` and not to `.agents/skills/deploy/SKILL.md`.
 
@@ -65,7 +65,8 @@ def hook_drifted(project: Project) -> Iterator[Finding]:
     """Two tools run one hook with another matcher or other arguments.
 
     Equivalent event and tool names, project-directory variables and timeouts are no difference. A tool name that
-    only one side has is left out of the comparison.
+    only one side has is left out of the comparison. Once settled it is an INFO, if each tool has a script of its own
+    or is named in an argument.
 
     Example: `protect.sh` runs before `Bash` in Claude Code, and before `write_file` in Gemini CLI.
 
@@ -92,7 +93,8 @@ def command_drifted(project: Project) -> Iterator[Finding]:
 def mcp_drifted(project: Project) -> Iterator[Finding]:
     """Two definitions of a server differ in name, transport, command, arguments, URL or the variables they pass.
 
-    Paths, timeouts, the values of variables and each tool's way to pass one are no difference.
+    Paths, timeouts, the values of variables, each tool's way to pass one and an argument that names the tool are no
+    difference. Once settled it is an INFO, if each tool starts the server with another program, such as a local build.
 
     Example: the URL of `stock` was changed in `.mcp.json` and not in `.gemini/settings.json`.
 
@@ -121,13 +123,11 @@ def _drift(project: Project, row: Row) -> Finding:
     message = f"{row.title} differs between {sides} in {_in_words(differences)}"
     (remedy, sources), allow = _remedy(project, row, pair, source), allow_hint(row, f"{row.kind}-drifted")
     finding = about(row, pair.difference.other, message, f"{remedy} {allow}", pair.difference.one)
-    is_apart = all(
-        any(map(excerpts.are_unrelated, islice(one.differences(), 3))) or is_written_apart(project, row, one)
-        for one in row.drifted
-    )
+    related = [one for one in row.drifted if not any(map(excerpts.are_unrelated, islice(one.differences(), 3)))]
     return finding._replace(
         label="DRIFTED",
-        level=INFO if is_apart else None,
+        level=None if related else INFO,
+        is_settled=lambda: all(is_written_apart(project, row, one) for one in related),
         details=details,
         cause=_cause(row, pair),
         spares_old=all(is_recent(project, [one.one.tool], [one.other.tool]) for one in row.drifted),

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from driftgate.analysis.loading.miscased import Miscased, miscased
 from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.analysis.loading.strays import strays
+from driftgate.analysis.standing import settling
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import ancestors, extension, file_name, stem
 from driftgate.base.wording import shell_word
+from driftgate.formats import shapes
 from driftgate.model.finding import WARN, Finding, Porting
 from driftgate.model.tool import Kind, Tool
 from driftgate.project import Project, per_project
@@ -25,6 +27,7 @@ def file_ignored(project: Project) -> Iterator[Finding]:
     reads neither `.claude/mcp.json` nor `.claude/hooks.json`, nor `mcpServers` in its settings. On Linux no tool
     reads an instruction file in another letter case, such as `Claude.md`; that is reported at the top and in a package,
     unless it looks like a page of documentation. A file that other configuration names or links to is left alone.
+    Once settled, servers that the tool also gets from the right file are an INFO.
 
     Example: `.codex/agents/reviewer.md`.
 
@@ -95,7 +98,15 @@ def _misplaced_keys(project: Project, tool: Tool) -> Iterator[Finding]:
         for key, remedy in file.form.ignored_keys:
             if file.settings.get(key) and not _is_for_another(project, tool, file.path, key):
                 message = f"{file.form.surface or tool.speaker} ignores `{key}` in this file"
-                yield Finding(file.path, message, remedy, file.line(key), subject=key, evidence=(tool, file.path, key))
+                finding = Finding(
+                    file.path, message, remedy, file.line(key), subject=key, evidence=(tool, file.path, key)
+                )
+                is_repeated = _has_servers(project, tool, shapes.table(file.settings, key))
+                yield settling(project, finding) if is_repeated else finding
+
+
+def _has_servers(project: Project, tool: Tool, names: Collection[str]) -> bool:
+    return bool(names) and {server.name for server in loaded.servers(project, tool)}.issuperset(names)
 
 
 def _is_for_another(project: Project, tool: Tool, path: str, key: str) -> bool:

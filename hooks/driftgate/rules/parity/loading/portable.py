@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.loading.prompts import touched_prompts
+from driftgate.analysis.loading.roots import plugins
+from driftgate.analysis.standing import is_spoken_of, settling
 from driftgate.base.paths import file_name
 from driftgate.formats import frontmatter
 from driftgate.model.finding import INFO, WARN, Finding
 from driftgate.model.items import Agent, Command, Prompt, Skill, having_effect
+from driftgate.model.root import TOP
 from driftgate.model.tool import LONGEST_DESCRIPTION, SHARED_SKILLS
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
+from driftgate.tools import COMPARED, loaded
 from driftgate.tools.reading import markdown
 
 
@@ -38,7 +42,8 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
     """The frontmatter of a shared skill or subagent is not valid YAML, and only lenient tools repair it.
 
     Copilot CLI and others drop the file. Shared are `.agents/skills`, plugins and catalogues. Where a strict tool is
-    in use in the project, the finding is its `skill-not-loaded` or `agent-not-loaded`.
+    in use in the project, the finding is its `skill-not-loaded` or `agent-not-loaded`. Once settled, it is an INFO
+    in a plugin for one tool alone; for a skill, only if the plugin is in a subfolder and the README names no other.
 
     Example: `description: Tags a build in two steps: sign, then push.`
 
@@ -50,7 +55,25 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
             message = f"tools that read YAML strictly drop this {_noun(prompt)}: {error.reason}"
             finding = Finding(prompt.path, message, remedy, error.line, error.column, name=prompt.name, subject="yaml")
             is_hint = isinstance(prompt, Command) and _is_argument_hint(project, prompt, error.line)
-            yield finding._replace(evidence=(prompt,), level=INFO if is_hint else None)
+            finding = finding._replace(evidence=(prompt,), level=INFO if is_hint else None)
+            yield settling(project, finding) if _is_for_one_tool(project, prompt) else finding
+
+
+def _is_for_one_tool(project: Project, prompt: Prompt) -> bool:
+    """A subagent or a command goes only where its plugin is offered, and a skill to any tool that the project names."""
+    root = prompt.tool.root
+    packed = (
+        tool for tool in plugins(project).get(root, ()) if project.snapshot.is_file(root.place(tool.plugins.manifest))
+    )
+    offered = {*packed, *(loaded.in_play(project, TOP) if not root.path else ())}
+    if not isinstance(prompt, Skill):
+        return len(offered) < 2
+    return (
+        len(offered) == 1
+        and root.kind == "plugin"
+        and bool(root.path)
+        and not is_spoken_of(project, {*COMPARED} - offered)
+    )
 
 
 def _is_argument_hint(project: Project, prompt: Prompt, line: int | None) -> bool:

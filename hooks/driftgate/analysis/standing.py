@@ -1,0 +1,68 @@
+"""What a team has lived with. A finding that may be a choice is news at first, and a note after that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from driftgate.analysis.references.removals import history
+from driftgate.base.errors import Refused
+from driftgate.base.paths import ancestors
+from driftgate.base.record import NamedTuple
+from driftgate.model.finding import Finding, Span
+from driftgate.model.tool import SHARED_FILE, Tool
+from driftgate.project import Project
+from driftgate.project.documents import glance
+
+if TYPE_CHECKING:
+    from driftgate.repo.history import Edit
+
+SETTLING_COMMITS = 10
+_FRONT_PAGES = ("README.md", SHARED_FILE, ".gitignore")
+
+
+def has_stood(project: Project, place: Span) -> bool:
+    """Whether the file or folder was there that many commits ago, and had this line if one is given."""
+    name = f"{next(iter(project.change.parents), 'HEAD')}~{SETTLING_COMMITS}:{place.path}"
+    try:
+        if not place.line:
+            return project.repository.has(name)
+        old = project.repository.blob(name)
+    except Refused:
+        return False
+    line = "".join(glance(project, place.path).split("\n")[place.line - 1 : place.line])
+    return old is not None and line.strip() in old.decode(errors="replace")
+
+
+def settling(project: Project, finding: Finding, *others: Span) -> Finding:
+    """The finding, as one that is an INFO once its own place and the others have stood."""
+    places = (finding.places[0], *others)
+    return finding._replace(is_settled=lambda: all(has_stood(project, place) for place in places))
+
+
+class Edits(NamedTuple):
+    """The commits that changed something in some places, the newest first."""
+
+    commits: Sequence[Edit]
+    by_place: dict[str, set[int]]
+
+    def of(self, place: str) -> set[int]:
+        """The numbers of those that changed this file, or something in this folder."""
+        return self.by_place.get(place, set())
+
+
+def edits_under(project: Project, places: Iterable[str]) -> Edits:
+    """There are none at a commit, or without history."""
+    past = history(project)
+    commits = past.edits(*sorted(filter(project.snapshot.exists, places))) if past else []
+    by_place: dict[str, set[int]] = {}
+    for number, edit in enumerate(commits):
+        for place in {place for path in edit.paths for place in (path, *ancestors(path))}:
+            by_place.setdefault(place, set()).add(number)
+    return Edits(commits, by_place)
+
+
+def is_spoken_of(project: Project, tools: Iterable[Tool]) -> bool:
+    """Whether the project's front pages name one of these tools, or it ignores that tool's files."""
+    text = "".join(glance(project, name) for name in _FRONT_PAGES if project.snapshot.is_file(name)).lower()
+    return any(tool.name in text for tool in tools)

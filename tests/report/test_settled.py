@@ -1,0 +1,176 @@
+"""Warnings about what teams often intend are news at first, and notes once the team has lived with them."""
+
+import json
+
+import pytest
+
+from tests.support.agents import page
+
+
+def lines(word, count=24):
+    return "".join(f"- The {word} rule number {'x' * number} holds for every change.\n" for number in range(count))
+
+
+SHARED = "## Testing\n\n" + lines("shared")
+PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "description": "Kit."}'}
+LENIENT = "---\nname: audit\ndescription: Use when: ready\n---\n\nAudit.\n"
+IN_A_SUBFOLDER = {f"kit/{path}": text for path, text in {**PLUGIN, "skills/audit/SKILL.md": LENIENT}.items()}
+SERVERS = '{"mcpServers": {"stock": {"command": "npx", "args": ["stock"]}}}'
+READ_ONLY = 'name = "a"\ndescription = "A."\ndeveloper_instructions = "Read."\nsandbox_mode = "read-only"\n'
+
+
+def scoped(glob):
+    return {".claude/rules/a.md": f'---\npaths:\n  - "src/**"\n  - "{glob}"\n---\nBe brief.\n', "src/a.ts": ""}
+
+
+def nested(root_text, **more):
+    return {"CLAUDE.md": root_text, "web/AGENTS.md": SHARED, "web/app.ts": "", **more}
+
+
+CHOICES = {
+    "own-guide": ("bridge-missing-reference", {"AGENTS.md": SHARED, "CLAUDE.md": lines("own")}),
+    "routed": ("bridge-missing-reference", nested("For the site, read web/AGENTS.md.\n")),
+    "shipped-adapter": ("bridge-missing-reference", {**PLUGIN, "AGENTS.md": SHARED, ".gemini/settings.json": "{}"}),
+    "unnamed-tool": ("bridge-missing-reference", {"AGENTS.md": SHARED, ".gemini/settings.json": "{}"}),
+    "template": ("bridge-missing-reference", {"CLAUDE.md": "Be brief.\n", "kits/codex/AGENTS.md": SHARED}),
+    "limit-of-an-unnamed-tool": ("agents-md-truncated", {"AGENTS.md": SHARED * 30}),
+    "repeated-servers": ("file-ignored", {".mcp.json": SERVERS, ".claude/settings.json": SERVERS}),
+    "skill-for-one-tool": ("frontmatter-not-strict", IN_A_SUBFOLDER),
+    "kept-in-step": ("bridge-duplicates", {"AGENTS.md": SHARED, "CLAUDE.md": SHARED + "\n## Own\n\nBe brief.\n"}),
+    "cursorrules": ("legacy-cursorrules", {".cursorrules": lines("old")}),
+    "clinerules": ("legacy-clinerules", {".clinerules": lines("old")}),
+    "sandbox": ("agent-key-ignored", {".codex/agents/a.toml": READ_ONLY}),
+    "key-of-another-reader": ("agent-key-ignored", {".claude/agents/a.md": page("disableHooks: true", name="a")}),
+    "one-tool-plugin": ("frontmatter-not-strict", {**PLUGIN, "agents/audit.md": LENIENT}),
+    "no-version": ("plugin-manifest", {".claude-plugin/plugin.json": '{"name": "kit", "description": "Kit."}'}),
+}
+FAULTS = {
+    "pointer": ("bridge-missing-reference", {"AGENTS.md": SHARED, "CLAUDE.md": "See AGENTS.md.\n"}),
+    "lagging-copy": ("bridge-missing-reference", {"AGENTS.md": SHARED + "- Sign each tag.\n", "CLAUDE.md": SHARED}),
+    "unrouted": ("bridge-missing-reference", nested("Be brief.\n")),
+    "forgotten-sibling": (
+        "bridge-missing-reference",
+        nested("Read web/AGENTS.md.\n", **{"api/AGENTS.md": SHARED, "api/CLAUDE.md": "@AGENTS.md\n"}),
+    ),
+    "named-tool": ("bridge-missing-reference", {"AGENTS.md": SHARED + "Gemini too.\n", ".gemini/settings.json": "{}"}),
+    "limit-of-a-named-tool": ("agents-md-truncated", {"AGENTS.md": SHARED * 30, ".gitignore": ".codex/\n"}),
+    "lost-servers": ("file-ignored", {".claude/settings.json": SERVERS}),
+    "skill-for-others": ("frontmatter-not-strict", {**IN_A_SUBFOLDER, "README.md": "It works in Copilot too.\n"}),
+    "misspelled-key": ("agent-key-ignored", {".claude/agents/a.md": page("allowedTools: Read", name="a")}),
+    "skill": ("frontmatter-not-strict", {**PLUGIN, "skills/audit/SKILL.md": LENIENT}),
+    "two-tool-plugin": ("frontmatter-not-strict", {**PLUGIN, "agents/audit.md": LENIENT, ".codex/config.toml": ""}),
+}
+
+
+def levels(repo, rule, flags=""):
+    return {one["level"] for one in repo.check(f"driftgate check --select {rule} {flags}").findings}
+
+
+@pytest.mark.parametrize("name", CHOICES)
+def test_a_choice_becomes_a_note(repo, name):
+    rule, files = CHOICES[name]
+    assert "WARN" in levels(repo.commit(files), rule)
+    assert levels(repo.age(), rule) == {"INFO"}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_does_not(repo, name):
+    rule, files = FAULTS[name]
+    assert levels(repo.commit(files).age(), rule) == {"WARN"}
+
+
+def test_a_copy_that_an_edit_has_passed_by_is_reported_again(repo):
+    repo.commit(CHOICES["kept-in-step"][1]).age().commit({"AGENTS.md": SHARED + "- Sign each tag.\n"})
+    assert levels(repo, "bridge-duplicates") == {"WARN"}
+
+
+def test_a_new_line_in_an_old_file_is_news(repo):
+    repo.commit({".claude/agents/a.md": page(name="a")}).age().stage(CHOICES["key-of-another-reader"][1])
+    assert levels(repo, "agent-key-ignored", "--changed") == {"WARN"}
+
+
+def test_a_commit_to_an_old_choice_is_not_warned(repo):
+    repo.commit(CHOICES["own-guide"][1]).age().stage({"CLAUDE.md": lines("own", 25)})
+    assert levels(repo, "bridge-missing-reference", "--changed") == {"INFO"}
+
+
+def test_a_regression_never_settles(repo):
+    repo.commit({"AGENTS.md": SHARED, "CLAUDE.md": "@AGENTS.md\n" + lines("own")}).age()
+    assert levels(repo.stage({"CLAUDE.md": lines("own")}), "bridge-missing-reference", "--changed") == {"FAIL"}
+
+
+@pytest.mark.parametrize(("glob", "gone", "level"), [("**/*.js", "src/a.js", "INFO"), ("lib/**", "lib/a.ts", "WARN")])
+def test_a_dead_glob_beside_a_live_one_matters_if_it_names_a_folder(repo, glob, gone, level):
+    repo.commit({**scoped(glob), gone: ""}).commit({gone: None})
+    assert levels(repo.age(), "rule-scope-orphan") == {level}
+
+
+def market(**entry):
+    plugins = [{"name": "kit", "source": "./gone", "version": "1.0.0", **entry}]
+    return {".claude-plugin/marketplace.json": json.dumps({"name": "shop", "owner": {"name": "o"}, "plugins": plugins})}
+
+
+@pytest.mark.parametrize(
+    ("edit", "level"), [({"version": "1.1.0"}, "WARN"), ({"name": "set"}, "WARN"), ({"source": "./other"}, "FAIL")]
+)
+def test_a_release_is_not_stopped_for_an_old_fault_in_the_marketplace(repo, edit, level):
+    assert levels(repo.commit(market()), "marketplace-invalid") == {"FAIL"}
+    assert levels(repo.stage(market(**edit)), "marketplace-invalid", "--changed") == {level}
+
+
+START = "Start at `src/main.py`.\n"
+BAN = "Do not add a `src/main.py`.\n"
+
+
+@pytest.mark.parametrize(
+    ("later", "level"),
+    [({}, "WARN"), ({"AGENTS.md": BAN}, "INFO"), ({"AGENTS.md": None, "CLAUDE.md": START}, "WARN")],
+    ids=["outlived", "rewritten", "moved"],
+)
+def test_a_path_is_stale_only_in_a_line_that_was_once_true(repo, later, level):
+    repo.commit({"AGENTS.md": START, "src/main.py": ""}).commit({"src/main.py": None}).commit(later)
+    assert levels(repo, "path-stale") == {"WARN"}
+    assert levels(repo.age(), "path-stale") == {level}
+
+
+@pytest.mark.parametrize(("text", "level"), [(BAN, "WARN"), (START + "Be brief.\n", "FAIL")])
+def test_a_commit_that_rewrites_the_line_as_the_path_goes_is_not_stopped(repo, text, level):
+    repo.commit({"AGENTS.md": START, "src/main.py": ""}).stage({"src/main.py": None, "AGENTS.md": text})
+    assert levels(repo, "path-stale", "--changed") == {level}
+
+
+@pytest.mark.parametrize(("later", "level"), [({}, "WARN"), ({"GEMINI.md": "Our pack gives `/triage`.\n"}, "INFO")])
+def test_a_name_that_is_still_written_after_its_removal_lives_elsewhere(repo, later, level):
+    repo.commit({"CLAUDE.md": "Run `/triage` first.\n", ".claude/commands/triage.md": "Sort the issues.\n"})
+    repo.commit({".claude/commands/triage.md": None, **later})
+    assert levels(repo.age(), "name-stale") == {level}
+
+
+@pytest.mark.parametrize(
+    ("rule", "text"),
+    [("link-broken", "See [it](pages/a.md).\n"), ("bundled-file-missing", "Read `references/a.md`.\n")],
+)
+def test_a_skill_is_somebody_elses_until_the_team_edits_it(repo, rule, text):
+    skill = ".claude/skills/audit/SKILL.md"
+    repo.commit({"a.txt": ""}).commit({skill: page() + text})
+    assert levels(repo.age(), rule) == {"INFO"}
+    assert levels(repo.commit({skill: page() + text + "Sign it.\n"}), rule) == {"WARN"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["## The sibling repo\n\nRun `npm run scan`.\n", "From the Shield checkout:\n\n```sh\nnpm run scan\n```\n"],
+)
+def test_a_command_for_another_checkout_is_left_alone(repo, text):
+    repo.commit({"package.json": '{"scripts": {"test": "x"}}', "AGENTS.md": text})
+    assert levels(repo, "command-stale") == set()
+    assert levels(repo.commit({"AGENTS.md": "Run `npm run scan`.\n"}), "command-stale") == {"WARN"}
+
+
+def test_an_argument_that_names_its_tool_is_no_drift(repo):
+    def servers(caller):
+        return json.dumps({"mcpServers": {"code": {"command": "uvx", "args": ["code", "--context", caller]}}})
+
+    repo.commit({".mcp.json": servers("claude-code"), ".gemini/settings.json": servers("gemini")})
+    assert levels(repo, "mcp-drifted") == set()
+    assert levels(repo.commit({".gemini/settings.json": servers("claude-code-2")}), "mcp-drifted") == {"WARN"}
