@@ -103,3 +103,20 @@ def test_a_splice_that_parses_but_means_something_else_is_refused():
     with pytest.raises(Unwritable, match="cannot be changed safely"):
         editor.assign(("a",), 2)
     assert editor.text == '{"a": 1, "b": "keep"}'
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('{"a": 1, "b": 2}', '{"b": 2}'),
+        ('{ "a": 1, "b": 2 }', '{ "b": 2 }'),
+        ('{"b": 2, "a": 1}', '{"b": 2}'),
+        ('{"b": 2, "a": 1, "c": 3}', '{"b": 2, "c": 3}'),
+        ('{"b": 2, /* why */ "a": 1}', '{"b": 2 /* why */ }'),
+        ('{\n  "a": 1, // why\n  "b": 2\n}', '{\n  // why\n  "b": 2\n}'),
+    ],
+)
+def test_a_removed_key_takes_its_space_along(old, new):
+    editor = JsonEditor("a.json", old)
+    editor.remove(("a",))
+    assert editor.text == new

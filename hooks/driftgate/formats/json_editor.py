@@ -13,6 +13,7 @@ from driftgate.formats.editor import Editor, cut
 
 _GAP = lazy_regex(r"(?:\s|//[^\n]*|/\*[\s\S]*?\*/)*")
 _REST_OF_LINE = lazy_regex(r"(?:[ \t]|/\*(?:[^*\n]|\*(?!/))*\*/)*(?://[^\n]*|\r)?\n")
+_INNER_SPACES = lazy_regex(r"[ \t]+(?=\S)")
 _FIRST_INDENT = lazy_regex(r'\n([ \t]+)"')
 
 
@@ -69,13 +70,20 @@ class JsonEditor(Editor):
         node = self._node(keys)
         comma = self._after_gap(node.end)
         if self.text[comma] == ",":
-            return cut(self.text, node.head, comma + 1)
+            return cut(self.text, node.head, self._next_on_line(comma + 1))
         text = cut(self.text, node.head, node.end)
         earlier = [other.end for other in self._node(keys[:-1]).children.values() if other.end <= node.head]
         if not earlier:
             return text
         comma = self._after_gap(max(earlier))
+        if not self.text[comma + 1 : node.head].strip(" \t"):
+            return self._splice(comma, node.end, "")
         return text[:comma] + text[comma + 1 :]
+
+    def _next_on_line(self, offset: int) -> int:
+        """Past the spaces, if more follows them on this line."""
+        spaces = _INNER_SPACES.match(self.text, offset)
+        return spaces.end() if spaces else offset
 
     def _renamed(self, keys: Keys, name: str) -> str:
         head = self._node(keys).head
