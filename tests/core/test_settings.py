@@ -44,6 +44,7 @@ def test_a_file_with_every_kind_of_key_opens(repo):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
+        ("foo = 1", "unknown key `foo`; the valid keys are `"),
         ("exlude = []", "unknown key `exlude`; the nearest valid key is `exclude`"),
         ("[tiers]\nfirst_memory = 'x'", "the nearest valid key is `tiers.first-memory`"),
         ("exclude = 'x'", "`exclude` must be a list"),

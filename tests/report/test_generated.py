@@ -25,6 +25,23 @@ def test_a_fault_in_the_prose_goes_to_the_source(repo):
     assert repo.check().found == []
 
 
+def test_a_fault_in_a_source_counts_once(repo):
+    finding = repo.commit(RULER).check().only("link-broken")
+    assert {"AGENTS.md", "CLAUDE.md"} <= {place["path"] for place in finding["related"]}
+    assert repo.run("driftgate check").out.splitlines()[-1].startswith("0 FAIL, 1 WARN")
+    repo.run(f"driftgate allow --cause {finding['cause']} --reason a")
+    assert repo.check().alarms == []
+
+
+def test_a_fault_in_a_source_is_fixed_once(repo):
+    repo.commit({**RULER, "docs/a.md": "A\n"})
+    repo.commit({name: text.replace("[the guide](guide.md)", "`docs/a.md`") for name, text in RULER.items()})
+    repo.git("mv", "docs/a.md", "docs/b.md")
+    out = repo.run("driftgate fix --changed").out
+    assert ("Fixed 1 finding in 1 file" in out, "Run the generator again" in out) == (True, True)
+    assert [b"docs/b.md" in repo.read(name) for name in RULER] == [True, False, False]
+
+
 def test_the_source_that_a_notice_names_is_found(repo):
     repo.commit(
         {"docs/rules.md": RULE, "AGENTS.md": f"<!-- Generated from docs/rules.md -->\n{RULE}", "guide.md": "A\n"}

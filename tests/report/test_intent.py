@@ -122,6 +122,7 @@ def test_allowing_any_other_cause_names_its_files(repo):
     ("words", "complaint"),
     [
         ("agent-missing plam --reason a", "the nearest is `plan`"),
+        ("foo plan --reason a", "`driftgate explain` lists them"),
         ("agent-mising plan --reason a", "the nearest is `agent-missing`"),
         ("agent-missing --reason a", "give a RULE with a NAME"),
         ("--cause nothing --reason a", "no finding matches"),

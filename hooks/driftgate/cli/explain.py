@@ -6,7 +6,7 @@ import argparse
 from itertools import groupby
 
 from driftgate.base.errors import UsageError
-from driftgate.base.wording import nearest
+from driftgate.commands.rule_ids import no_such_rule
 from driftgate.rules import catalogue
 from driftgate.rules.pages import Page, page
 
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
         one = page(known[args.rule])
         print(f"{one.id} ({one.hook}): {one.standing}", one.summary, one.details, sep="\n\n")
     else:
-        raise UsageError(f"there is no rule `{args.rule}`; the nearest is `{nearest(args.rule, known, cutoff=0)}`")
+        raise UsageError(no_such_rule(args.rule))
     return 0
 
 

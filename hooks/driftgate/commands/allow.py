@@ -9,6 +9,7 @@ from driftgate.base.errors import Unwritable, UsageError
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import counted, nearest, quote
+from driftgate.commands.rule_ids import no_such_rule
 from driftgate.engine.suppressions import Suppressions
 from driftgate.formats.editor import editor_for
 from driftgate.model.finding import Result
@@ -33,10 +34,15 @@ class Request(NamedTuple):
 def plan_allow(project: Project, request: Request, on_start: Callable[[str], None]) -> Changeset | None:
     """None where the settings allow it already. Raises UsageError unless there is a finding to hide."""
     if request.rule and request.rule not in catalogue():
-        raise UsageError(f"there is no rule `{request.rule}`; the nearest is `{nearest(request.rule, catalogue(), 0)}`")
+        raise UsageError(no_such_rule(request.rule))
     unhidden = _allowing(project, ())
     report = engine.run(
-        unhidden, entries(), wanted=lambda rule: request.rule in (None, rule), use_baseline=False, on_start=on_start
+        unhidden,
+        entries(),
+        wanted=lambda rule: request.rule in (None, rule),
+        use_baseline=False,
+        each_copy=True,
+        on_start=on_start,
     )
     wanted = list(dict.fromkeys(_entries(request, report.results)))
     hidden = list(filter(Suppressions(_allowing(project, tuple(wanted))).hide, report.results))

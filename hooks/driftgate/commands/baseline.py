@@ -25,7 +25,7 @@ def plan_baseline(
 ) -> Changeset | None:
     """None where there is nothing to change, or with `for_alarms_only` no FAIL or WARN. The title says what does."""
     old, seen = read_baseline(project.snapshot), read_own_file(project.snapshot, BASELINE_FILE)
-    report = engine.run(project, entries(), use_baseline=False, on_start=on_start)
+    report = engine.run(project, entries(), use_baseline=False, each_copy=True, on_start=on_start)
     # What this clone lacks is no fault of the repository's.
     refusals = read_log(project).refusals
     results = (one for one in report.results if not (is_partial(project) and one.finding.path in refusals))

@@ -61,9 +61,13 @@ def run(
     wanted: Callable[[str], bool] = lambda rule_id: True,
     use_baseline: bool = True,
     only_new: bool = False,
+    each_copy: bool = False,
     on_start: Callable[[str], None] = lambda rule_id: None,
 ) -> Report:
-    """Run the wanted rules among `entries`, then the general ones. `only_new` leaves out what a parent had."""
+    """Run the wanted rules among `entries`, then the general ones. `only_new` leaves out what a parent had.
+
+    With `each_copy`, a fault in a generator's source comes once for each generated file, as it is recorded.
+    """
     judge = _Judge(project, read_baseline(project.snapshot) if use_baseline else Baseline(), only_new)
     hooks = {entry.hook for entry in entries}
     hook = hooks.pop() if len(hooks) == 1 else ALL_IN_ONE
@@ -77,8 +81,12 @@ def run(
             on_start(entry.id)
             found, outcomes[entry.id] = judge.run(entry)
             results += found
+    if not each_copy and any(result.finding.generated for result in results):
+        from driftgate.engine.foreign import once_each
+
+        results = once_each(results)
     if project.snapshot.origin == "index":
-        results = [_with_staging_hint(project, result) for result in results]
+        results = [_minding_the_work_tree(project, result) for result in results]
     if results:
         from driftgate.engine.causes import with_causes
 
@@ -86,11 +94,16 @@ def run(
     return Report(results, outcomes, project.scope.is_everything)
 
 
-def _with_staging_hint(project: Project, result: Result) -> Result:
-    """Whoever has followed the remedy and is stopped again needs to hear why."""
+def _minding_the_work_tree(project: Project, result: Result) -> Result:
     finding, snapshot = result.finding, project.snapshot
     unstaged = [span.path for span in finding.places if span.path in snapshot.differs_on_disk]
-    if not unstaged or finding.fix or "git add" in finding.remedy:
+    return result if finding.fix else with_staging_hint(result, unstaged)
+
+
+def with_staging_hint(result: Result, unstaged: Sequence[str]) -> Result:
+    """Whoever has followed the remedy and is stopped again needs to hear why."""
+    finding = result.finding
+    if not unstaged or "git add" in finding.remedy:
         return result
     names = " ".join(map(shell_word, dict.fromkeys(unstaged)))
     hint = f" Unstaged edits were not checked; if they fix this, run `git add {names}`."

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from driftgate.analysis.dropins import is_dropin
 from driftgate.analysis.provenance import foreign_source, source_line
 from driftgate.base.paths import file_name
-from driftgate.model.finding import Finding, Span
+from driftgate.model.finding import Finding, Result, Span, severity
 from driftgate.project import Project
 
 
@@ -28,3 +30,17 @@ def at_source(project: Project, finding: Finding, *, is_prose: bool) -> Finding 
         return finding
     advice = "" if file_name(path) in finding.remedy else f" {finding.remedy}"
     return finding._replace(remedy=f"This file {origin}, so make the change in its source or generator.{advice}")
+
+
+def once_each(results: Iterable[Result]) -> list[Result]:
+    """A fault in a source is found in each of its copies. The gravest stays, with all the copies as related places."""
+    alike: dict[object, list[Result]] = {}
+    for one in results:
+        finding = one.finding
+        alike.setdefault((one.rule, finding.path, finding.line, finding.column, finding.message), []).append(one)
+    merged = []
+    for group in alike.values():
+        kept = max(group, key=lambda one: (severity(one.level), one.regression, bool(one.finding.generated)))
+        related = tuple(dict.fromkeys(place for one in group for place in one.finding.related))
+        merged.append(kept._replace(finding=kept.finding._replace(related=related)))
+    return merged

@@ -12,7 +12,7 @@ from driftgate.base.errors import Unwritable
 from driftgate.base.record import NamedTuple
 from driftgate.engine import Report
 from driftgate.engine.fixing import Round
-from driftgate.fixes.offers import offer
+from driftgate.fixes.offers import offer, why_not_ours
 from driftgate.model.finding import Result
 from driftgate.project import Project, per_project
 from driftgate.project.scope import Scope
@@ -88,6 +88,8 @@ class _Attempt:
                 raise Unwritable(veto)
             offered = result.with_fix(offer(view, result))
             fix = self._wanted(offered)
+            if fix and result.finding.evidence is not None and view is not self._project:
+                self._spare_generated(fix)
             if fix and any(isinstance(edit, Move) for edit in fix.edits):
                 from driftgate.fixes.relocation import with_references
 
@@ -97,6 +99,12 @@ class _Attempt:
         except Unwritable as reason:
             return result.not_fixed(str(reason)).with_fix(None)
         return offered
+
+    def _spare_generated(self, fix: Changeset) -> None:
+        """A copy that is known by its likeness to the source no longer looks generated once that is repaired."""
+        for path in filter(self._project.snapshot.mode, paths_of(fix)):
+            if reason := why_not_ours(self._project, path):
+                raise Unwritable(reason)
 
     def _view(self, plan: Plan) -> Project:
         """A new file is in scope. A commit also answers for every other file that it will then touch."""

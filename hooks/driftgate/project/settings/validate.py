@@ -46,8 +46,10 @@ def _table_problems(table: dict[str, Any], schema: Schema, key: str) -> Iterator
     for name, value in table.items():
         if inner := known.get(name, schema["additionalProperties"]):
             yield from problems(value, inner, prefix + name)
+        elif meant := nearest(name, known):
+            yield f"unknown key `{prefix}{name}`; the nearest valid key is `{prefix}{meant}`"
         else:
-            yield f"unknown key `{prefix}{name}`; the nearest valid key is `{prefix}{nearest(name, known, cutoff=0)}`"
+            yield f"unknown key `{prefix}{name}`; the valid keys are {listed(f'`{one}`' for one in known)}"
     for name in schema.get("required", ()):
         if name not in table:
             yield f"`{key}` needs `{name}`"
