@@ -3,10 +3,13 @@
 import json
 import os
 import re
+from pathlib import Path
 
 import pytest
 
+from driftgate import fixes
 from driftgate.fixes import FIXERS
+from driftgate.output.fix import PRESENT_TENSE
 from driftgate.repo.changeset import Changeset, rewrite
 from driftgate.rules import catalogue
 from tests.support import Repo, layout
@@ -201,3 +204,62 @@ def test_a_fix_in_a_generator_s_source_says_to_run_it(repo):
     repo.commit(files).stage({"web/status.sh": None, "web/ready.sh": files["web/status.sh"]})
     assert "Run the generator again." in repo.run("driftgate fix --changed").out
     assert (b"ready.sh" in repo.read(".ruler/AGENTS.md"), b"ready.sh" in repo.read("AGENTS.md")) == (True, False)
+
+
+def test_a_preview_does_not_say_that_it_wrote(moved):
+    assert "AGENTS.md:1:2: would fix path-stale Write `guide/a.md`.\n" in moved.run("driftgate fix --diff").out
+
+
+def test_a_preview_puts_each_sentence_in_the_present(repo):
+    out = repo.commit(NESTED).run("driftgate fix --unsafe --diff").out
+    assert " Move it to .claude/skills/audit. Update 1 other file.\n" in out
+
+
+def test_a_preview_knows_the_verb_of_every_title():
+    sources = "".join(path.read_text() for path in Path(fixes.__file__).parent.glob("*.py"))
+    verbs = set(re.findall(r'(?<!")" ?([A-Z][a-z]+) ', sources))
+    assert verbs - PRESENT_TENSE.keys() == {"Put", "It"}
+
+
+def test_a_preview_ends_with_what_its_exit_code_is_for(repo):
+    run = repo.commit({AGENT: NAMELESS}).run("driftgate fix --unsafe --diff")
+    assert (run.code, run.out.splitlines()[-1]) == (1, "1 FAIL, 0 WARN now; these fixes would leave 0 FAIL, 0 WARN")
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "written"),
+    [
+        ({"AGENTS.md": "`docs/a.md`\n", "docs/a.md": TEXT}, {"docs/a.md": None, "docs/b.md": TEXT}, "AGENTS.md"),
+        ({"CLAUDE.md": "Be brief.\n"}, {"web/AGENTS.md": TEXT}, "web/CLAUDE.md"),
+        ({"a.sh": "#!/bin/sh\n"}, {CLAUDE_SETTINGS: hook("Stop", command='"$CLAUDE_PROJECT_DIR"/a.sh')}, "a.sh"),
+    ],
+)
+def test_a_fix_that_only_waits_for_git_add_is_not_offered_again(repo, before, change, written):
+    assert "can fix 1 finding" in repo.commit(before).stage(change).run("driftgate check --changed").out
+    repo.run("driftgate fix --changed --unsafe")
+    out = repo.run("driftgate check --changed").out
+    assert "can fix" not in out
+    assert re.search(rf"`git add .*{written}`", out)
+
+
+def test_the_baseline_is_named_only_for_what_no_fix_repairs(repo):
+    assert "driftgate baseline" not in repo.commit({AGENT: NAMELESS}).run("driftgate check").out
+    assert "driftgate baseline" in repo.commit({"AGENTS.md": "[a](never.md)\n"}).run("driftgate check").out
+
+
+@pytest.mark.parametrize(("command", "count"), [("check", 3), ("fix", 0), ("parity", 0)])
+def test_the_help_says_report_only_where_that_is_what_happens(repo, command, count):
+    assert " ".join(repo.run(f"driftgate {command} --help").out.split()).count("report only") == count
+
+
+def test_a_fix_in_an_ignored_file_says_how_to_make_it_count(repo):
+    repo.commit({"AGENTS.md": "a" * 40000, ".codex/prompts/a.md": "A\n", ".gitignore": "config.toml\n"})
+    assert "git add -f" in repo.check().only("agents-md-truncated")["remedy"]
+    remedy = repo.check("driftgate fix --unsafe").only("agents-md-truncated")["remedy"]
+    assert remedy.startswith("Not fixed: git ignores .codex/config.toml.")
+
+
+def test_a_lagging_copy_is_not_told_to_load_its_lines_twice(repo):
+    lines = [f"Keep the module number {number} small and tested.\n" for number in range(40)]
+    repo.commit({"AGENTS.md": "".join(lines), "CLAUDE.md": "".join(lines[:-6])})
+    assert "delete the lines that repeat it" in repo.check().only("bridge-missing-reference")["remedy"]

@@ -11,7 +11,7 @@ from driftgate import engine
 from driftgate.base.wording import shell_word
 from driftgate.cli.session import add_base_and_home_flags, add_color_flag, notice_unknown_rules, open_project
 from driftgate.cli.shortcut import is_open_to
-from driftgate.commands.advice import with_tried_remedies
+from driftgate.commands.advice import with_deletion_hints, with_tried_remedies
 from driftgate.model.finding import FAIL, WARN
 from driftgate.output.progress import progress
 from driftgate.output.terminal import Palette
@@ -23,19 +23,19 @@ _FIX_BY_DEFAULT = ("manifest-sync", "dropin-fix")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_shared_flags(parser)
+    add_shared_flags(parser, "report")
     add = parser.add_argument
     add("--fix", action="store_true", help="update manifests and drop-ins; `driftgate fix` repairs the rest")
     add("--run-adapters", action="store_true", help="RUN the tiers' inject-context.sh scripts and check their answers")
 
 
-def add_shared_flags(parser: argparse.ArgumentParser) -> None:
+def add_shared_flags(parser: argparse.ArgumentParser, action: str) -> None:
     """Those for scope, selection and output, which `fix` has too."""
     parser.set_defaults(run_adapters=False)
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="report only the findings that concern these files or folders")
-    add("--changed", action="store_true", help="check the staged content; report only what concerns it, or a FILE")
-    add_base_and_home_flags(parser)
+    add("files", nargs="*", metavar="FILE", help=f"{action} only the findings that concern these files or folders")
+    add("--changed", action="store_true", help=f"check the staged content; {action} only what concerns it, or a FILE")
+    add_base_and_home_flags(parser, f"{action} only what concerns")
     add("--strict", action="store_true", help="exit 1 on a WARN too")
     for flag, verb in (("--select", "run only"), ("--ignore", "leave out")):
         add(flag, metavar="RULES", type=_rule_ids, action="extend", default=[], help=f"{verb} these rules: a,b")
@@ -104,7 +104,7 @@ def run(args: argparse.Namespace) -> int:
             from driftgate.fixes.offers import with_offers
 
             report = report._replace(results=with_offers(project, report.results))
-        report = with_tried_remedies(project, report, is_full=shows_each(args))
+        report = with_deletion_hints(project, with_tried_remedies(project, report, is_full=shows_each(args)))
     for line in render(report, args, palette, quiet_when_clean=project.options.changed):
         print(line)
     return int(bool(must_stop or report.count(FAIL) or (args.strict and report.count(WARN))))
@@ -117,7 +117,7 @@ def shows_each(args: argparse.Namespace) -> bool:
 def _shows_fixes(report: engine.Report, args: argparse.Namespace) -> bool:
     """Working out a fix takes time, which a commit with nothing to report does not spend."""
     is_shown = args.format == "json" or (args.format == "text" and (args.verbose or report.needs_attention))
-    return is_shown and any(result.finding.evidence is not None for result in report.results)
+    return is_shown and any(one.finding.evidence is not None or one.finding.fix for one in report.results)
 
 
 def _load_while_git_works(rules: list[Entry]) -> None:

@@ -21,7 +21,7 @@ from driftgate.rules import entries
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    check.add_shared_flags(parser)
+    check.add_shared_flags(parser, "repair")
     parser.add_argument(
         "--unsafe", action="store_true", help="also write fixes that change what a tool does, or that guess"
     )

@@ -15,7 +15,7 @@ from driftgate.rules import entries
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_base_and_home_flags(parser)
+    add_base_and_home_flags(parser, "still show everything, but FAIL what is broken by")
     add_root_flag(parser)
     parser.add_argument("--format", choices=("text", "json"), default="text")
     add_color_flag(parser)

@@ -31,10 +31,8 @@ def add_color_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--color", choices=COLOR_CHOICES, default="auto", help="auto follows the terminal and NO_COLOR")
 
 
-def add_base_and_home_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--base", metavar="REF", help="report only what concerns the changes since the merge base with REF"
-    )
+def add_base_and_home_flags(parser: argparse.ArgumentParser, effect: str) -> None:
+    parser.add_argument("--base", metavar="REF", help=f"{effect} the changes since the merge base with REF")
     parser.add_argument("--home", metavar="DIR", help="also check what is deployed and trusted in this home directory")
 
 

@@ -49,7 +49,7 @@ def with_references(project: Project, fix: Changeset, rewritten: Iterable[str]) 
     except Refused as error:
         raise Unwritable(f"one of its files {error.reason}") from None
     others = [edit for path in relocation.referrers(rewritten) for edit in relocation.following(path)]
-    also = f" {counted(len({edit.path for edit in others}), 'other file')} followed." * bool(others)
+    also = f" Updated {counted(len({edit.path for edit in others}), 'other file')}." * bool(others)
     return Changeset(fix.title + also, (*own, *others), fix.is_safe)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.base.secrets import redact
 from driftgate.base.wording import counted
@@ -12,6 +13,15 @@ from driftgate.model.finding import Result
 from driftgate.output import text
 from driftgate.output.causes import location
 from driftgate.output.terminal import Palette, inert
+
+PRESENT_TENSE = {
+    "Added": "Add", "Brought": "Bring", "Copied": "Copy", "Deleted": "Delete", "Dropped": "Drop", "Gave": "Give",
+    "Listed": "List", "Made": "Make", "Matched": "Match", "Moved": "Move", "Named": "Name", "Pointed": "Point",
+    "Raised": "Raise", "Removed": "Remove", "Renamed": "Rename", "Saved": "Save", "Started": "Start", "Took": "Take",
+    "Updated": "Update", "Wrote": "Write",
+}  # fmt: skip
+"""A fix's title says what it did, in sentences that start with one of these."""
+_QUOTED_OR_FIRST_WORD = lazy_regex(r"`[^`]*`|(?:^|(?<=\. ))\w+")
 
 
 class Done(NamedTuple):
@@ -26,6 +36,10 @@ def render(done: Done, left: Report, palette: Palette, command: str, verbose: bo
         _line(result, done.is_written, palette) for result in done.results if done.is_written or result.finding.fix
     ]
     *findings, totals = text.render(left, palette, verbose=verbose, fix_command=command)
+    if done.files and not done.is_written:
+        # The exit code is for the files as they are.
+        unfixed = left._replace(results=[*done.results, *left.results])
+        totals = f"{text.alarms(unfixed)} now; these fixes would leave {text.alarms(left)}"
     further = [inert(further_step(done.mode_command))] if done.mode_command else []
     return (*dict.fromkeys(lines), *[""] * bool(lines), *findings, _closing(done), *further, totals)
 
@@ -37,9 +51,13 @@ def further_step(command: str) -> str:
 def _line(result: Result, is_written: bool, palette: Palette) -> str:
     finding = result.finding
     verb = "fixed" if is_written else "would fix"
-    what = finding.remedy if is_written or not finding.fix else redact(finding.fix.title)
+    what = finding.remedy if is_written or not finding.fix else _not_yet_done(redact(finding.fix.title))
     place = location(finding.path, finding.line or 1, finding.column or 1)
     return f"{place}: {palette.paint('PASS', verb)} {result.rule} {inert(what)}"
+
+
+def _not_yet_done(title: str) -> str:
+    return _QUOTED_OR_FIRST_WORD.sub(lambda found: PRESENT_TENSE.get(found[0], found[0]), title)
 
 
 def _closing(done: Done) -> str:

@@ -76,10 +76,10 @@ def _next_steps(results: list[Result], command: str, is_whole: bool) -> Iterator
         yield inert(f"`{command}` can fix {counted(safe, 'finding')}{more}.")
     elif fixes:
         yield inert(f"`{command} --unsafe` can fix {counted(len(fixes), 'finding')}; --diff shows how.")
-    if is_whole and sum(result.can_be_ported for result in left) > 1:
-        # No count: it also closes the gaps that are only an INFO.
-        yield "`driftgate port --all` shows how it would close every gap between the tools."
-    if is_whole and len(left) > safe:
+    # Only the rules that compare the tools give a label, and `--warned-only` goes by those.
+    if is_whole and sum(result.can_be_ported for result in left if result.finding.label) > 1:
+        yield "`driftgate port --all --warned-only` shows how it would close these gaps between the tools."
+    if is_whole and not all(result.finding.fix for result in left):
         yield "`driftgate baseline` accepts what is left, so that only new findings are reported."
 
 
@@ -94,7 +94,11 @@ def skipped(report: Report) -> list[str]:
 
 
 def totals(report: Report) -> str:
-    return f"{report.count(FAIL)} FAIL, {report.count(WARN)} WARN, {report.passed} PASS"
+    return f"{alarms(report)}, {report.passed} PASS"
+
+
+def alarms(report: Report) -> str:
+    return f"{report.count(FAIL)} FAIL, {report.count(WARN)} WARN"
 
 
 def _outcomes(report: Report, palette: Palette) -> Iterator[str]:

@@ -31,6 +31,13 @@ def untracked(repository: Repository) -> list[str]:
     return decode_path(repository.git.run(*UNTRACKED)).split("\0")[:-1] if repository.git else []
 
 
+def deleted_on_disk(repository: Repository, paths: Iterable[str]) -> set[str]:
+    """Those of these tracked files that are gone from the work tree, and not because the checkout is sparse."""
+    absent = {path for path in paths if not os.path.lexists(repository.on_disk(path))}
+    listing = absent and repository.git and repository.git.ask("ls-files", "-z", "--deleted")
+    return absent.intersection(listing.split("\0")) if listing else set()
+
+
 def files_holding(snapshot: Snapshot, words: Iterable[str]) -> Iterable[str]:
     """At least the text files that hold one of these words."""
     git = snapshot.repository.git

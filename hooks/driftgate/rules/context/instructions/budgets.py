@@ -88,6 +88,10 @@ def _cut(project: Project, tool: Tool, chain: list[str], cap: int) -> Finding | 
                 f"its limit is {cap:,}{above}"
             )
             remedy = f"Shorten it, or raise `{tool.instructions.cap_key}` in {tool.instructions.settings}."
+            if project.snapshot.is_ignored(settings := tool.instructions.settings) and not project.snapshot.exists(
+                settings
+            ):
+                remedy += " Git ignores that file, so it counts only after `git add -f`."
             path = project.snapshot.real(name)
             related = tuple(Span(other) for other in chain[: index + 1] if other != path)
             return Finding(path, message, remedy, content.count(b"\n", 0, room) + 1, None, related, subject="cut")

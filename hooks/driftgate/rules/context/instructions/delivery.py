@@ -148,6 +148,8 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         cause = _why_not_imported(project, tool, shared, place)
         written = import_path(import_folder(project, tool, place), shared.name)
         remedy = f"Put `@{written}` on a line of its own in {place}."
+        if _is_lagging_copy(len(_lost_lines(project, tool, shared)), len(content_lines(project, shared.path))):
+            remedy = f"{remedy[:-1]}, and delete the lines that repeat it, or they load twice."
         if generator(project, project.snapshot.real(place)):  # in a source that both share, the import would loop
             remedy = f"Have the generator write all of {shared.name} to {place}, and run it again."
     else:
