@@ -172,3 +172,34 @@ def test_gaps_in_generated_files_are_sent_to_the_generator(repo):
     out = repo.run("driftgate check").out
     assert ("their generator" in out, "driftgate port" in out) == (True, False)
     assert ".mcp.json is generated" in repo.run("driftgate port --all").out
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Plan $ARGUMENTS.\n", "Plan $ARGUMENTS.\n\nBe brief.\n"),
+        (
+            "Plan.\n",
+            "Plan <arguments>.\n\nBe brief.\n\n"
+            "`<arguments>` stands for what the user wrote after this command's name.\n",
+        ),
+    ],
+)
+def test_a_copilot_command_with_arguments_is_replaced(repo, old, new):
+    head, agent = "---\ndescription: Plans.\n---\n", ".github/agents/plan.agent.md"
+    files = {".github/prompts/plan.prompt.md": "---\nagent: plan\n---\n", agent: head + old}
+    repo.commit({**files, ".claude/commands/plan.md": f"{head}Plan $ARGUMENTS.\n\nBe brief.\n"})
+    assert repo.run("driftgate port command plan --from claude --write").code == 0
+    assert repo.read(agent).decode() == head + new
+
+
+def test_the_report_names_the_port_that_closes_only_its_own_gaps(repo):
+    repo.commit({**CODEX, ".mcp.json": json.dumps({"mcpServers": {"a": {"command": "a"}, "b": {"command": "b"}}})})
+    assert "`driftgate port --all --warned-only` shows" in repo.run("driftgate check").out
+
+
+def test_a_deletion_that_is_not_staged_is_named(repo):
+    path = ".gemini/agents/audit.toml"
+    assert "git rm" not in repo.commit({path: 'name = "audit"\n'}).check().only("file-ignored")["remedy"]
+    (repo.root / path).unlink()
+    assert repo.check().only("file-ignored")["remedy"].endswith(f"`git rm {path}`.")

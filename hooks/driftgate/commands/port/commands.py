@@ -52,7 +52,7 @@ def replace(project: Project, draft: Draft, sources: Sequence[Command], copies: 
     source, copy = sources[0], copies[0]
     _check(source)
     command_writer(copy.tool).check_copy(copy)
-    prompt = yield from placeholders.translate(project, source, copy.tool)
+    prompt = yield from placeholders.translate(project, source, copy.tool, copy)
     pages.revise(project, draft, command_writer(copy.tool).form, source, copy, {}, prompt)
 
 

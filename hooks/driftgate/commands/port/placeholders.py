@@ -8,11 +8,13 @@ from driftgate.base.wording import quote
 from driftgate.model.items import Command
 from driftgate.model.tool import ARGUMENTS_IN_WORDS, ARGUMENTS_LEGEND, Tool
 from driftgate.project import Project
+from driftgate.tools import COMPARED
 from driftgate.tools.writing import Noted
 from driftgate.tools.writing.commands import command_writer
 
 
-def translate(project: Project, command: Command, target: Tool) -> Noted[str]:
+def translate(project: Project, command: Command, target: Tool, copy: Command | None = None) -> Noted[str]:
+    """`copy` is the command of the target that the prompt is for, if it has one."""
     pieces = yield from command_writer(command.tool).pieces(project, command)
     prompt = yield from command_writer(target).prompt(pieces)
     ours, theirs = command.tool.commands, target.commands
@@ -21,11 +23,10 @@ def translate(project: Project, command: Command, target: Tool) -> Noted[str]:
     if not ours.arguments:
         bare = prompt.replace(ARGUMENTS_LEGEND.format("command"), "")  # as an earlier port wrote it
         return bare.replace(ARGUMENTS_IN_WORDS, theirs.arguments) if theirs.arguments and bare != prompt else prompt
-    filled, count = re.subn(
-        rf"{re.escape(ours.arguments)}(?:\b|(?<!\w))", theirs.arguments or ARGUMENTS_IN_WORDS, prompt
-    )
-    if count and not theirs.arguments:
-        noun = "command" if target.home("command") else "skill"
+    placeholder = theirs.arguments or (copy and _borrowed_placeholder(copy))
+    filled, count = re.subn(rf"{re.escape(ours.arguments)}(?:\b|(?<!\w))", placeholder or ARGUMENTS_IN_WORDS, prompt)
+    if count and not placeholder:
+        noun = "command" if copy or target.home("command") else "skill"
         yield f"{target.title} fills in no arguments, so the {noun} says in words where they go"
         return f"{filled.rstrip()}\n\n{ARGUMENTS_LEGEND.format(noun)}\n"
     is_in_shell = any(kind == "shell" and ours.arguments in text for kind, text in pieces)
@@ -33,3 +34,8 @@ def translate(project: Project, command: Command, target: Tool) -> Noted[str]:
         quoting, other = (command.tool, target) if ours.quotes_arguments else (target, command.tool)
         yield f"inside a shell command {quoting.title} quotes the arguments as one word, and {other.title} does not"
     return filled
+
+
+def _borrowed_placeholder(copy: Command) -> str | None:
+    """A copy that leaves another tool's placeholder for the model to make sense of goes on doing so."""
+    return next((one for tool in COMPARED if (one := tool.commands.arguments) and one in copy.body), None)
