@@ -27,9 +27,13 @@ def copies(ours, theirs):
 
 
 def test_a_kind_that_a_tool_has_long_gone_without_is_a_note(repo):
-    assert levels(add_agents(repo.commit(GEMINI), "audit").age(9), "agent-missing") == {"WARN"}
+    assert levels(add_agents(repo.commit(GEMINI).age(), "audit").age(2), "agent-missing") == {"WARN"}
     assert levels(repo.age(1), "agent-missing") == {"INFO"}
     assert levels(add_agents(repo, "ship"), "agent-missing") == {"INFO"}
+
+
+def test_nothing_is_settled_in_a_young_repository(repo):
+    assert levels(add_agents(repo.commit(GEMINI), "audit").age(5), "agent-missing") == {"WARN"}
 
 
 def test_work_from_before_the_tool_was_in_use_shows_no_choice(repo):
@@ -37,9 +41,10 @@ def test_work_from_before_the_tool_was_in_use_shows_no_choice(repo):
 
 
 @pytest.mark.parametrize(("shared", "level"), [(["audit"], "INFO"), (["audit", "plan", "ship"], "WARN")])
-def test_an_old_gap_is_an_oversight_only_among_shared_items(repo, shared, level):
-    repo.commit({**GEMINI, **{f".gemini/agents/{name}.md": page(name=name) for name in shared}})
-    assert levels(add_agents(repo, "audit", "plan", "ship", "test").age(), "agent-missing") == {level}
+def test_an_old_gap_is_an_oversight_only_among_shared_skills(repo, shared, level):
+    ours = {f".claude/skills/{name}/SKILL.md": page(name=name) for name in ("audit", "plan", "ship", "test")}
+    repo.commit({**ours, **{f".agents/skills/{name}/SKILL.md": page(name=name) for name in shared}})
+    assert levels(repo.age(), "skill-missing") == {level}
 
 
 def test_a_new_gap_beside_a_shared_item_is_news(repo):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import tomli
 
-from driftgate.analysis.standing import SETTLING_COMMITS
+from driftgate.analysis.standing import YOUNG_COMMITS
 from driftgate.cli.main import main
 from driftgate.cli.session import open_project
 
@@ -108,7 +108,7 @@ class Repo:
         self.stage(files).git("commit", "-q", "--allow-empty", "-m", "step")
         return self
 
-    def age(self, commits=SETTLING_COMMITS):
+    def age(self, commits=YOUNG_COMMITS):
         for _ in range(commits):
             self.git("commit", "-q", "--allow-empty", "-m", "other work")
         return self

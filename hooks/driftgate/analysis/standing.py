@@ -17,14 +17,19 @@ from driftgate.project.documents import glance
 if TYPE_CHECKING:
     from driftgate.repo.history import Edit
 
-SETTLING_COMMITS = 10
+SETTLING_COMMITS = 3
+YOUNG_COMMITS = 10
+"""With no more than these, a project is still being set up."""
 _FRONT_PAGES = ("README.md", SHARED_FILE, ".gitignore")
 
 
 def has_stood(project: Project, place: Span) -> bool:
-    """Whether the file or folder was there that many commits ago, and had this line if one is given."""
-    name = f"{next(iter(project.change.parents), 'HEAD')}~{SETTLING_COMMITS}:{place.path}"
+    """Whether the file or folder was there a few commits ago, and had this line if one is given."""
+    tip = next(iter(project.change.parents), "HEAD")
+    name = f"{tip}~{SETTLING_COMMITS}:{place.path}"
     try:
+        if not project.repository.has(f"{tip}~{YOUNG_COMMITS}"):
+            return False
         if not place.line:
             return project.repository.has(name)
         old = project.repository.blob(name)

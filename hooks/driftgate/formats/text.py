@@ -30,7 +30,10 @@ def decode(content: bytes) -> str:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise NotUtf8("is UTF-16, not UTF-8", remedy)
     if b"\0" in content:
-        raise NotUtf8("is not UTF-8 text: it holds NUL bytes, as UTF-16 does", remedy)
+        line = content.count(b"\n", 0, content.index(b"\0")) + 1
+        raise NotUtf8(
+            f"is not UTF-8 text: line {line} has a NUL byte", "Remove it; if the file is UTF-16, save it as UTF-8."
+        )
     try:
         return content.decode("utf-8")
     except UnicodeDecodeError as error:

@@ -67,7 +67,7 @@ class Repository:
         return content if kind == b"blob" else None
 
     def has(self, name: str) -> bool:
-        """Whether `COMMIT:PATH` is a file or a folder."""
+        """Whether git holds this commit, or a file or a folder at `COMMIT:PATH`."""
         return bool(self._object(name)[0])
 
     def _object(self, name: str) -> tuple[bytes, bytes]:

@@ -94,6 +94,15 @@ def is_copy(project: Project, pair: Pair) -> bool:
     return bool(one and other and one.removeprefix(BOM).split() == other.removeprefix(BOM).split())
 
 
+def are_edited_together(project: Project, one: str, other: str) -> bool:
+    """Whether the last edit reached both files, as a generator's or a careful team's does."""
+    from driftgate.analysis.standing import edits_under
+
+    edits = edits_under(project, (source.path for source in instruction_files(project)))
+    ours, theirs = edits.of(one), edits.of(other)
+    return bool(ours and theirs) and min(ours) == min(theirs)
+
+
 def defers_to(project: Project, shared: str, name: str) -> bool:
     """Whether an AGENTS.md is only a pointer to this longer file."""
     if file_name(name) not in pointed_at(project, shared):

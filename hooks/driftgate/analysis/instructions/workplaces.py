@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from driftgate.base.paths import stem
+from driftgate.base.paths import file_name, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import words
 from driftgate.project import Project
+from driftgate.tools import BY_NAME
 
 _OPEN_TO_WORK = (".github", ".agents")
 _USUAL = frozenset(words("AGENTS CLAUDE GEMINI README CHANGELOG CONTRIBUTING LICENSE SECURITY TODO NOTES SKILL"))
 _TEST_CASE = lazy_regex(r"/(?:tests?|__tests__|e2e)/(?:.*/)?(?:cases|mocks?|mock[_-][^/]*)/")
 _FEWEST_ENTRIES = 2
+
+
+def is_template(project: Project, folder: str) -> bool:
+    """Whether an instruction file there is meant to be copied: it is alone, or its folder is named after a tool."""
+    return bool(folder) and (
+        len(project.snapshot.children(folder)) == 1 or file_name(folder).partition("-")[0] in BY_NAME
+    )
 
 
 def is_workplace(project: Project, folder: str) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from driftgate.analysis.loading.roots import workspaces
 from driftgate.analysis.loading.selection import is_touched
+from driftgate.analysis.standing import settling
 from driftgate.model.finding import Finding
 from driftgate.model.items import Hook, Item, having_effect, origin
 from driftgate.model.tool import KINDS, Kind, Tool
@@ -43,8 +44,9 @@ def dropped_files(project: Project) -> Iterator[ConfigFile]:
 
 
 def sparing(project: Project, source: Item | ConfigFile, finding: Finding) -> Finding:
-    """Nobody asked to hear what a tool drops from another's files, so an old loss of that kind stops no commit."""
-    return finding._replace(spares_old=source.is_borrowed and project.config.platforms is None)
+    """Nobody asked to hear what a tool drops from another's files, so an old loss stops no commit, and settles."""
+    is_unasked = source.is_borrowed and project.config.platforms is None
+    return settling(project, finding._replace(spares_old=True)) if is_unasked else finding
 
 
 def _is_sound(item: Any) -> bool:

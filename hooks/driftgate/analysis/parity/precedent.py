@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from driftgate.repo.history import Edit
 
 _KINDS: tuple[Kind, ...] = ("skill", "agent", "command")
+_MIRRORED_KINDS = ("skill", "mcp")
+"""They mean the same to every tool. The other kinds are seldom wanted everywhere."""
 _WORD = lazy_regex(r"\w+")
 
 
@@ -34,7 +36,7 @@ def is_settled(project: Project, row: Row, tool: Tool) -> bool:
     is_whole = habit(project, row, tool) is not None
     if is_whole and Root(row.root.path, "plugin") in plugins(project):
         return True  # there a tool's folder is what its users are sent, and not a colleague's setup
-    if not is_whole and mirrors(project, row, tool):
+    if not is_whole and row.kind in _MIRRORED_KINDS and mirrors(project, row, tool):
         return False
     is_old = any(has_stood(project, place_of(item)) for item in row.items)
     # One more of what the tool never gets is no news either.
@@ -57,7 +59,9 @@ def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
     has_settled = has_stood(project, place_of(one)) and has_stood(project, place_of(other))
     # A file holds many hooks or servers, so its commits say nothing of one.
     if isinstance(one, Hook) and isinstance(other, Hook):
-        return has_settled and (one.script != other.script or names_caller(one, one.command))
+        # A script that one tool runs for everything picks its own cases.
+        is_apart = one.script != other.script or None in (one.matches, other.matches) or names_caller(one, one.command)
+        return has_settled and is_apart
     if isinstance(one, Server) and isinstance(other, Server):
         return has_settled and launcher(one) != launcher(other)
     edits, places = _edits(project, row.root), (_place(one), _place(other))

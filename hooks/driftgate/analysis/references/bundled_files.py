@@ -50,6 +50,15 @@ class Unshipped(NamedTuple):
     line: int = 0
     column: int = 0
 
+    def is_plainly_own(self, project: Project) -> bool:
+        """Any project has scripts and assets. A file further up may be put in place by an installer."""
+        first, _, rest = self.written.removeprefix("./").partition("/")
+        if first.startswith(("$", "{", "<")):
+            return find(project, self.document.bases, rest) is None
+        return first.startswith("reference") or (
+            first == "templates" and project.snapshot.is_folder(parent(self.place))
+        )
+
     def was_sound(self, old: Document, earlier: Project) -> bool:
         return earlier.snapshot.exists(self.place) and self.written in text_of(earlier, old).replace('"/', "/")
 

@@ -235,9 +235,9 @@ def _defined(project: Project, kind: Kind) -> set[str]:
         return {server.name.lower() for tool in tools for server in loaded.servers(project, tool)}
     files = _in_homes(project, kind).items()
     names = {name.lower() for path, home in files for name in _names(home, path, glance(project, path))}
-    if kind == "agent":  # a plugin may list single files
-        homes = (home for root in readers(project) for home in _homes(project, root) if home.kind == kind)
-        files_listed = (home.folder for home in homes if project.snapshot.is_file(home.folder))
-        names |= {(_declared(kind, path, glance(project, path)) or stem(path)).lower() for path in files_listed}
+    # A plugin may list single files.
+    homes = (home for root in readers(project) for home in _homes(project, root) if group(home.kind) == kind)
+    listed = ((home.kind, home.folder) for home in homes if project.snapshot.is_file(home.folder))
+    names |= {(_declared(own, path, glance(project, path)) or stem(path)).lower() for own, path in listed}
     # Earlier versions of the tools called a command in a folder by its last name.
     return names | {name.rpartition(":")[2] for name in names}

@@ -262,8 +262,10 @@ def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Mis
 
 def _is_working_file(project: Project, markdown: Markdown, span: Inline, missing: Missing, former: str) -> bool:
     """Whether a prompt's `notes.md` is one that each of its runs makes, whatever once had that name in git."""
-    if missing.document.is_context or not _WORKING_FILE.fullmatch(missing.path) or _is_bundled(missing):
+    if missing.document.is_context or not _WORKING_FILE.fullmatch(missing.path):
         return False
+    if _is_bundled(missing):
+        return "/commands/" in f"/{former}" and not missing.document.via  # a command is called `/notes`
     if former not in project.change.removed:
         return not new_name(project, former)
     block = block_at(markdown, span.start)

@@ -48,7 +48,9 @@ def _is_spare(project: Project, source: Source, glob: str, matcher: Globs) -> bo
 
 
 def is_harmless(project: Project, source: Source, glob: str) -> bool:
-    """Whether it names no file or folder that is gone, in a rule that applies through another glob."""
+    """Whether it waits for files that never existed, or names nothing gone in a rule that applies anyway."""
+    if history(project) and not _ever_matched(project, source, glob):
+        return True
     fixed, *wild = _WILDCARD.split(glob, maxsplit=1)
     folder = parent(fixed)
     is_there = (
@@ -57,6 +59,17 @@ def is_harmless(project: Project, source: Source, glob: str) -> bool:
         or project.snapshot.is_folder(join(source.folder, folder))
     )
     return bool(wild) and is_there and not glob.startswith("./") and _applies(project, source)
+
+
+def _ever_matched(project: Project, source: Source, glob: str) -> bool:
+    """In history, or today as the end of a longer path, which shows that its start is wrong."""
+    dialect = form_of(source).globs
+    anywhere = Globs([f"**/{glob.removeprefix('./').lstrip('/')}"], dialect)
+    found = (
+        _deleted_paths(project).matching(Globs([glob], dialect), source.folder),
+        _paths(project).matching(anywhere, ""),
+    )
+    return any(next(paths, None) for paths in found)
 
 
 @per_project

@@ -32,4 +32,5 @@ def _problems(page: Frontmatter) -> Iterator[Problem]:
     if page.fields.get("readonly") is not True and not any(name in asked for name in _WRITING):
         reason = "is not known to read `tools` in a subagent, so this one may write files"
         line = page.lines.get("tools")
-        yield Problem(reason, "Add `readonly: true`.", line, agents.IGNORED_FRONTMATTER, False, "key ignored")
+        problem = Problem(reason, "Add `readonly: true`.", line, agents.IGNORED_FRONTMATTER, False, "key ignored")
+        yield problem._replace(may_be_meant=True)

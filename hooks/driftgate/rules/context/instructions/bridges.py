@@ -6,11 +6,19 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from driftgate.analysis.instructions.bridges import Pair, bridges_in_scope, is_bridge, is_copy, other_pairs, pairs
+from driftgate.analysis.instructions.bridges import (
+    Pair,
+    are_edited_together,
+    bridges_in_scope,
+    is_bridge,
+    is_copy,
+    other_pairs,
+    pairs,
+)
 from driftgate.analysis.instructions.lines import content_lines, keys, shared_lines, substantial_lines
 from driftgate.analysis.instructions.sources import IMPORTERS
 from driftgate.analysis.provenance import generator
-from driftgate.analysis.standing import edits_under, has_stood
+from driftgate.analysis.standing import has_stood
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import counted, quote
 from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
@@ -75,12 +83,8 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
 
 
 def _are_kept_in_step(project: Project, pair: Pair, line: int) -> bool:
-    """Whether the copy is old, and the last edit reached both files, as a generator's or a careful team's does."""
-    if not has_stood(project, Span(pair.bridge.path, line)):
-        return False
-    edits = edits_under(project, (source.path for one in pairs(project) for source in one))
-    ours, theirs = (edits.of(source.path) for source in pair)
-    return bool(ours and theirs) and min(ours) == min(theirs)
+    old = Span(pair.bridge.path, line)
+    return has_stood(project, old) and are_edited_together(project, pair.canonical.path, pair.bridge.path)
 
 
 @rule(WARN, regresses=True)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from driftgate.analysis.instructions.bridges import defers_to, pointed_at
+from driftgate.analysis.instructions.bridges import are_edited_together, defers_to, pointed_at
 from driftgate.analysis.instructions.broken_imports import is_broken
 from driftgate.analysis.instructions.imports import Reached, import_folder, import_path, imports_of, with_imports
 from driftgate.analysis.instructions.inventory import touches_context
 from driftgate.analysis.instructions.lines import content_lines, keys
 from driftgate.analysis.instructions.links import flattened_target
 from driftgate.analysis.instructions.sources import IMPORTERS, instruction_files, own_names, rule_files, tools_in_use
-from driftgate.analysis.instructions.workplaces import is_workplace
+from driftgate.analysis.instructions.workplaces import is_template, is_workplace
 from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.provenance import generator
 from driftgate.analysis.standing import has_stood, is_spoken_of
@@ -26,10 +26,11 @@ from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import text
 from driftgate.rules.rule import rule
-from driftgate.tools import BY_NAME
 from driftgate.tools.reading.instructions import instructions
 
 _OWN_GUIDE_LINES = 20
+_NO_CODE = ("docs", ".agents")
+"""An AGENTS.md there is often a page about agents."""
 
 
 @rule(WARN, regresses=True)
@@ -39,8 +40,9 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
     Claude Code reads `AGENTS.md` only where no `CLAUDE.md` is in that folder or above it. Gemini CLI reads it only if
     `context.fileName` names it. Otherwise the tool's own file must import it, link to it or copy it: a sentence that
     points to it loads nothing. For Codex, an empty `AGENTS.override.md` hides it. Once settled it is an INFO, if the
-    tool's file is a guide of its own, if it has none and the project ships a plugin or never names the tool, or if a
-    subfolder's `AGENTS.md` is a template or is named in a file above it.
+    tool's file is a guide of its own or a copy that is edited along with it, if it has none and the project ships a
+    plugin or never names the tool, or if a subfolder's `AGENTS.md` is a template, lies in `docs/` or is named in a file
+    above it.
 
     Example: `CLAUDE.md` says only `See [AGENTS.md](AGENTS.md).`
 
@@ -182,20 +184,17 @@ def _may_be_meant(project: Project, tool: Tool, shared: Source) -> bool:
         size = sum(
             len(content_lines(project, file.path)) for file in _loaded_for(project, tool, shared.folder).values()
         )
-        return not _is_lagging_copy(len(lost), len(lines)) and size >= _OWN_GUIDE_LINES
+        if _is_lagging_copy(len(lost), len(lines)):
+            return are_edited_together(project, shared.path, project.snapshot.real(reader.files_in(shared.folder)[0]))
+        return size >= _OWN_GUIDE_LINES
     if not shared.folder:
         return Root("", "plugin") in plugins(project) or not is_spoken_of(project, [tool])
-    if _is_template(project, shared):
+    if is_template(project, shared.folder) or shared.folder.partition("/")[0] in _NO_CODE:
         return True
     has_bridged_sibling = any(reader.files_in(one.folder) for one in _shared_files(project) if one.folder)
     above = (one for one in instruction_files(project) if one.folder in ancestors(shared.folder))
     is_routed = any(shared.name.removeprefix(join(one.folder, "")) in (text(project, one.name) or "") for one in above)
     return is_routed and not has_bridged_sibling
-
-
-def _is_template(project: Project, shared: Source) -> bool:
-    """Alone in its folder, or in one that is named after a tool, it is there to be copied."""
-    return len(project.snapshot.children(shared.folder)) == 1 or file_name(shared.folder) in BY_NAME
 
 
 def _has_stood(project: Project, tool: Tool, shared: Source) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.documents import Document, documents, markdown_of, text_of
 from driftgate.analysis.references.runners import has_definer, may_run_commands
+from driftgate.analysis.standing import settling
 from driftgate.base.wording import quote
 from driftgate.model.finding import WARN, Finding, Span
 from driftgate.project import Project
@@ -22,7 +23,8 @@ def command_stale(project: Project) -> Iterator[Finding]:
 
     The agent runs the command and it fails. In reach are the folders above and below the document, and its
     workspaces. The rule is silent where it cannot know: without a file that defines such commands, with computed
-    Make targets, or where the name could be an installed program.
+    Make targets, or where the name could be an installed program. Once settled, a usual name such as `test` is an
+    INFO in a subfolder without a `package.json`.
 
     Example: AGENTS.md says "Run `npm run lint`", and a commit renames that script to `check`.
 
@@ -44,7 +46,7 @@ def _finding(project: Project, document: Document, found: Undefined) -> Finding:
         remedy = f"Replace {quote(one.name)} with {quote(found.new_name)}."
     elif found.guess:
         remedy = f"Replace {quote(one.name)} with {quote(found.guess)} if it is a typo, or define it in `{home}`."
-    return Finding(
+    finding = Finding(
         document.path,
         f"the {one.kind} {quote(one.name)} {state}, so this command fails",
         remedy,
@@ -54,3 +56,12 @@ def _finding(project: Project, document: Document, found: Undefined) -> Finding:
         subject=f"{one.kind} {one.name}",
         was_sound=found.was_sound,
     )
+    return settling(project, finding) if _may_be_for_another_project(project, document, one.name) else finding
+
+
+def _may_be_for_another_project(project: Project, document: Document, name: str) -> bool:
+    """Every project has `npm test`, so in a folder that is no package it says nothing of this one."""
+    from driftgate.analysis.references.invocations import USUAL_SCRIPTS
+
+    folder = document.packages[0]
+    return name in USUAL_SCRIPTS and bool(folder) and not project.snapshot.is_file(f"{folder}/package.json")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from posixpath import relpath
 
-from driftgate.analysis.references.causes import loss_of, missing_bundle, own_name
+from driftgate.analysis.references.causes import loss_of, missing_bundle
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.mentions import named_path
 from driftgate.analysis.references.removals import concerned, may_have_broken, new_name, once_led_to, removed_words
@@ -163,7 +163,7 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
         why = "`./` is this file's own folder" if path.startswith("./") else "there is one `../` too many"
         message = f"the link to {quote(path)} leads nowhere: {why}"
         habit = Cause(
-            f"misdirected:{own_name(document.path)}",
+            f"misdirected:{'dot' if path.startswith('./') else 'climb'}",
             f"several links lead nowhere: {why}",
             "Correct each; -v gives the new paths.",
         )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.references.causes import loss_of, missing_bundle
 from driftgate.analysis.references.removals import concerned, new_name, why_no_history
 from driftgate.analysis.references.targets import ending_in
+from driftgate.analysis.standing import has_stood
 from driftgate.base.errors import Skipped
 from driftgate.base.paths import file_name, parent
 from driftgate.base.wording import quote, shell_word
@@ -79,8 +80,8 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
 
     It loads, and fails at that step. A path is its own if it starts at the variable for its folder, if git has seen
     it there, or if it lies in a skill's usual folders, such as `references/`. Shell code blocks count. Examples, and
-    files that the agent is told to write, are left alone. Once settled it is an INFO in a skill that was copied into a
-    tool's folder in one commit and never edited.
+    files that the agent is told to write, are left alone. Once settled, one that git never had is an INFO if it could
+    be the user's, such as `scripts/train.py`, or if the skill was copied into a tool's folder and never edited.
 
     Example: SKILL.md says `python3 scripts/collect.py`, and the skill has no such script.
 
@@ -102,11 +103,17 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
             related = (Span(one.place), *document.related)
             finding = Finding(document.path, message, remedy, one.line, one.column, related, subject=one.written)
             finding = finding._replace(evidence=(one,) if one.is_witnessed else None)
-            if not one.is_witnessed and not _namesakes(project, one):
-                finding = finding._replace(is_settled=partial(_is_copied_in, project, document))
+            finding = finding._replace(is_settled=partial(_may_be_elsewhere, project, one))
             is_taken = one.place in project.change.removed
             finding = finding._replace(cause=loss_of(project, one.place) if is_taken else missing_bundle(document))
             yield finding._replace(was_sound=partial(one.was_sound, document.before(project)) if is_taken else None)
+
+
+def _may_be_elsewhere(project: Project, missing: Unshipped) -> bool:
+    if missing.is_witnessed or _namesakes(project, missing):
+        return False
+    is_old = has_stood(project, Span(missing.document.path, missing.line))
+    return (is_old and not missing.is_plainly_own(project)) or _is_copied_in(project, missing.document)
 
 
 def _is_copied_in(project: Project, document: Document) -> bool:

@@ -24,8 +24,8 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
     """A glob in `paths`, `globs` or `applyTo` matches no file, in that tool's own glob dialect.
 
     The tool never applies the rule through that glob, and says nothing. A glob that reaches into ignored files or
-    a submodule is left alone, and so is a spare one that never matched, beside one that does. Once settled, a
-    wildcard in a folder that exists is an INFO if the rule applies through another.
+    a submodule is left alone, and so is a spare one that never matched, beside one that does. Once settled it
+    is an INFO if it never matched, or if it is a wildcard in a folder that exists and the rule applies through another.
 
     Example: a Claude rule has `paths: src/api/**`, and a commit moves that folder. `./src/**` never matches there.
 
