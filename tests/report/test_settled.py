@@ -16,6 +16,7 @@ PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "de
 LENIENT = "---\nname: audit\ndescription: Use when: ready\n---\n\nAudit.\n"
 IN_A_SUBFOLDER = {f"kit/{path}": text for path, text in {**PLUGIN, "skills/audit/SKILL.md": LENIENT}.items()}
 SERVERS = '{"mcpServers": {"stock": {"command": "npx", "args": ["stock"]}}}'
+A_PACKAGE = {"server/package.json": '{"scripts": {"start": "node ."}}'}
 READ_ONLY = 'name = "a"\ndescription = "A."\ndeveloper_instructions = "Read."\nsandbox_mode = "read-only"\n'
 
 
@@ -37,6 +38,14 @@ CHOICES = {
     "repeated-servers": ("file-ignored", {".mcp.json": SERVERS, ".claude/settings.json": SERVERS}),
     "skill-for-one-tool": ("frontmatter-not-strict", IN_A_SUBFOLDER),
     "kept-in-step": ("bridge-duplicates", {"AGENTS.md": SHARED, "CLAUDE.md": SHARED + "\n## Own\n\nBe brief.\n"}),
+    "shortened-copy": ("bridge-missing-reference", {"AGENTS.md": SHARED + "- Sign each tag.\n", "CLAUDE.md": SHARED}),
+    "page-about-agents": (
+        "bridge-missing-reference",
+        {"CLAUDE.md": "Hi", "docs/AGENTS.md": SHARED, "docs/a.md": ""},
+    ),
+    "archive": ("link-broken", {"legacy/v1/CLAUDE.md": "See [the guide](docs/guide.md).\n"}),
+    "glob-for-later": ("rule-scope-orphan", {".claude/rules/a.md": '---\npaths: "db/**"\n---\nBe brief.\n'}),
+    "script-of-any-project": ("command-stale", {**A_PACKAGE, ".claude/commands/ship.md": "Run `npm run bundle`.\n"}),
     "cursorrules": ("legacy-cursorrules", {".cursorrules": lines("old")}),
     "clinerules": ("legacy-clinerules", {".clinerules": lines("old")}),
     "sandbox": ("agent-key-ignored", {".codex/agents/a.toml": READ_ONLY}),
@@ -46,7 +55,12 @@ CHOICES = {
 }
 FAULTS = {
     "pointer": ("bridge-missing-reference", {"AGENTS.md": SHARED, "CLAUDE.md": "See AGENTS.md.\n"}),
-    "lagging-copy": ("bridge-missing-reference", {"AGENTS.md": SHARED + "- Sign each tag.\n", "CLAUDE.md": SHARED}),
+    "live-folder": ("link-broken", {"web/v1/CLAUDE.md": "See [the guide](docs/guide.md).\n"}),
+    "script-of-this-project": ("command-stale", {**A_PACKAGE, "AGENTS.md": "Run `npm run bundle`.\n"}),
+    "subagent-for-others": (
+        "frontmatter-not-strict",
+        {**PLUGIN, "agents/audit.md": LENIENT, "README.md": "Codex"},
+    ),
     "unrouted": ("bridge-missing-reference", nested("Be brief.\n")),
     "forgotten-sibling": (
         "bridge-missing-reference",
@@ -174,3 +188,28 @@ def test_an_argument_that_names_its_tool_is_no_drift(repo):
     repo.commit({".mcp.json": servers("claude-code"), ".gemini/settings.json": servers("gemini")})
     assert levels(repo, "mcp-drifted") == set()
     assert levels(repo.commit({".gemini/settings.json": servers("claude-code-2")}), "mcp-drifted") == {"WARN"}
+
+
+def test_a_copy_that_lags_stays_a_warning(repo):
+    repo.commit({"AGENTS.md": SHARED, "CLAUDE.md": SHARED}).commit({"AGENTS.md": SHARED + "- Sign each tag.\n"})
+    assert levels(repo.age(), "bridge-missing-reference") == {"WARN"}
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("Name files in lower case (e.g. `ref/tax-rate.ts`).\n", "INFO"),
+        ("Review `ref/tax-rate.ts`.\n\nRead `ref/tax-rate.ts` if it exists.\n", "INFO"),
+        ("Read `ref/tax-rate.ts`.\n", "WARN"),
+        ("- Taxes -> `ref/tax-rate.ts`\n", "WARN"),
+    ],
+)
+def test_some_lines_can_do_without_their_file(repo, text, level):
+    repo.commit({"AGENTS.md": text, "ref/tax-rate.ts": "rate\n", "ref/a.ts": ""}).commit({"ref/tax-rate.ts": None})
+    assert levels(repo.age(), "path-stale") == {level}
+
+
+@pytest.mark.parametrize(("keys", "files"), [(["license: MIT"], {}), ([], {".claude/skills/audit/LICENSE.txt": "MIT"})])
+def test_a_skill_with_a_licence_of_its_own_is_somebody_elses(repo, keys, files):
+    repo.commit({".claude/skills/audit/SKILL.md": page(*keys) + "See [it](../figma/SKILL.md).\n", **files})
+    assert levels(repo, "link-broken") == {"INFO"}

@@ -9,6 +9,7 @@ from driftgate.analysis.references.removals import history
 from driftgate.base.errors import Refused
 from driftgate.base.paths import ancestors
 from driftgate.base.record import NamedTuple
+from driftgate.base.wording import words
 from driftgate.model.finding import Finding, Span
 from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 SETTLING_COMMITS = 3
 YOUNG_COMMITS = 10
 """With no more than these, a project is still being set up."""
+_ARCHIVES = frozenset(words("legacy _legacy archive archived _archive .archive deprecated _deprecated old _old backup"))
 _FRONT_PAGES = ("README.md", SHARED_FILE, ".gitignore")
 
 
@@ -37,6 +39,11 @@ def has_stood(project: Project, place: Span) -> bool:
         return False
     line = "".join(glance(project, place.path).split("\n")[place.line - 1 : place.line])
     return old is not None and line.strip() in old.decode(errors="replace")
+
+
+def is_put_away(project: Project, path: str) -> bool:
+    """Whether it has long lain in a folder for what nobody keeps up."""
+    return not _ARCHIVES.isdisjoint(path.lower().split("/")[:-1]) and has_stood(project, Span(path))
 
 
 def settling(project: Project, finding: Finding, *others: Span) -> Finding:

@@ -225,7 +225,13 @@ class _Judge:
             return min(level, chosen, key=severity) if severity(level) < severity(rule.level) else chosen
         if regression:
             return FAIL if self._project.config.regressions == "fail" else level
-        return INFO if level == WARN and finding.is_settled and finding.is_settled() else level
+        return INFO if level == WARN and _is_settled(self._project, finding) else level
+
+
+def _is_settled(project: Project, finding: Finding) -> bool:
+    from driftgate.analysis.standing import is_put_away
+
+    return bool(finding.is_settled and finding.is_settled()) or is_put_away(project, finding.path)
 
 
 def _accent_hint(project: Project, finding: Finding) -> str:

@@ -31,9 +31,8 @@ def decode(content: bytes) -> str:
         raise NotUtf8("is UTF-16, not UTF-8", remedy)
     if b"\0" in content:
         line = content.count(b"\n", 0, content.index(b"\0")) + 1
-        raise NotUtf8(
-            f"is not UTF-8 text: line {line} has a NUL byte", "Remove it; if the file is UTF-16, save it as UTF-8."
-        )
+        cause = f"is not UTF-8 text: line {line} has a NUL byte, as UTF-16 does"
+        raise NotUtf8(cause, "Remove that byte, or save the file as UTF-8.")
     try:
         return content.decode("utf-8")
     except UnicodeDecodeError as error:

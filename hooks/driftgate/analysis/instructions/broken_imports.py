@@ -23,7 +23,11 @@ def is_broken(project: Project, found: Import) -> bool:
     if snapshot.resolve(found.target).kind != "missing" or meant_target(project, found):
         return False
     bare = found._replace(written=_without_tail(found.written), target=_without_tail(found.target))
-    return _is_meant_as_file(project, bare) and not _is_deployed(project, found) and snapshot.is_missing(bare.target)
+    if not _is_meant_as_file(project, bare) or _is_deployed(project, found):
+        return False
+    from driftgate.analysis.references.targets import has_specimen
+
+    return snapshot.is_missing(bare.target) and not has_specimen(project, bare.target)
 
 
 def _without_tail(path: str) -> str:

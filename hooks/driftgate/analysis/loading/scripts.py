@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.loading.selection import touched_hooks
 from driftgate.formats import file_types
 from driftgate.model.items import Hook, Server
+from driftgate.model.root import Root
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
 
@@ -39,6 +41,16 @@ def _is_packaged(project: Project, item: Hook | Server, run: Run) -> bool:
     workflows = (glance(project, path) for path in project.snapshot.walk(".github/workflows"))
     is_built = not {"dist", "build"}.isdisjoint(name.split("/"))
     return is_built or any(name in text and "release" in text for text in workflows)
+
+
+def other_root_with(project: Project, item: Hook | Server, run: Run) -> Root | None:
+    """Another plugin that holds the item's file, and from which the same path leads to a script."""
+    own = item.tool.root
+    if own.kind != "plugin" or run.unset_variable or run.path in project.change.removed:
+        return None
+    holding = (root for root in plugins(project) if root != own and item.path.startswith(root.place("")))
+    inner = (root for root in holding if len(root.path) > len(own.path))
+    return next((root for root in inner if project.snapshot.is_file(root.place(own.inner(run.path)))), None)
 
 
 def unexecutable_scripts(project: Project, hook: Hook) -> Iterator[Run]:

@@ -138,7 +138,9 @@ def _argument_difference(project: Project, ours: list[Hook], theirs: list[Hook])
 
 
 def _matcher_difference(ours: list[Hook], theirs: list[Hook]) -> str | None:
-    if _selection(ours, theirs[0].tool) == _selection(theirs, ours[0].tool):
+    one, other = _selection(ours, theirs[0].tool), _selection(theirs, ours[0].tool)
+    # Where a tool has nothing that the other selects, its own matcher is a stand-in.
+    if one == other or frozenset() in (one, other):
         return None
     matchers = (listed(dict.fromkeys(quote(hook.matcher or "*") for hook in side)) for side in (ours, theirs))
     return f"the matcher: {' against '.join(matchers)}"

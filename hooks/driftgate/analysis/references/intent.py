@@ -2,14 +2,29 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from driftgate.analysis.references.bundled_files import skill_folder
 from driftgate.analysis.references.documents import Document, documents, text_of
 from driftgate.analysis.references.removals import history, is_written_since
 from driftgate.analysis.standing import Edits, edits_under, has_stood
 from driftgate.base.paths import parent
+from driftgate.formats import frontmatter
 from driftgate.model.finding import Span
+from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project, per_project
 from driftgate.tools import TOOL_FOLDERS
+from driftgate.tools.reading import markdown
+
+if TYPE_CHECKING:
+    from driftgate.analysis.references.missing_paths import Missing
+
+
+def means_another(project: Project, missing: Missing, former: str, moved: str | None) -> bool:
+    """Whether a settled line can do without the file that git once had at its path."""
+    if missing.is_hedged and not moved:
+        return has_stood(project, Span(missing.document.path, missing.line))
+    return was_never_true(project, missing.document, missing.line, missing.path, former)
 
 
 def was_never_true(project: Project, document: Document, number: int, word: str, gone: str) -> bool:
@@ -28,9 +43,13 @@ def was_never_true(project: Project, document: Document, number: int, word: str,
 
 
 def is_copied_in(project: Project, document: Document) -> bool:
-    """Whether its skill came into a tool's folder long ago in one commit, and nobody has edited it since."""
+    """Whether its skill in a tool's folder has a licence, or came long ago in one commit and was never edited."""
     folder = skill_folder(document)
-    if folder is None or TOOL_FOLDERS.keys().isdisjoint(folder.split("/")) or not has_stood(project, Span(folder)):
+    if folder is None or TOOL_FOLDERS.keys().isdisjoint(folder.split("/")):
+        return False
+    if _has_licence(project, folder):
+        return True
+    if not has_stood(project, Span(folder)):
         return False
     edits = _skill_edits(project)
     return len(edits.of(folder)) == 1 and edits.commits[min(edits.of(folder))].has_past
@@ -40,3 +59,9 @@ def is_copied_in(project: Project, document: Document) -> bool:
 def _skill_edits(project: Project) -> Edits:
     folders = (skill_folder(one) for one in documents(project, False) if not one.shipped_from)
     return edits_under(project, {parent(folder) for folder in folders if folder and parent(folder)})
+
+
+def _has_licence(project: Project, folder: str) -> bool:
+    """A team's own skill is under the repository's."""
+    has_file = any(name.upper().startswith("LICENSE") for name in project.snapshot.children(folder))
+    return has_file or "license" in markdown.page(project, f"{folder}/{SKILL_FILE}", frontmatter.FORGIVING).fields

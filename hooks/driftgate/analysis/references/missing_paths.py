@@ -70,6 +70,8 @@ class Missing(NamedTuple):
     is_output: bool = False
     """The text has the agent write it."""
     line_text: str = ""
+    is_hedged: bool = False
+    """It is given as an example, or the document says elsewhere that it may not be there."""
 
     def was_sound(self, old: Document, earlier: Project) -> bool:
         """Whether the document had this very line in an earlier project, and the path led somewhere.
@@ -121,13 +123,16 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
     witnessed = (
         span for span in bare_spans(document, markdown) if span.text in suspects and suspects[span.text].former
     )
-    for span in (*markdown.code_spans, *witnessed):
-        missing = suspects.get(named_path(span.text) or "")
-        if missing and _is_output(project, markdown, span, missing):
+    spans = ((span, suspects.get(named_path(span.text) or "")) for span in (*markdown.code_spans, *witnessed))
+    mentions = [(span, missing, sentence_around(markdown, span)) for span, missing in spans if missing]
+    optional = {missing.path for _, missing, words in mentions if words.says_optional}
+    for span, missing, words in mentions:
+        if _is_output(project, markdown, span, missing):
             yield missing._replace(is_output=True)
-        elif missing and not _is_excused(project, markdown, span, missing):
+        elif not _is_excused(project, markdown, span, missing):
             line, column = markdown.position(span.text_start + max(span.text.find(missing.path), 0))
-            yield missing._replace(line=line, column=column, line_text=line_at(markdown.text, span.start).strip())
+            found = missing._replace(line=line, column=column, line_text=line_at(markdown.text, span.start).strip())
+            yield found._replace(is_hedged=words.says_example or missing.path in optional)
 
 
 def _judge(project: Project, document: Document, bases: list[str], path: str) -> Missing | None:

@@ -56,6 +56,7 @@ _EXAMPLE = lazy_regex(
     rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
     rf"|例|(?:\blike|→|->){_LIST}"
 )
+_ARROW = lazy_regex(f"(?:→|->){_LIST}")
 _DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b).* (?:in|into|under) $")
 _OTHER_CHECKOUT = lazy_regex(
     r"\b(?:sibling|separate|private|another) repo"
@@ -115,6 +116,11 @@ class Sentence(NamedTuple):
     @property
     def gives_example(self) -> bool:
         return bool(_EXAMPLE.search(self.before))
+
+    @property
+    def says_example(self) -> bool:
+        """In so many words: an arrow may also lead to where something is."""
+        return self.gives_example and not _ARROW.search(self.before)
 
     @property
     def looks_elsewhere(self) -> bool:
@@ -183,5 +189,7 @@ def nested_samples(text: str) -> list[range]:
 
 
 def _plain(text: str) -> str:
-    text = _CODE.sub(lambda code: " github.com" if "github.com" in code[0] else "_", text.replace("_", " "))
+    text = _CODE.sub(
+        lambda code: " github.com" if "github.com" in code[0] else "_", text.replace("_", " ").replace("**", "")
+    )
     return " ".join(f"^{text}$".lower().split())[1:-1]

@@ -9,6 +9,8 @@ from posixpath import normpath
 from driftgate.base.paths import join, parent
 from driftgate.project import Project, per_project
 
+_SPECIMEN_MARKS = ("example", "sample", "template")
+
 
 def find(project: Project, bases: Iterable[str], path: str) -> str | None:
     """The file, folder or link that a path names from the first base that has one."""
@@ -33,9 +35,18 @@ def is_provably_missing(project: Project, bases: Iterable[str], path: str, forme
     """For a path that leads nowhere: whether no place that it could mean is ignored or outside the repository."""
     snapshot = project.snapshot
     if former and not snapshot.exists(former):
-        return snapshot.is_missing(former)
+        return snapshot.is_missing(former) and not has_specimen(project, former)
     places = [place for base in bases if not (place := placed(base, path)).startswith("..")]
-    return bool(former) or (bool(places) and all(map(snapshot.is_missing, places)))
+    return bool(former) or (
+        bool(places) and all(snapshot.is_missing(one) and not has_specimen(project, one) for one in places)
+    )
+
+
+def has_specimen(project: Project, path: str) -> bool:
+    """Whether each user makes the file from one beside it, such as `AGENTS.md.example` or `config.sample.json`."""
+    start, dot, ending = path.rpartition(".")
+    names = (name for mark in _SPECIMEN_MARKS for name in (f"{path}.{mark}", f"{start}.{mark}{dot}{ending}"))
+    return any(map(project.snapshot.is_file, names))
 
 
 def with_one_climb_less(project: Project, path: str, written: str) -> str | None:

@@ -123,9 +123,8 @@ def _misplaced(project: Project, tool: Tool, home: str, folder: str, file: str) 
     rules = tool.skills
     name = file_name(folder)
     if file == folder:
-        return Problem(
-            "it is a file, and a skill is a folder", f"Move it to {shell_word(f'{file[:-3]}/{SKILL_FILE}')}."
-        )
+        remedy = f"Move it to {shell_word(f'{file[:-3]}/{SKILL_FILE}')}."
+        return Problem("it is a file, and a skill is a folder", remedy, may_be_meant=True)
     if not file.endswith(f"/{SKILL_FILE}"):
         real = project.snapshot.real(folder)
         move = f"git mv {shell_word(real + file[len(folder) :])} {shell_word(f'{real}/{SKILL_FILE}')}"
@@ -133,7 +132,7 @@ def _misplaced(project: Project, tool: Tool, home: str, folder: str, file: str) 
     if folder[len(home) :].count("/") not in rules.depths:
         where = "in no folder of its own" if folder == home else f"too many folders below {home}"
         place = f"{home}/{'NAME' if folder == home else name}"
-        return Problem(f"it lies {where}", f"Move or link it to {shell_word(place)}.")
+        return Problem(f"it lies {where}", f"Move or link it to {shell_word(place)}.", may_be_meant=folder != home)
     if not rules.follows_folder_links and folder != project.snapshot.real(folder):
         return Problem("it lies behind a symlink, which an install leaves out", "Put a copy in the link's place.")
     if name.startswith(".") and not (

@@ -32,7 +32,7 @@ def import_broken(project: Project) -> Iterator[Finding]:
 
     Claude Code and Gemini CLI resolve an import from the importing file, and go on without a word when it is
     missing. Handles (`@alice`), packages (`@types/node`), domains, placeholders, code and comments are left alone,
-    and so are targets that git ignores or that lie outside the repository.
+    and so are targets that git ignores, that lie outside the repository, or that have an `.example` beside them.
 
     Example: `.claude/CLAUDE.md` has `@AGENTS.md`, which means `.claude/AGENTS.md`.
 

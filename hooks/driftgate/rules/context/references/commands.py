@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.documents import Document, documents, markdown_of, text_of
-from driftgate.analysis.references.runners import has_definer, may_run_commands
+from driftgate.analysis.references.runners import SCRIPT, has_definer, may_run_commands
 from driftgate.analysis.standing import settling
+from driftgate.base.paths import join
 from driftgate.base.wording import quote
 from driftgate.model.finding import WARN, Finding, Span
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 
 if TYPE_CHECKING:
+    from driftgate.analysis.references.invocations import Invocation
     from driftgate.analysis.references.undefined_commands import Undefined
 
 
@@ -23,8 +25,8 @@ def command_stale(project: Project) -> Iterator[Finding]:
 
     The agent runs the command and it fails. In reach are the folders above and below the document, and its
     workspaces. The rule is silent where it cannot know: without a file that defines such commands, with computed
-    Make targets, or where the name could be an installed program. Once settled, a usual name such as `test` is an
-    INFO in a subfolder without a `package.json`.
+    Make targets, or where the name could be an installed program. Once settled it is an INFO in a folder
+    without a `package.json`, if a skill, subagent or command names the script, or if it is a usual one such as `test`.
 
     Example: AGENTS.md says "Run `npm run lint`", and a commit renames that script to `check`.
 
@@ -56,12 +58,13 @@ def _finding(project: Project, document: Document, found: Undefined) -> Finding:
         subject=f"{one.kind} {one.name}",
         was_sound=found.was_sound,
     )
-    return settling(project, finding) if _may_be_for_another_project(project, document, one.name) else finding
+    return settling(project, finding) if _may_be_for_another_project(project, document, one) else finding
 
 
-def _may_be_for_another_project(project: Project, document: Document, name: str) -> bool:
-    """Every project has `npm test`, so in a folder that is no package it says nothing of this one."""
+def _may_be_for_another_project(project: Project, document: Document, one: Invocation) -> bool:
+    """In a folder that is no package, `npm test` says nothing of this project, and nor does any script in a prompt."""
     from driftgate.analysis.references.invocations import USUAL_SCRIPTS
 
     folder = document.packages[0]
-    return name in USUAL_SCRIPTS and bool(folder) and not project.snapshot.is_file(f"{folder}/package.json")
+    is_vague = (one.name in USUAL_SCRIPTS and bool(folder)) or not (document.is_context or one.package or one.folder)
+    return one.kind == SCRIPT and is_vague and not project.snapshot.is_file(join(folder, "package.json"))

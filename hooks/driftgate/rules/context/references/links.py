@@ -22,10 +22,11 @@ from driftgate.analysis.references.targets import (
     stems,
     with_one_climb_less,
 )
-from driftgate.base.paths import parent, stem
+from driftgate.base.paths import file_name, join, parent, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
+from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
 
@@ -47,7 +48,8 @@ def link_broken(project: Project) -> Iterator[Finding]:
     The agent follows the link and finds nothing. Images and link definitions count; URLs, placeholders, ignored
     paths, and links in code or comments do not. `./` means the file's own folder. Where a skill's further
     pages have five or more links that never led anywhere, they were fetched from elsewhere, and each is an INFO.
-    So is, once settled, such a link in a skill that was copied into a tool's folder in one commit and never edited.
+    So is, once settled, such a link in a skill that was copied into a tool's folder and has a licence of its own or
+    was never edited.
 
     Example: AGENTS.md has `[the guide](docs/guide.md)`, and a commit renames that file.
 
@@ -181,6 +183,7 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     is_page = not (document.is_context or "." in name or path.endswith("/") or ending_in(project, name))
     if not former and (is_stand_in or is_page or name in stems(project, folder)):
         return None  # `[text](url)`, or a page of a site, which drops the extension
+    alike = ending_in(project, join(file_name(folder), name) if name == SKILL_FILE else name)
     message, remedy = f"the link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
     if moved := former and (former if snapshot.exists(former) else new_name(project, former)):
         message, remedy = f"{message}: its target is now at `{moved}`", _relink(document, path, moved)
@@ -191,14 +194,14 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
         message, remedy = f"{message}: its target is not in git", f"Run `git add {shell_word(place)}`."
     elif respelled := in_other_case(project, bases, path):
         message, remedy = f"{message} on Linux: git spells it `{respelled}`", _relink(document, path, respelled)
-    elif len(alike := ending_in(project, name)) == 1:
+    elif len(alike) == 1:
         remedy = f"{_relink(document, path, alike[0])[:-1]}, if that is the file."
     finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
     is_bundled = not (former or document.is_context) and "/skills/" in f"/{document.path}"
     cause = missing_bundle(document) if is_bundled else loss_of(project, place, moved)
     is_lost = snapshot.is_missing(place) and not snapshot.is_unadded(place)
     finding = finding._replace(evidence=(document, bases, path, former), cause=cause if is_lost else None)
-    if not former and is_lost and not ending_in(project, name):
+    if not former and is_lost and not alike:
         from driftgate.analysis.references.intent import is_copied_in
 
         finding = finding._replace(is_settled=partial(is_copied_in, project, document))

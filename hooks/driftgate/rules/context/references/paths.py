@@ -30,8 +30,8 @@ def path_stale(project: Project) -> Iterator[Finding]:
     The agent looks for the file, finds nothing, and guesses or creates it anew. A path in the wrong letter case
     counts too. A path that never existed, a bare name that exists anywhere, and a sentence that itself says that
     the path is gone are left alone. A commit is judged by its own change; other runs read the history too.
-    Once settled, a line that was written after the path had gone is an INFO: it seldom means that file. For the same
-    reason, a commit that removes the path and rewrites the line is only warned.
+    Once settled it is an INFO in a line that was written after the path had gone, and for a deleted path that is an
+    example or is called optional. A commit that removes the path and rewrites the line is only warned.
 
     Example: AGENTS.md says "Start at `src/main.py`", and a commit moves that file to `app/main.py`.
 
@@ -81,7 +81,8 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
     It loads, and fails at that step. A path is its own if it starts at the variable for its folder, if git has seen
     it there, or if it lies in a skill's usual folders, such as `references/`. Shell code blocks count. Examples, and
     files that the agent is told to write, are left alone. Once settled, one that git never had is an INFO if it could
-    be the user's, such as `scripts/train.py`, or if the skill was copied into a tool's folder and never edited.
+    be the user's, such as `scripts/train.py`, or if the skill was copied into a tool's folder and has a licence of its
+    own or was never edited.
 
     Example: SKILL.md says `python3 scripts/collect.py`, and the skill has no such script.
 
@@ -144,7 +145,7 @@ def _missing(project: Project) -> list[Missing]:
 
 
 def _stale(project: Project, missing: Missing, former: str) -> Finding:
-    from driftgate.analysis.references.intent import was_never_true
+    from driftgate.analysis.references.intent import means_another
 
     snapshot, named = project.snapshot, quote(missing.path)
     moved = former if snapshot.exists(former) else new_name(project, former)
@@ -164,7 +165,7 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
         related=(Span(former), *finding.related),
         covers=(former,),
         cause=None if snapshot.is_unadded(former) else loss_of(project, former, moved),
-        is_settled=partial(was_never_true, project, missing.document, missing.line, missing.path, former),
+        is_settled=partial(means_another, project, missing, former, moved),
         was_sound=partial(missing.was_sound, missing.document.before(project)),
     )
 

@@ -9,7 +9,7 @@ from driftgate.analysis.loading.selection import judged, touched
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import listed, quote
 from driftgate.formats.document import dotted
-from driftgate.model.finding import FAIL, WARN, Finding
+from driftgate.model.finding import FAIL, WARN, Cause, Finding
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
@@ -39,6 +39,7 @@ def mcp_literal_secret(project: Project) -> Iterator[Finding]:
                 server.line,
                 name=server.name,
                 subject=server.tool.name,
+                cause=Cause(f"secret:{server.name}"),
             )
             yield _stopping_if_new(project, finding, sure_credentials(server), f"Pass it through {way}")
 

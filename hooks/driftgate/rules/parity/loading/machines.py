@@ -12,7 +12,7 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote, words
 from driftgate.formats import file_types
 from driftgate.formats.launchers import program_name
-from driftgate.model.finding import INFO, WARN, Finding, Span
+from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
 from driftgate.project import Project
 from driftgate.project.documents import glance
 from driftgate.rules.rule import rule
@@ -33,6 +33,7 @@ _PLACEHOLDER = lazy_regex(
     r"(?<!\$)\{\{ ?(?!(?:end|else|json)\b)[A-Za-z_][\w.-]* ?\}\}|(?i:(?<![\w.])(?:/\w+)?/path/to/)"
 )
 _SPACED = lazy_regex(r"\{\{ ([\w.-]+) \}\}")
+_USE_SHARED_PATH = "Use a path that every clone has, or move this to your own settings."
 _WINDOWS_SHELLS = ("cmd", "powershell", "pwsh")
 
 
@@ -54,11 +55,11 @@ def personal_path(project: Project) -> Iterator[Finding]:
         is_a_home = any(project.snapshot.mode(launch.tool.root.place(name)) for name in _DOTFILES)
         for match in _personal(project, launch) if launch.is_shared and not is_a_home else ():
             inner = _inside(project, launch, match[0])
-            remedy = "Use a path that every clone has, or move this to your own settings."
-            if inner:
-                remedy = f"Name {quote(inner)} from the project's root."
+            remedy = f"Name {quote(inner)} from the project's root." if inner else _USE_SHARED_PATH
             message = f"{launch.tool.title} can run {launch.what} on one machine only: it names {quote(match[0])}"
             finding = Finding(launch.place.path, message, remedy, launch.place.line, name=launch.name)
+            summary = f"several commands work on one machine only: they name {quote(match['home'])}"
+            finding = finding._replace(cause=Cause(f"home:{match['home']}", summary, _USE_SHARED_PATH))
             first = found.get((launch.place.path, match["home"]), finding)
             found[launch.place.path, match["home"]] = first._replace(subject="home", breaks=(*first.breaks, launch))
     return iter(found.values())

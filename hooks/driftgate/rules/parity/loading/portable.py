@@ -43,7 +43,7 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
 
     Copilot CLI and others drop the file. Shared are `.agents/skills`, plugins and catalogues. Where a strict tool is
     in use in the project, the finding is its `skill-not-loaded` or `agent-not-loaded`. Once settled, it is an INFO
-    in a plugin for one tool alone; for a skill, only if the plugin is in a subfolder and the README names no other.
+    in a plugin for one tool alone whose README names no other; for a skill, only if the plugin is in a subfolder.
 
     Example: `description: Tags a build in two steps: sign, then push.`
 
@@ -60,20 +60,17 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
 
 
 def _is_for_one_tool(project: Project, prompt: Prompt) -> bool:
-    """A subagent or a command goes only where its plugin is offered, and a skill to any tool that the project names."""
+    """A command goes only where its plugin is offered, and the others to any tool that the project names."""
     root = prompt.tool.root
     packed = (
         tool for tool in plugins(project).get(root, ()) if project.snapshot.is_file(root.place(tool.plugins.manifest))
     )
     offered = {*packed, *(loaded.in_play(project, TOP) if not root.path else ())}
-    if not isinstance(prompt, Skill):
+    if isinstance(prompt, Command):
         return len(offered) < 2
-    return (
-        len(offered) == 1
-        and root.kind == "plugin"
-        and bool(root.path)
-        and not is_spoken_of(project, {*COMPARED} - offered)
-    )
+    is_packed = len(offered) == 1 and root.kind == "plugin" and bool(root.path)
+    is_for_one = is_packed if isinstance(prompt, Skill) else len(offered) < 2
+    return is_for_one and not is_spoken_of(project, {*COMPARED} - offered)
 
 
 def _is_argument_hint(project: Project, prompt: Prompt, line: int | None) -> bool:

@@ -6,12 +6,13 @@ import os
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from driftgate.analysis.loading.scripts import missing_scripts, unexecutable_scripts
+from driftgate.analysis.loading.scripts import missing_scripts, other_root_with, unexecutable_scripts
 from driftgate.analysis.loading.selection import having, touched, touched_hooks
 from driftgate.base.paths import join, parent
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import FAIL, WARN, Cause, Finding, Span
 from driftgate.model.items import Hook, Server
+from driftgate.model.root import Root
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
@@ -27,7 +28,7 @@ def hook_script_missing(project: Project) -> Iterator[Finding]:
     The script may be run directly or through an interpreter. A command that first tests for the file is left alone, and
     so is a path that git ignores or that cannot be known from the command's text. Cursor's and Copilot's hooks count,
     and so do those in the frontmatter of Claude Code's subagents and skills. A PowerShell script beside one for Bash is
-    a WARN, unless the commit removes it.
+    a WARN, unless the commit removes it. So is a script that another plugin with the same hooks file has.
 
     Example: `"$CLAUDE_PROJECT_DIR"/scripts/guard.sh` in `.codex/hooks.json`; Codex has no such variable.
 
@@ -89,8 +90,20 @@ def _missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
             cause = f"{quote(run.path)} {state}"
         where = f" on {run.only_on}" if run.only_on else ""
         finding = _finding(project, item, run, f"{item.tool.title} cannot {what}{where}: {cause}", remedy)
+        if root := other_root_with(project, item, run):
+            yield _for_another_root(finding, item, root)
+            continue
         # A team may have nobody on that system.
         yield finding._replace(level=WARN) if run.only_on and run.path not in project.change.removed else finding
+
+
+def _for_another_root(finding: Finding, item: Hook | Server, root: Root) -> Finding:
+    """Users may well install only the plugin in which it works."""
+    here, there = (quote(one.place("") or "./") for one in (item.tool.root, root))
+    where = f"when the plugin is installed from {here} and not from {there}"
+    remedy = f"Give the plugin in {here} a file with its own paths, or remove its manifest."
+    cause = Cause(f"two-roots:{item.path}", f"{item.tool.title} finds no script of {item.path} {where}", remedy)
+    return finding._replace(message=f"{finding.message} {where}", remedy=remedy, level=WARN, cause=cause, evidence=None)
 
 
 def _not_executable(project: Project, hook: Hook) -> Iterator[Finding]:

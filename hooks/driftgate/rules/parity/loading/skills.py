@@ -8,6 +8,7 @@ from driftgate.analysis.instructions.links import flattened_target
 from driftgate.analysis.loading.borrowed import sparing
 from driftgate.analysis.loading.prompts import linked_names, skill_readers
 from driftgate.analysis.loading.selection import touched_commands, touched_skills
+from driftgate.analysis.standing import settling
 from driftgate.base.errors import NotApplicable
 from driftgate.model.finding import FAIL, Finding
 from driftgate.model.items import Skill, having_effect
@@ -24,7 +25,8 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
     The tools differ. Codex skips a linked `SKILL.md` and one with a byte order mark, Gemini CLI one without a `name`,
     and all of them `skill.md`. Where only `.agents/skills` implies a tool, it is a FAIL if Codex and Gemini CLI both
     skip the skill, and otherwise a WARN. So is Claude Code loading a skill without metadata, or a command without its
-    frontmatter.
+    frontmatter, and a skill that lies out of reach while the team's prompts read it by its path; that is an INFO once
+    settled.
 
     Example: `.agents/skills/release/SKILL.md` has no `description`.
 
@@ -86,8 +88,16 @@ def _one_finding(project: Project, views: list[Skill]) -> Finding:
         fate = f"{first.tool.speaker} loads this skill without {problem.part}"
     else:
         fate = f"{first.tool.speaker} {'skips' if problem.effect == 'dropped' else 'may skip'} this skill"
-    problem = problem._replace(is_sure=_is_fail(project, first))
+    is_library = problem.may_be_meant and _is_read_by_path(project, first)
+    problem = problem._replace(is_sure=_is_fail(project, first) and not is_library)
     finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
     related = (*finding.related, *dict.fromkeys(name for skill in views for name in linked_names(project, skill)))
     finding = finding._replace(related=related, covers=tuple(skill.folder for skill in views), evidence=(first,))
+    finding = settling(project, finding) if is_library else finding
     return sparing(project, first, finding) if all(skill.is_borrowed for skill in views) else finding
+
+
+def _is_read_by_path(project: Project, skill: Skill) -> bool:
+    from driftgate.analysis.loading.libraries import is_read_by_path
+
+    return is_read_by_path(project, skill)

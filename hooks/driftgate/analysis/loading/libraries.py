@@ -1,0 +1,43 @@
+"""Skills that lie where no tool finds them on purpose, because the team's prompts read them by path."""
+
+from __future__ import annotations
+
+from driftgate.analysis.references.documents import documents
+from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import file_name, parent
+from driftgate.model.items import Skill
+from driftgate.model.tool import Tool
+from driftgate.project import Project, per_project
+from driftgate.project.documents import glance
+from driftgate.tools import loaded
+
+
+def is_read_by_path(project: Project, skill: Skill) -> bool:
+    """Whether the team's prompts send the agent to this file, or to the skills that lie out of reach with it."""
+    if skill.path == project.snapshot.real(skill.folder):
+        return f"{file_name(skill.home)}/{file_name(skill.folder)}" in _prompt_text(project, skill.tool, skill.home)
+    return bool(_groups_named(project, skill.tool, skill.home))
+
+
+@per_project
+def _groups_named(project: Project, tool: Tool, home: str) -> list[str]:
+    groups = {parent(folder).removeprefix(f"{home}/") for folder in _out_of_reach(project, tool, home)} - {home}
+    return [group for group in groups if f"{file_name(home)}/{group}/" in _prompt_text(project, tool, home)]
+
+
+def _out_of_reach(project: Project, tool: Tool, home: str) -> list[str]:
+    folders = (folder for folder, its in loaded.skill_folders(project, tool).items() if its == home)
+    return [
+        one for one in folders if any(problem.may_be_meant for problem in loaded.skill_at(project, tool, one).problems)
+    ]
+
+
+@per_project
+def _prompt_text(project: Project, tool: Tool, home: str) -> str:
+    """Of the commands, subagents and other skills."""
+    skipped = tuple(_out_of_reach(project, tool, home))
+    try:
+        prompts = [one for one in documents(project, True) if not one.is_context]
+    except NotApplicable:
+        return ""
+    return "\n".join(glance(project, one.path) for one in prompts if not one.names[0].startswith(skipped))
