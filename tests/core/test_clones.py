@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.support import Link, Repo
+from tests.support import Link
+from tests.support.repos import cloned
 
 BASELINE = ".driftgate-baseline.json"
 FILES = {
@@ -15,12 +16,6 @@ FILES = {
     **dict.fromkeys(("src/main.py", "src/old.py", "deploy.sh", "docs/a.md"), "text\n"),
     "src/other.py": "",
 }
-
-
-def cloned(repo, folder, *options):
-    repo.git("config", "uploadpack.allowFilter", "true")
-    repo.git("clone", "-q", *options, repo.root.as_uri(), str(folder))
-    return Repo(folder, git=False)
 
 
 @pytest.fixture

@@ -73,3 +73,10 @@ def test_one_home_folder_is_one_cause(repo):
 
 def test_a_loose_skill_is_reported_where_it_is_all_there_is(repo):
     assert levels(repo.commit({".claude/skills/audit.md": page()}), "skill-not-loaded") == {"FAIL"}
+
+
+def test_links_that_climb_one_level_too_few_are_one_cause(repo):
+    skills = {f".claude/skills/{name}/SKILL.md": page(name=name) + "See [it](../../docs/a.md).\n" for name in "xy"}
+    findings = found(repo.commit({**skills, "docs/a.md": "A\n"}), "link-broken")
+    assert [one["cause"] for one in findings] == [findings[0]["cause"]] * 2
+    assert "`../../../docs/a.md`" in findings[0]["remedy"]

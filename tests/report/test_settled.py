@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.agents import page
+from tests.support.repos import Link, cloned
 
 
 def lines(word, count=24):
@@ -209,7 +210,34 @@ def test_some_lines_can_do_without_their_file(repo, text, level):
     assert levels(repo.age(), "path-stale") == {level}
 
 
+@pytest.mark.parametrize(("text", "level"), [("Save it to `docs/specs/`.", "INFO"), ("See `docs/specs/`.", "WARN")])
+def test_a_folder_to_write_to_comes_back_by_itself(repo, text, level):
+    repo.commit({"AGENTS.md": text, "docs/specs/a.md": "A\n", "docs/b.md": ""}).commit({"docs/specs/a.md": None})
+    assert levels(repo.age(), "path-stale") == {level}
+
+
 @pytest.mark.parametrize(("keys", "files"), [(["license: MIT"], {}), ([], {".claude/skills/audit/LICENSE.txt": "MIT"})])
 def test_a_skill_with_a_licence_of_its_own_is_somebody_elses(repo, keys, files):
     repo.commit({".claude/skills/audit/SKILL.md": page(*keys) + "See [it](../figma/SKILL.md).\n", **files})
     assert levels(repo, "link-broken") == {"INFO"}
+
+
+def test_a_shallow_clone_warns_of_no_more_than_a_full_one(repo, tmp_path):
+    rule, files = CHOICES["own-guide"]
+    shallow = cloned(repo.commit(files).age(), tmp_path / "shallow", "--depth=1")
+    assert levels(shallow, rule) == {"INFO"}
+    assert levels(shallow.stage(CHOICES["cursorrules"][1]), "legacy-cursorrules", "--changed") == {"WARN"}
+
+
+def test_what_lies_behind_a_link_settles_with_the_link(repo):
+    repo.commit({"shared/config.toml": "", ".claude/agents/audit.md": page()}).age()
+    assert levels(repo.commit({".codex": Link("shared")}), "agent-missing") == {"WARN"}
+    assert levels(repo.age(), "agent-missing") == {"INFO"}
+
+
+@pytest.mark.parametrize("options", [(), ("--depth=1",)])
+def test_under_strict_only_the_baseline_says_what_is_old(repo, tmp_path, options):
+    repo.commit(CHOICES["own-guide"][1]).age().run("driftgate baseline")
+    assert cloned(repo.commit(), tmp_path / "before", *options).run("driftgate check --strict").code == 0
+    after = cloned(repo.commit(CHOICES["cursorrules"][1]).age(), tmp_path / "after", *options)
+    assert after.check("driftgate check --strict").alarms == ["WARN legacy-cursorrules .cursorrules"]

@@ -156,3 +156,9 @@ def inside(folder):
         yield
     finally:
         os.chdir(before)
+
+
+def cloned(repo, folder, *options):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", *options, repo.root.as_uri(), str(folder))
+    return Repo(folder, git=False)

@@ -11,6 +11,7 @@ from driftgate.base.paths import ancestors
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import words
 from driftgate.model.finding import Finding, Span
+from driftgate.model.hiding import BASELINE_FILE
 from driftgate.model.tool import SHARED_FILE, Tool
 from driftgate.project import Project
 from driftgate.project.documents import glance
@@ -27,18 +28,29 @@ _FRONT_PAGES = ("README.md", SHARED_FILE, ".gitignore")
 
 def has_stood(project: Project, place: Span) -> bool:
     """Whether the file or folder was there a few commits ago, and had this line if one is given."""
-    tip = next(iter(project.change.parents), "HEAD")
-    name = f"{tip}~{SETTLING_COMMITS}:{place.path}"
+    snapshot, repository = project.snapshot, project.repository
+    link = next((one for one in (place.path, *ancestors(place.path)) if one and snapshot.is_link(one)), None)
     try:
-        if not project.repository.has(f"{tip}~{YOUNG_COMMITS}"):
+        if not (commit := _settling_commit(project)) or (link and not repository.has(f"{commit}:{link}")):
             return False
+        name = f"{commit}:{snapshot.real(place.path)}"
         if not place.line:
-            return project.repository.has(name)
-        old = project.repository.blob(name)
+            return repository.has(name)
+        old = repository.blob(name)
     except Refused:
         return False
     line = "".join(glance(project, place.path).split("\n")[place.line - 1 : place.line])
     return old is not None and line.strip() in old.decode(errors="replace")
+
+
+def _settling_commit(project: Project) -> str | None:
+    """A shallow clone makes do with the oldest that it has, so that CI warns of no more than a full clone does."""
+    tip, repository = next(iter(project.change.parents), "HEAD"), project.repository
+    if project.options.strict and project.snapshot.is_file(BASELINE_FILE):
+        return None  # the baseline says what is old
+    if not (repository.is_shallow or repository.has(f"{tip}~{YOUNG_COMMITS}")):
+        return None
+    return next(filter(repository.has, (f"{tip}~{back}" for back in range(SETTLING_COMMITS, -1, -1))), None)
 
 
 def is_put_away(project: Project, path: str) -> bool:

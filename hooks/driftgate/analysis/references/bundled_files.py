@@ -35,7 +35,6 @@ _STARTS_A_COMMAND = lazy_regex(
 )
 _PICTURES = (".gif", ".ico", ".jpg", ".png", ".svg", ".webp")
 _WRITTEN_TO = lazy_regex(r'(?:>|-o|put|tee|touch)[ =]"?$')
-_IN_A_CLONE = lazy_regex(r"\b(?:in|inside|from) (?:an?|the|your)(?: \w+)? (?:clone|checkout) of\b")
 _JSON_MEMBER = lazy_regex(r'\s*"[\w-]+":\s')
 _SAMPLES = lazy_regex(r"(?i)example|sample")
 
@@ -175,7 +174,7 @@ def _is_used(project: Project, markdown: Markdown, start: int, found: Unshipped,
     if is_code and _JSON_MEMBER.match(line_at(text, start)):
         return False
     is_sure = is_anchored or found.is_witnessed
-    is_elsewhere = _IN_A_CLONE.search(text) or is_set_elsewhere(markdown, start)
+    is_elsewhere = is_set_elsewhere(markdown, start)
     if not is_sure and not project.snapshot.is_folder(parent(found.place)) and is_elsewhere:
         return False
     # Any project may have `scripts/`, so a skill that has none must plainly run the file.

@@ -71,7 +71,7 @@ class Missing(NamedTuple):
     """The text has the agent write it."""
     line_text: str = ""
     is_hedged: bool = False
-    """It is given as an example, or the document says elsewhere that it may not be there."""
+    """It is an example or a folder to write to, or the document says elsewhere that it may not be there."""
 
     def was_sound(self, old: Document, earlier: Project) -> bool:
         """Whether the document had this very line in an earlier project, and the path led somewhere.
@@ -131,8 +131,9 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
             yield missing._replace(is_output=True)
         elif not _is_excused(project, markdown, span, missing):
             line, column = markdown.position(span.text_start + max(span.text.find(missing.path), 0))
+            is_to_be_made = missing.path.endswith("/") and words.says_produced
             found = missing._replace(line=line, column=column, line_text=line_at(markdown.text, span.start).strip())
-            yield found._replace(is_hedged=words.says_example or missing.path in optional)
+            yield found._replace(is_hedged=words.says_example or is_to_be_made or missing.path in optional)
 
 
 def _judge(project: Project, document: Document, bases: list[str], path: str) -> Missing | None:

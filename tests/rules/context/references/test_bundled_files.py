@@ -55,7 +55,7 @@ def test_the_remedy_names_a_file_of_that_name(repo):
         "```sh\nscripts/release.sh\n```",
         "```sh\ngit clone https://example.invalid/kit\npython3 scripts/flash.py\n```",
         "```sh\ndate > ${CLAUDE_SKILL_DIR}/last.txt\n```",
-        "The files live in a local clone of the kit.\n\nRead `references/pins.md`.",
+        "The files live in a local clone of the kit. Read `references/pins.md`.",
         '```json\n{"command": "${CLAUDE_SKILL_DIR}/a.sh"}\n```\n\nTry it:\n\n```sh\nsh ${CLAUDE_SKILL_DIR}/a.sh\n```',
         "```yaml\nrun: scripts/deploy.sh\n```",
         "Read `references/private.md`.",

@@ -164,15 +164,10 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
             return None
         why = "`./` is this file's own folder" if path.startswith("./") else "there is one `../` too many"
         message = f"the link to {quote(path)} leads nowhere: {why}"
-        habit = Cause(
-            f"misdirected:{'dot' if path.startswith('./') else 'climb'}",
-            f"several links lead nowhere: {why}",
-            "Correct each; -v gives the new paths.",
-        )
         finding = Finding(
             document.path, message, _relink(document, path, meant), related=document.related, subject=path
         )
-        return finding._replace(cause=habit)
+        return finding._replace(cause=_habit("dot" if path.startswith("./") else "climb", why))
     # It is meant from the first base that has its first folder.
     starts = sorted(
         _starts(document, path), key=lambda base: not snapshot.is_folder(placed(base, path.partition("/")[0]))
@@ -183,6 +178,7 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     is_page = not (document.is_context or "." in name or path.endswith("/") or ending_in(project, name))
     if not former and (is_stand_in or is_page or name in stems(project, folder)):
         return None  # `[text](url)`, or a page of a site, which drops the extension
+    habit = None
     alike = ending_in(project, join(file_name(folder), name) if name == SKILL_FILE else name)
     message, remedy = f"the link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
     if moved := former and (former if snapshot.exists(former) else new_name(project, former)):
@@ -194,11 +190,14 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
         message, remedy = f"{message}: its target is not in git", f"Run `git add {shell_word(place)}`."
     elif respelled := in_other_case(project, bases, path):
         message, remedy = f"{message} on Linux: git spells it `{respelled}`", _relink(document, path, respelled)
+    elif path.startswith("../") and (above := find(project, [parent(document.path)], f"../{path}")):
+        why = "there is one `../` too few"
+        message, remedy, habit = f"{message}: {why}", _relink(document, path, above), _habit("short", why)
     elif len(alike) == 1:
         remedy = f"{_relink(document, path, alike[0])[:-1]}, if that is the file."
     finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
     is_bundled = not (former or document.is_context) and "/skills/" in f"/{document.path}"
-    cause = missing_bundle(document) if is_bundled else loss_of(project, place, moved)
+    cause = habit or (missing_bundle(document) if is_bundled else loss_of(project, place, moved))
     is_lost = snapshot.is_missing(place) and not snapshot.is_unadded(place)
     finding = finding._replace(evidence=(document, bases, path, former), cause=cause if is_lost else None)
     if not former and is_lost and not alike:
@@ -208,6 +207,10 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
     if not (former and project.change):
         return finding
     return finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))
+
+
+def _habit(name: str, why: str) -> Cause:
+    return Cause(f"misdirected:{name}", f"several links lead nowhere: {why}", "Correct each; -v gives the new paths.")
 
 
 def _former(project: Project, document: Document, path: str) -> str | None:
