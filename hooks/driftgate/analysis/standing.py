@@ -46,16 +46,30 @@ def has_stood(project: Project, place: Span) -> bool:
 def _settling_commit(project: Project) -> str | None:
     """A shallow clone makes do with the oldest that it has, so that CI warns of no more than a full clone does."""
     tip, repository = next(iter(project.change.parents), "HEAD"), project.repository
-    if project.options.strict and project.snapshot.is_file(BASELINE_FILE):
-        return None  # the baseline says what is old
+    if goes_by_baseline(project):
+        return None
     if not (repository.is_shallow or repository.has(f"{tip}~{YOUNG_COMMITS}")):
         return None
     return next(filter(repository.has, (f"{tip}~{back}" for back in range(SETTLING_COMMITS, -1, -1))), None)
 
 
-def is_put_away(project: Project, path: str) -> bool:
-    """Whether it has long lain in a folder for what nobody keeps up."""
-    return not _ARCHIVES.isdisjoint(path.lower().split("/")[:-1]) and has_stood(project, Span(path))
+def goes_by_baseline(project: Project) -> bool:
+    """Whether the baseline alone says what is old, so that neither a shallow clone nor a long branch hides news."""
+    return project.options.strict and project.snapshot.is_file(BASELINE_FILE)
+
+
+def may_settle(finding: Finding) -> bool:
+    return bool(finding.is_settled) or _is_put_away(finding.path)
+
+
+def is_settled(project: Project, finding: Finding) -> bool:
+    """Any finding settles in a folder for what nobody keeps up."""
+    is_chosen = bool(finding.is_settled and finding.is_settled())
+    return is_chosen or (_is_put_away(finding.path) and has_stood(project, Span(finding.path)))
+
+
+def _is_put_away(path: str) -> bool:
+    return not _ARCHIVES.isdisjoint(path.lower().split("/")[:-1])
 
 
 def settling(project: Project, finding: Finding, *others: Span) -> Finding:

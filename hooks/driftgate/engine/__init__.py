@@ -201,10 +201,16 @@ class _Judge:
     def _is_hidden(self, result: Result) -> bool:
         if self._suppressions.hide(result):
             return True
-        is_recorded = self._baseline.hide(result)
+        is_recorded = self._baseline.hide(result) or self._was_settled_when_recorded(result)
         if is_recorded and result.cause.is_choice:
             self._accepted.add(result.cause.id)
         return is_recorded
+
+    def _was_settled_when_recorded(self, result: Result) -> bool:
+        from driftgate.analysis.standing import goes_by_baseline, may_settle
+
+        is_held_back = result.level == WARN and may_settle(result.finding) and goes_by_baseline(self._project)
+        return is_held_back and self._baseline.hide(result._replace(level=INFO))
 
     def _is_old_news(self, result: Result) -> bool:
         project, was_known = self._project, result.finding.was_known
@@ -225,13 +231,9 @@ class _Judge:
             return min(level, chosen, key=severity) if severity(level) < severity(rule.level) else chosen
         if regression:
             return FAIL if self._project.config.regressions == "fail" else level
-        return INFO if level == WARN and _is_settled(self._project, finding) else level
+        from driftgate.analysis.standing import is_settled
 
-
-def _is_settled(project: Project, finding: Finding) -> bool:
-    from driftgate.analysis.standing import is_put_away
-
-    return bool(finding.is_settled and finding.is_settled()) or is_put_away(project, finding.path)
+        return INFO if level == WARN and is_settled(self._project, finding) else level
 
 
 def _accent_hint(project: Project, finding: Finding) -> str:
