@@ -9,6 +9,7 @@ from typing import Any
 from driftgate.base.errors import UsageError
 from driftgate.base.wording import listed, quote
 from driftgate.cli.session import add_color_flag, add_root_flag, named_root, open_project
+from driftgate.commands.port.findings import warned_drifts
 from driftgate.commands.port.plan import plan
 from driftgate.commands.port.request import Request
 from driftgate.commands.port.step import REFUSED, Step, plan_of
@@ -33,6 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", metavar="NAME", help="as `driftgate parity` shows it")
     parser.add_argument(
         "--all", action="store_true", help="add all that is missing, or all of one KIND; replace nothing"
+    )
+    parser.add_argument(
+        "--drifted", action="store_true", help="with --from: replace each copy that `check` warns of; add nothing"
     )
     parser.add_argument("--warned-only", action="store_true", help="with --all: only the gaps that `check` warns of")
     parser.add_argument("--from", dest="source", help="the tool whose copy is right; it replaces drifted ones", **tools)
@@ -63,7 +67,9 @@ def run(args: argparse.Namespace) -> int:
             print(inert(further_step(command)))
         if changes and (new := [tool for tool in request.targets if not loaded.is_configured(project, tool)]):
             print(inert(_next_step(project, new)))
-        if not steps and (sharing := [tool for tool in request.targets if tool.borrowed]):
+        if args.all and any(request.kind in (None, kind) for _, kind, _ in warned_drifts(project)):
+            print("--all replaces no copy that differs; `--drifted --from TOOL` in its place does.")
+        if not (steps or args.drifted) and (sharing := [tool for tool in request.targets if tool.borrowed]):
             print(f"What {titles(sharing)} can read in other tools' folders needs no copy.")
         if not steps and len({*loaded.in_play(project, request.root, "skill"), *request.targets}) < 2:
             print("No second tool is configured; name one with --to.")
@@ -82,8 +88,10 @@ def _next_step(project: Project, new_tools: Sequence[Tool]) -> str:
 
 
 def _request(args: argparse.Namespace) -> Request:
-    if args.all == (args.name is not None):
-        raise UsageError("give either --all, or a KIND and a NAME; see `driftgate port --help`")
+    if args.all + args.drifted + (args.name is not None) != 1:
+        raise UsageError("give either --all, --drifted, or a KIND and a NAME; see `driftgate port --help`")
+    if args.drifted and not args.source:
+        raise UsageError("--drifted needs --from, to say whose copies are right")
     if args.warned_only and not args.all:
         raise UsageError("--warned-only goes with --all")
     if args.kind not in (None, *KINDS):
@@ -93,7 +101,7 @@ def _request(args: argparse.Namespace) -> Request:
     # One tool can read two copies of a skill.
     if targets == (source,) and args.kind != "skill":
         raise UsageError("--from and --to name the same tool")
-    return Request(args.kind, args.name, source, targets, is_warned_only=args.warned_only)
+    return Request(args.kind, args.name, source, targets, is_warned_only=args.warned_only, replaces_all=args.drifted)
 
 
 def _write(planned: Plan) -> bool:

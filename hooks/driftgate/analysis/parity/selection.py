@@ -67,6 +67,11 @@ def port_all_command(row: Row, *flags: str) -> str:
     return " ".join(("driftgate port", row.kind, "--all", *flags)) + f"{row.root.flag} --write"
 
 
+def overwrite_all_command(row: Row, source: Tool) -> str:
+    """Without `--write`: the reader has not yet seen what it would overwrite."""
+    return f"driftgate port {row.kind} --drifted --from {source.name}{row.root.flag}"
+
+
 def to_flags(tools: Iterable[Tool]) -> list[str]:
     return [f"--to {tool.name}" for tool in tools]
 

@@ -20,6 +20,7 @@ _LAUNCH_FAULTS = ("script-crlf", "hook-script-ignored", "personal-path", "comman
 _PROTOCOL_FAULTS = ("hook-input-missing", "hook-answer-ignored")
 _PROMPT_FAULTS = ("symlink-flattened",)
 _GAP_RULES = (*(f"{kind}-missing" for kind in KINDS), "skill-gemini-only", "command-needs-skill")
+_DRIFT_RULES = tuple(f"{kind}-drifted" for kind in KINDS)
 
 
 def fault(project: Project, copy: Sequence[Item], target: Tool) -> str:
@@ -41,6 +42,12 @@ def _faults(project: Project, item: Item, target: Tool) -> Iterator[Result]:
 @per_project
 def warned_gaps(project: Project) -> Collection[Gap]:
     return gaps_in(_reported(project, _GAP_RULES))
+
+
+@per_project
+def warned_drifts(project: Project) -> Collection[tuple[Root, Kind, str]]:
+    portings = (one.finding.porting for one in _reported(project, _DRIFT_RULES))
+    return {(one.root, one.kind, one.name) for one in portings if one}
 
 
 def gaps_in(results: Iterable[Result]) -> set[Gap]:

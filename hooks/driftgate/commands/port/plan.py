@@ -14,9 +14,9 @@ from driftgate.analysis.provenance import generator
 from driftgate.base.errors import Refused, Unwritable, UsageError
 from driftgate.commands.port import LeftAlone, agents, commands, hooks, servers, skills
 from driftgate.commands.port.draft import Draft, Listed, preview
-from driftgate.commands.port.findings import fault, warned_gaps
+from driftgate.commands.port.findings import fault, warned_drifts, warned_gaps
 from driftgate.commands.port.request import Request, copies, named, pointee, sources
-from driftgate.commands.port.step import ADDED, REPLACED, Key, Step, plan_of
+from driftgate.commands.port.step import ADDED, REPLACED, SKIPPED, Key, Step, plan_of
 from driftgate.commands.port.verify import Verifier
 from driftgate.engine.suppressions import Suppressions
 from driftgate.model.finding import WARN, Result
@@ -86,7 +86,7 @@ class _Planner:
         if self._request.name is not None and not self._steps:
             raise UsageError("no other tool is in play; name one with --to")
         # One addition can open another gap: the first skill in `.agents/skills` brings its other reader into play.
-        is_growing = bool(self._plan.writes)
+        is_growing = bool(self._plan.writes) and not self._request.replaces_all
         for _ in range(_MOST_ROUNDS):
             if not is_growing:
                 break
@@ -109,7 +109,7 @@ class _Planner:
 
     def _rows(self) -> Iterator[tuple[Project, Row]]:
         """Each kind is compared anew, so that it sees what the kinds before it add."""
-        kind, name, source, targets, root, _ = self._request
+        kind, name, source, targets, root, *_ = self._request
         for each in [kind] if kind else KINDS:
             planned = plan_of(self._project, self._steps.values()) if self._proven else self._plan
             view = preview(self._project, planned, root, (*targets, *filter(None, [source])), each)
@@ -152,12 +152,17 @@ class _Planner:
                 verb = "does not load" if request.source else "loads"
                 yield Step(row, None).refused(f"{owner} {verb} {row.title}, so there is nothing to port from")
             return
+        if request.replaces_all:
+            if (row.root, row.kind, row.name) in warned_drifts(self._project):
+                steps = self.replacements(view, row, candidates[0])
+                yield from (step for step in steps if step.outcome != SKIPPED)
+            return
         yield from self._additions(view, row)
         for tool, cell in row.cells.items():
             if request.targets and tool not in request.targets:
                 continue
             step = Step(row, tool)
-            if cell.state == UNSUPPORTED:
+            if cell.state == UNSUPPORTED and (not request.is_warned_only or self._is_warned(row, tool)):
                 yield step.refused(f"{tool.title} lacks {cell.reason}")._replace(is_unsupported=True)
             elif cell.state == OK and cell.lent and is_named and request.targets and row.kind != "skill":
                 yield step.skipped(f"it has it already, as it reads {cell.lent}")

@@ -126,7 +126,9 @@ def _for_copies(case: _Case) -> str:
         reason = f"a copy from {tool.title} would have the fault that {step.fault} reports"
     if able := next((source for source in case.porting.sources if source not in case.obstacles), None):
         command = overwrite_command(case.row, able)
-        return f"If the copy of {able.title} is right, run `{command}`. Otherwise edit by hand, as {reason}."
+        can_be_lifted = step.outcome == REFUSED and step.has_remedy
+        otherwise = f"{reason}." if can_be_lifted else f"Otherwise edit by hand, as {reason}."
+        return f"If the copy of {able.title} is right, run `{command}`. {otherwise}"
     return f"Make them agree by hand, as {reason}."
 
 

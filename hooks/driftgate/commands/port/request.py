@@ -28,6 +28,8 @@ class Request(NamedTuple):
     """Empty for every tool in play."""
     root: Root = TOP
     is_warned_only: bool = False
+    replaces_all: bool = False
+    """Without a name: replace the copies that differ from the source's, and add nothing."""
 
     def at(self, root: Root) -> Request:
         targets = tuple(tool.at(root) for tool in self.targets)

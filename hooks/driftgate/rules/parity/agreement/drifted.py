@@ -16,6 +16,7 @@ from driftgate.analysis.parity.selection import (
     cause_id,
     compared,
     is_recent,
+    overwrite_all_command,
     overwrite_command,
 )
 from driftgate.analysis.provenance import generator
@@ -164,7 +165,8 @@ def _remedy(project: Project, row: Row, pair: Pair, source: Item | None) -> tupl
 def _cause(row: Row, pair: Pair) -> Cause:
     name = cause_id(row, f"{row.kind}-drifts")
     summary = f"several {NOUNS[row.kind]}s differ between {_side(pair.one)} and {_side(pair.other)}"
-    remedy = f"See how with -v, and copy the right ones over the others. {allow_cause_hint(name)}"
+    command = f"`{overwrite_all_command(row, pair.one.tool)}` (or `--from {pair.other.tool.name}`)"
+    remedy = f"See how with -v. {command} previews copying one side over the other. {allow_cause_hint(name)}"
     return Cause(name, summary, remedy, FEWEST_OF_A_KIND)
 
 
