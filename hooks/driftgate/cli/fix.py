@@ -31,7 +31,8 @@ def run(args: argparse.Namespace) -> int:
     palette, is_writing = Palette(args.color), not (args.diff or args.check)
     with progress() as step, check.open_asked(args, to_write=is_writing) as project:
         run_rules = partial(engine.run, entries=entries(), wanted=check.selection(args), on_start=step)
-        found = repair(project, run_rules, partial(writing.obstacle, project), is_unsafe=args.unsafe)
+        obstacle = partial(writing.obstacle, project)
+        found = repair(project, run_rules, obstacle, is_unsafe=args.unsafe, with_notes=bool(args.select))
         after = project.seeing(found.plan.snapshot) if found.plan.writes else project
         found = found._replace(left=with_tried_remedies(after, found.left, is_full=check.shows_each(args)))
         if is_writing:

@@ -43,7 +43,9 @@ def plan_baseline(
     content = render(updated).replace(b"\n", line_end((seen or b"").decode(errors="replace")).encode())
     if len(content) > MAX_BYTES:
         raise UsageError("the baseline would pass the size limit; switch the commonest rules off under [levels]")
-    title = f"{counted(len(added), 'finding')} added, {len(stale)} dropped, {len(updated.entries)} in all"
+    notes = sum(entry.level == INFO for entry in added)
+    title = f"{counted(len(added), 'finding')} added{f' ({notes} INFO, which only -v shows)' * bool(notes)}"
+    title += f", {len(stale)} dropped, {len(updated.entries)} in all"
     if updated.paths:
         title += f"; {counted(len(updated.paths), 'path')} that your instructions name"
     return Changeset(title, (rewrite(BASELINE_FILE, None if is_deleted else seen, content),), is_safe=True)

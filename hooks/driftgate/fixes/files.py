@@ -61,10 +61,8 @@ def _mend(editor: Editor, file: ConfigFile, fault: Fault) -> str:
     if keys[:1] == ("hooks",) and len(keys) > 1:
         hook_shapes.mend(editor, tool, keys)
         return hook_shapes.title(tool)
-    if len(keys) == 1 and keys[0] in tool.hooks.events and editor.get(("hooks", *keys)) is None:
-        editor.assign(("hooks", *keys), value)
-        editor.remove(keys)
-        return "Moved the events under `hooks`."
+    if len(keys) == 1 and keys[0] in tool.hooks.events:
+        return hook_shapes.wrap_events(editor, tool)
     if keys[2:3] in (("args",), ("env",)) and (titles := list(with_texts(editor, keys[:2]))):
         return " ".join(titles)
     for old, new in fault.corrections:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from driftgate.analysis.references.orphans import Orphan
+from driftgate.analysis.references.orphans import Orphan, would_never_apply
+from driftgate.base.errors import Unwritable
 from driftgate.base.paths import ancestors, join
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
@@ -18,7 +19,7 @@ from driftgate.model.finding import Finding
 from driftgate.model.items import Source
 from driftgate.model.problem import Problem
 from driftgate.project import Project, per_project
-from driftgate.repo.changeset import Changeset
+from driftgate.repo.changeset import Changeset, Plan
 from driftgate.tools.reading.rules import form_of, rule_scope
 
 _PLAIN = lazy_regex(r"[\w ./@+-]+")
@@ -96,4 +97,7 @@ def rule_scope_ignored(project: Project, finding: Finding, source: Source, probl
         new, title = pages.with_key(text, old, form.key) if is_free else text, f"Renamed `{old}` to `{form.key}`."
     else:
         new, title = pages.readable(text, form.dialect), pages.MADE_READABLE
-    return Changeset(title, edits.rewritten(project, source.path, new), is_safe=False)
+    fix = Changeset(title, edits.rewritten(project, source.path, new), is_safe=False)
+    if form.is_on_without_scope and would_never_apply(project.seeing(Plan(project.snapshot, [fix]).snapshot), source):
+        raise Unwritable("none of its globs matches a file, so the rule would never load; correct them first")
+    return fix

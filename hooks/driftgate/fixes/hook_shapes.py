@@ -8,6 +8,7 @@ from driftgate.formats import shapes
 from driftgate.formats.document import Keys
 from driftgate.formats.editor import Editor
 from driftgate.model.tool import Tool
+from driftgate.tools.reading.hooks import events_at_top
 from driftgate.tools.writing.hooks import hook_writer
 
 _COMMAND_KEYS = ("command", "bash")
@@ -15,6 +16,21 @@ _COMMAND_KEYS = ("command", "bash")
 
 def title(tool: Tool) -> str:
     return f"Gave the hook the shape that {tool.title} reads."
+
+
+def wrap_events(editor: Editor, tool: Tool) -> str:
+    """All at once: with one under `hooks` the file loads, and the others are silently ignored."""
+    for event in events_at_top(tool, shapes.table(editor.document.value)):
+        groups, there = editor.get((event,)), editor.get(("hooks", event))
+        if there is None:
+            editor.assign(("hooks", event), groups)
+        elif isinstance(there, list) and isinstance(groups, list):
+            for group in (group for group in groups if group not in there):
+                editor.append(("hooks", event), group, must_be_last=True)
+        else:
+            continue
+        editor.remove((event,))
+    return "Moved the events under `hooks`."
 
 
 def mend(editor: Editor, tool: Tool, keys: Keys) -> None:

@@ -9,11 +9,11 @@ from driftgate.base.errors import Unwritable
 from driftgate.base.paths import extension, file_name, join, parent, stem
 from driftgate.base.secrets import holds_secret
 from driftgate.base.wording import quote
-from driftgate.fixes import edits
+from driftgate.fixes import edits, hook_shapes
 from driftgate.fixes.relocation import moves
 from driftgate.formats import jsonc, shapes
 from driftgate.formats.document import Keys
-from driftgate.formats.editor import Editor
+from driftgate.formats.editor import Editor, editor_for
 from driftgate.model.finding import Finding
 from driftgate.model.tool import Tool
 from driftgate.project import Project
@@ -30,6 +30,10 @@ def file_ignored(project: Project, finding: Finding, tool: Tool | None, home: st
     path = finding.path
     if tool is None or (not key and path.lower() == home.lower()):
         return Changeset(f"Renamed it to {file_name(home)}.", moves(project, path, home), is_safe=False)
+    if key in tool.hooks.events:
+        editor = editor_for(path, edits.text(project, path))
+        title = hook_shapes.wrap_events(editor, tool)
+        return Changeset(title, edits.rewritten(project, path, editor.text), is_safe=False)
     if key:
         return _moved_servers(project, tool, path, key)
     if extension(path) == "json":

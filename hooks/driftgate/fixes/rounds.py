@@ -34,9 +34,9 @@ class Repair(NamedTuple):
     """What a check reports once the plan is written and added."""
 
 
-def repair(project: Project, check: Check, obstacle: Obstacle, *, is_unsafe: bool) -> Repair:
+def repair(project: Project, check: Check, obstacle: Obstacle, *, is_unsafe: bool, with_notes: bool) -> Repair:
     """A fix that turns out not to work, or not to be writable, is struck off, and the others are planned anew."""
-    attempt = _Attempt(project, check, is_unsafe)
+    attempt = _Attempt(project, check, is_unsafe, with_notes)
     while True:
         if found := attempt.run():
             blocked = {path: why for path, write in found.plan.writes.items() if (why := obstacle(path, write))}
@@ -46,10 +46,11 @@ def repair(project: Project, check: Check, obstacle: Obstacle, *, is_unsafe: boo
 
 
 class _Attempt:
-    def __init__(self, project: Project, check: Check, is_unsafe: bool) -> None:
+    def __init__(self, project: Project, check: Check, is_unsafe: bool, with_notes: bool) -> None:
         self._project = project
         self._check = check
         self._is_unsafe = is_unsafe
+        self._with_notes = with_notes
         self._first = check(project)
         self._vetoes: dict[_Signature, str] = {}
         self.blocked: dict[str, str] = {}
@@ -83,6 +84,8 @@ class _Attempt:
         return fix if fix and (fix.is_safe or self._is_unsafe) else None
 
     def _offered(self, view: Project, plan: Plan, result: Result) -> Result:
+        if not (result.needs_attention or self._with_notes):
+            return result.with_fix(None)  # `check` does not show it, so nobody expects the change
         try:
             if veto := self._vetoes.get(_signature(result)):
                 raise Unwritable(veto)

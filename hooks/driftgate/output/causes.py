@@ -68,13 +68,16 @@ def members(group: Group) -> str:
     lines: dict[str, list[str]] = {}
     for finding in findings:
         lines.setdefault(finding.path, []).extend([str(finding.line)] if finding.line else [])
-    places = [
-        inert(f"{path}:{','.join(list(dict.fromkeys(at))[:_SHOWN_PLACES])}".rstrip(":")) for path, at in lines.items()
-    ]
+    places = [inert(f"{path}:{_first(at)}".rstrip(":")) for path, at in lines.items()]
     # FAILs that are only alike each need an edit of their own.
     most = len(places) if group[0].level == FAIL and not group[0].cause.summary else _SHOWN_PLACES
     files = f" in {counted(len(places), 'file')}" * (1 < len(places) < len(group))
     return f"{counted(len(group), 'finding')}{files}: {_some(places, most)}"
+
+
+def _first(lines: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(lines))
+    return ",".join(distinct[:_SHOWN_PLACES]) + ",..." * (len(distinct) > _SHOWN_PLACES)
 
 
 def _some(items: Sequence[str], most: int) -> str:

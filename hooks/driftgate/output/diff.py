@@ -15,8 +15,18 @@ _STYLES = {"+": "PASS", "-": "FAIL", "@": "INFO"}
 
 
 def render(plan: Plan, palette: Palette) -> Iterator[str]:
-    for path, (old, new, *_) in plan.writes.items():
+    writes = plan.writes
+    gone = {path for path, write in writes.items() if not write.after}
+    moved = {write.origin: path for path, write in writes.items() if write.origin in gone and not write.before}
+    for path, (old, new, origin) in writes.items():
+        if path in moved:
+            continue
+        if origin and moved.get(origin) == path:
+            old = writes[origin].before
+            yield inert(f"move {origin} -> {path}")
         before, after = (file and file.content for file in (old, new))
+        if old == new:
+            continue
         if new and new.mode == LINK:
             yield inert(f"new link {path} -> {new.content.decode('utf-8', 'replace')}")
         elif any(b"\0" in content for content in (before, after) if content):

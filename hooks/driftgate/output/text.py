@@ -60,8 +60,10 @@ def _left_out(groups: list[Group]) -> str:
 
 def _with_headings(groups: list[Group], palette: Palette) -> Iterator[str]:
     gravest_first = sorted(groups, key=lambda group: -severity(group[0].level))
+    seen = set()
     for hook, run in groupby(gravest_first, lambda group: group[0].hook):
-        yield palette.paint("bold", hook)
+        yield palette.paint("bold", f"{hook}, continued" if hook in seen else hook)
+        seen.add(hook)
         for group in run:
             yield from block(group, palette)
         yield ""
@@ -69,7 +71,7 @@ def _with_headings(groups: list[Group], palette: Palette) -> Iterator[str]:
 
 def _next_steps(results: list[Result], command: str, is_whole: bool) -> Iterator[str]:
     left = [result for result in results if not result.fixed and result.level != INFO]
-    fixes = [result.finding.fix for result in results if result.finding.fix and not result.fixed]
+    fixes = [one.finding.fix for one in results if one.finding.fix and one.needs_attention and not one.fixed]
     safe = sum(fix.is_safe for fix in fixes)
     if safe:
         more = f", and with --unsafe {len(fixes) - safe:,} more" * (safe < len(fixes))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.documents import Document
@@ -19,12 +20,13 @@ _INLINED = lazy_regex(rf"@(?<![^\s(]@)\{{?{_FILE}")
 _RUN = lazy_regex(
     rf"\n[ $]{{0,9}}(?:(?:(?:uv|bun|deno) run |npx )?(?:(?:ba|z)?sh|python3?|node|tsx|ruby) |(?=\./)){_FILE}"
 )
+_LISTED = lazy_regex(rf"\n {{0,9}}(?:[-*+]|\d{{1,3}}\.) (?:\*\*)?{_FILE}")
 
 
 def _matches(document: Document, text: str) -> Iterator[re.Match[str]]:
-    """A script that an instruction file runs in a code block, or a file that a command inlines with `@`."""
+    """What an instruction file runs in a code block or starts a list item with, or a command inlines with `@`."""
     if document.is_context:
-        return _RUN.finditer(text)
+        return chain(_RUN.finditer(text), _LISTED.finditer(text))
     return _INLINED.finditer(text) if any("/commands/" in f"/{name}" for name in document.names) else iter(())
 
 
@@ -39,9 +41,10 @@ def bare_spans(document: Document, markdown: Markdown) -> Iterator[Inline]:
         start, block = match.start("path"), block_at(markdown, match.start("path"))
         if block is None or any(start in sample for sample in nested_samples(markdown.text)):
             continue
+        is_run = match.re.pattern == _RUN.pattern
         if block.kind.endswith("code"):
-            is_meant = document.is_context and block.may_be_shell and "cd " not in block.text[: start - block.start]
+            is_meant = is_run and block.may_be_shell and "cd " not in block.text[: start - block.start]
         else:
-            is_meant = not (document.is_context or any(one.start <= start < one.end for one in markdown.spans(block)))
+            is_meant = not (is_run or any(one.start <= start < one.end for one in markdown.spans(block)))
         if is_meant:
             yield Inline(CODE, start, match.end(), match["path"], start)

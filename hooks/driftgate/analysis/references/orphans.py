@@ -77,6 +77,18 @@ def _applies(project: Project, source: Source) -> bool:
     return not all(_is_orphan(project, source, *one) for one in _matchers(source, rule_scope(project, source)))
 
 
+def would_never_apply(project: Project, source: Source) -> bool:
+    """Whether it has globs, of which none matches or has an evident repair."""
+    globs = [glob for glob, _ in _matchers(source, rule_scope(project, source))]
+    return bool(globs) and not (_applies(project, source) or any(_repaired(project, source, glob) for glob in globs))
+
+
+def was_written_in_vain(project: Project, source: Source, glob: str) -> bool:
+    """Whether the frontmatter held this glob where the tool did not read it, as under another tool's key."""
+    scope = rule_scope(project, source)
+    return bool(scope and not scope.globs and any(glob in str(value) for value in scope.frontmatter.fields.values()))
+
+
 @per_project
 def _deleted_paths(project: Project) -> PathIndex:
     past = history(project)

@@ -33,7 +33,7 @@ def why_no_history(project: Project) -> str | None:
             "the clone is shallow; `git fetch --unshallow` brings the history, or record it with `driftgate baseline`"
         )
     if _is_commit(project):
-        return "history is not read at a commit; run without --changed"
+        return "paths that earlier commits removed are found only by a run without --changed"
     return None if history(project) else "git cannot read all of the history, as in a clone without trees"
 
 

@@ -64,7 +64,8 @@ def _verdict(place: str, rule: str) -> tuple[str, str] | None:
     """Why it has no effect, as a clause that follows the tool's title, and the remedy."""
     parsed = _RULE.fullmatch(rule)
     if not parsed or not parsed[1] or parsed[2] == "":
-        return "skips a rule that is neither `Tool` nor `Tool(pattern)`", "Write it in one of those forms."
+        advice = "Put the `*` inside the parentheses." if rule.endswith(")*") else "Write it in one of those forms."
+        return "skips a rule that is neither `Tool` nor `Tool(pattern)`", advice
     action, content = parsed[1], parsed[2]
     if place == "allow" and "*" in action and not _OF_A_SERVER.match(action):
         return "skips a wildcard for tools in `allow`", "Name the tool, or one server's as `mcp__SERVER__*`."

@@ -54,9 +54,10 @@ def fault(project: Project, file: files.ConfigFile, document: Document) -> Fault
             others = tuple((key, "mcpServers") for key in ("servers", "mcp_servers") if key in settings)
             found = Fault("it has no `mcpServers`", 'Put the servers under `"mcpServers"`.', corrections=others)
         return found and found._replace(is_sure=not is_for_another_tool(project, file.tool))
-    for event in GUARD_EVENTS:
-        if settings.get(event):
-            return Fault(f"`{event}` stands outside `hooks`", 'Move it under `"hooks"`.', (event,))
+    if any(map(settings.get, GUARD_EVENTS)):
+        from driftgate.tools.reading.hooks import events_at_top, outside_hooks
+
+        return outside_hooks(events_at_top(TOOL, settings))
     found = shapes.wrong_type(settings, _SHAPES) or shapes.wrong_type(settings, _NULLABLE, nullable=True)
     if found is None and settings.get("hooks"):
         from driftgate.tools.claude.hooks import guard_fault

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
-from driftgate.base.wording import nearest, quote
+from driftgate.base.wording import names, nearest, quote
 from driftgate.formats import shapes, shell
 from driftgate.formats.document import Keys
 from driftgate.formats.launchers import LAUNCHERS, program_name
@@ -182,9 +182,18 @@ def double_quoted(line: str, variables: Collection[str]) -> str:
     return _SINGLE_QUOTED.sub(lambda found: f'"{found[1]}"' if found[2] in variables else found[0], line)
 
 
+def events_at_top(tool: Tool, settings: Mapping[str, Any]) -> list[str]:
+    return [key for key in settings if key in tool.hooks.events]
+
+
 def unwrapped(tool: Tool, settings: Mapping[str, Any]) -> Fault | None:
-    event = next((key for key in settings if key in tool.hooks.events and "hooks" not in settings), None)
-    return Fault(f"`{event}` stands outside `hooks`", 'Move it under `"hooks"`.', (event,)) if event else None
+    events = events_at_top(tool, settings)
+    return outside_hooks(events) if events and "hooks" not in settings else None
+
+
+def outside_hooks(events: Sequence[str]) -> Fault:
+    verb, pronoun = ("stands", "it") if len(events) == 1 else ("stand", "them")
+    return Fault(f"{names(events)} {verb} outside `hooks`", f'Move {pronoun} under `"hooks"`.', (events[0],))
 
 
 def shell_runs(tool: Tool, entry: Entry, *variables: str) -> tuple[Run, ...]:

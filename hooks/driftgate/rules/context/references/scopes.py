@@ -38,7 +38,7 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
 
 
 def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> Finding:
-    from driftgate.analysis.references.orphans import has_no_orphan, is_harmless
+    from driftgate.analysis.references.orphans import has_no_orphan, is_harmless, was_written_in_vain, would_never_apply
 
     (glob, line, lost, better), title = orphan, tool.title
     message = f"{quote(glob)} matches no file, so {title} never applies this rule through it"
@@ -51,6 +51,11 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
         remedy = f"Replace {quote(glob)} with {quote(better)}."
     related = (lost, source.name if source.name != source.path else None)
     old = source._replace(name=project.change.old_name(source.name), path=project.change.old_name(source.path))
+
+    def was_sound(earlier: Project) -> bool:
+        is_uncovered = was_written_in_vain(earlier, old, glob) and not (lost or would_never_apply(project, source))
+        return not tool.is_hearsay and has_no_orphan(earlier, old) and not is_uncovered
+
     return Finding(
         source.path,
         message,
@@ -60,7 +65,7 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
         subject=glob,
         is_settled=lambda: is_harmless(project, source, glob) and has_stood(project, Span(source.path, line)),
         evidence=(source, orphan),
-        was_sound=lambda earlier: not tool.is_hearsay and has_no_orphan(earlier, old),
+        was_sound=was_sound,
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from driftgate.analysis.loading.miscased import Miscased, miscased
 from driftgate.analysis.loading.selection import is_touched, judged
@@ -24,10 +25,11 @@ def file_ignored(project: Project) -> Iterator[Finding]:
     """A file or a key has the right content in a place where its tool never looks.
 
     Codex reads subagents only as TOML, Gemini CLI commands only as TOML, and Cursor rules only as `.mdc`. Claude Code
-    reads neither `.claude/mcp.json` nor `.claude/hooks.json`, nor `mcpServers` in its settings. On Linux no tool
-    reads an instruction file in another letter case, such as `Claude.md`; that is reported at the top and in a package,
-    unless it looks like a page of documentation. A file that other configuration names or links to is left alone.
-    Once settled, servers that the tool also gets from the right file are an INFO.
+    reads neither `.claude/mcp.json` nor `.claude/hooks.json`, nor `mcpServers` in its settings, nor an event that
+    stands outside `hooks`. On Linux no tool reads an instruction file in another letter case, such as `Claude.md`;
+    that is reported at the top and in a package, unless it looks like a page of documentation. A file that other
+    configuration names or links to is left alone. Once settled, servers that the tool also gets from the right file
+    are an INFO.
 
     Example: `.codex/agents/reviewer.md`.
 
@@ -41,8 +43,9 @@ def file_ignored(project: Project) -> Iterator[Finding]:
         # Of several patterns that match a file, the first says where it belongs.
         homes = {path: place.home for place in reversed(tool.misplaced) for path in strays(project, tool, place)}
         yield from (_misplaced_file(project, tool, path, home) for path, home in homes.items())
-        if any(form.ignored_keys for form in tool.files) and is_touched(project, *tool.sources("hook", "mcp")):
+        if is_touched(project, *tool.sources("hook", "mcp")):
             yield from _misplaced_keys(project, tool)
+            yield from _misplaced_events(project, tool)
 
 
 def _miscased_file(project: Project, file: Miscased) -> Finding:
@@ -103,6 +106,27 @@ def _misplaced_keys(project: Project, tool: Tool) -> Iterator[Finding]:
                 )
                 is_repeated = _has_servers(project, tool, shapes.table(file.settings, key))
                 yield settling(project, finding) if is_repeated else finding
+
+
+def _misplaced_events(project: Project, tool: Tool) -> Iterator[Finding]:
+    """A file without `hooks` may have another form, unless it is a compared tool's own."""
+    for file in loaded.config_files(project, tool):
+        is_judged = "hook" in file.form.kinds and file.is_loaded and not file.is_borrowed
+        if is_judged and (tool.is_compared or shapes.table(file.settings, "hooks")):
+            from driftgate.tools.reading.hooks import events_at_top, outside_hooks
+
+            told = _told_as_settings(tool, file.place, file.settings)
+            if events := [one for one in events_at_top(tool, file.settings) if file.settings[one] and one not in told]:
+                fault, first = outside_hooks(events), events[0]
+                message = f"{fault.reason}, so {tool.speaker} never runs those hooks"
+                evidence = (tool, file.path, first)
+                yield Finding(file.path, message, fault.remedy, file.line(first), subject="events", evidence=evidence)
+
+
+def _told_as_settings(tool: Tool, place: str, settings: dict[str, Any]) -> set[object]:
+    """The keys that `setting-ignored` reports."""
+    is_settings = place in map(tool.root.place, tool.settings.files)
+    return {fault.keys[0] for fault in tool.codec("effects").idle(settings)} if is_settings else set()
 
 
 def _has_servers(project: Project, tool: Tool, names: Collection[str]) -> bool:
