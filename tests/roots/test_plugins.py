@@ -197,3 +197,17 @@ def test_a_server_that_an_install_leaves_behind(repo):
     servers = {"mcpServers": {"stock": {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/../../stock.js"]}}}
     repo.commit({**plugin("kit", {".mcp.json": json.dumps(servers)}), "stock.js": ""})
     assert "`../../stock.js` is outside the plugin" in repo.check().only("plugin-root-variable")["message"]
+
+
+@pytest.mark.parametrize("name", ["kit.mcpb", "kit.dxt"])
+def test_a_bundled_server_is_an_archive_that_has_to_exist(repo, name):
+    repo.commit({CLAUDE: json.dumps({**PLUGIN, "mcpServers": f"./{name}"}), name: b"PK\x03\x04\x00\x00\xff"})
+    assert repo.check().found == []
+    assert repo.stage({name: None}).check("driftgate check --changed").alarms == [f"FAIL plugin-manifest {CLAUDE}"]
+
+
+def test_linked_skill_files_are_one_cause(repo):
+    files = {f"shared/{name}.md": page(name=name) for name in "abc"}
+    links = {f".codex/skills/{name}/SKILL.md": Link(f"../../../shared/{name}.md") for name in "abc"}
+    findings = repo.commit({**files, **links}).check("driftgate check --select skill-not-loaded").findings
+    assert (len(findings), len({one["cause"] for one in findings})) == (3, 1)

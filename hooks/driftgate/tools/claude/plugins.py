@@ -20,7 +20,7 @@ DIALECT = Dialect(
         "agents": Part("agent", "agents", ending=".md"),
         "commands": Part("command", "commands", may_be_inline=True),
         "hooks": Part("hook", "hooks/hooks.json", adds=True, ending=".json", may_be_inline=True),
-        "mcpServers": Part("mcp", MCP_FILE, adds=True, may_be_inline=True),
+        "mcpServers": Part("mcp", MCP_FILE, adds=True, may_be_inline=True, archives=(".mcpb", ".dxt")),
         "outputStyles": Part(),
         "lspServers": Part(may_be_inline=True),
     },

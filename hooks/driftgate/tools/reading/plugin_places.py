@@ -54,7 +54,8 @@ def _places(root: Root, dialect: Dialect, declared: Sequence[Declaration], key: 
     # Several plugins can share the marketplace's own folder, so each has only the skills that it lists.
     is_selection = part.kind == "skill" and any(_selects_skills(each) for each in declared)
     takes_default = (part.adds and not is_selection) or not (named or is_inline)
-    return list(dict.fromkeys([*([root.place(part.default)] if part.default and takes_default else []), *named]))
+    places = [*([root.place(part.default)] if part.default and takes_default else []), *named]
+    return [place for place in dict.fromkeys(places) if not place.endswith(part.archives)]
 
 
 def _selects_skills(declared: Declaration) -> bool:

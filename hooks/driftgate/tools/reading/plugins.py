@@ -38,6 +38,8 @@ class Part(NamedTuple):
     may_be_inline: bool = False
     is_fixed: bool = False
     """A path under the key has no effect."""
+    archives: tuple[str, ...] = ()
+    """The endings of the files that it unpacks, which driftgate does not look into."""
 
 
 class Dialect(NamedTuple):

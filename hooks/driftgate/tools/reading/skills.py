@@ -142,7 +142,9 @@ def _misplaced(project: Project, tool: Tool, home: str, folder: str, file: str) 
     if name in rules.reserved_folders:
         return Problem(f"the folder name `{name}` is reserved", "Rename the folder.")
     if not rules.follows_file_links and project.snapshot.is_link(file):
-        return Problem(f"{quote(file)} is a symlink", "Link the skill's folder instead of the file.")
+        return Problem(
+            f"its {file_name(file)} in {quote(home)} is a symlink", "Link the skill's folder instead of the file."
+        )
     return None
 
 
