@@ -97,7 +97,7 @@ def test_several_gaps_that_port_refuses_get_no_command(repo):
 def test_a_stray_file_whose_skill_is_there_is_not_sent_to_port(repo):
     commands = dict.fromkeys((".claude/commands/git.ci.md", ".codex/prompts/git.ci.md"), "Commit.\n")
     remedy = repo.commit({**CODEX, **commands, **skills(".agents", "git-ci")}).check().only("file-ignored")["remedy"]
-    assert remedy.startswith("It is there for Codex already")
+    assert remedy.startswith("It is there for Codex already, as ")
 
 
 @pytest.fixture

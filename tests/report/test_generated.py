@@ -107,3 +107,9 @@ def test_a_script_s_name_does_not_decide_whether_the_generator_is_named(repo):
     repo.git("mv", "the generator.sh", "the generator 2.sh")
     remedy = repo.check("driftgate check --changed").only("hook-script-missing")["remedy"]
     assert remedy.startswith("This file is marked `linguist-generated`")
+
+
+@pytest.mark.parametrize(("key", "count"), [("managed-by: rules", 0), ('generatedBy: "1.2.0"', 0), ("author: me", 1)])
+def test_a_skill_whose_metadata_names_its_generator(repo, key, count):
+    repo.commit({".claude/skills/audit/SKILL.md": page(f"metadata:\n  {key}") + "Read [it](references/a.md).\n"})
+    assert len(repo.check().alarms) == count

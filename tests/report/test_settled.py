@@ -16,6 +16,7 @@ SHARED = "## Testing\n\n" + lines("shared")
 PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "description": "Kit."}'}
 LENIENT = "---\nname: audit\ndescription: Use when: ready\n---\n\nAudit.\n"
 IN_A_SUBFOLDER = {f"kit/{path}": text for path, text in {**PLUGIN, "skills/audit/SKILL.md": LENIENT}.items()}
+WORDY = {**PLUGIN, "skills/audit/SKILL.md": f"---\nname: audit\ndescription: {'Audit it. ' * 110}\n---\n\nAudit.\n"}
 SERVERS = '{"mcpServers": {"stock": {"command": "npx", "args": ["stock"]}}}'
 A_PACKAGE = {"server/package.json": '{"scripts": {"start": "node ."}}'}
 READ_ONLY = 'name = "a"\ndescription = "A."\ndeveloper_instructions = "Read."\nsandbox_mode = "read-only"\n'
@@ -52,6 +53,7 @@ CHOICES = {
     "sandbox": ("agent-key-ignored", {".codex/agents/a.toml": READ_ONLY}),
     "key-of-another-reader": ("agent-key-ignored", {".claude/agents/a.md": page("disableHooks: true", name="a")}),
     "one-tool-plugin": ("frontmatter-not-strict", {**PLUGIN, "agents/audit.md": LENIENT}),
+    "long-for-a-tool-that-loads-it": ("skill-not-portable", {**WORDY, "README.md": "For Codex too.\n"}),
     "no-version": ("plugin-manifest", {".claude-plugin/plugin.json": '{"name": "kit", "description": "Kit."}'}),
 }
 FAULTS = {
@@ -60,7 +62,7 @@ FAULTS = {
     "script-of-this-project": ("command-stale", {**A_PACKAGE, "AGENTS.md": "Run `npm run bundle`.\n"}),
     "subagent-for-others": (
         "frontmatter-not-strict",
-        {**PLUGIN, "agents/audit.md": LENIENT, "README.md": "Codex"},
+        {**PLUGIN, "agents/audit.md": LENIENT, "README.md": "Copilot"},
     ),
     "unrouted": ("bridge-missing-reference", nested("Be brief.\n")),
     "forgotten-sibling": (
@@ -72,8 +74,9 @@ FAULTS = {
     "lost-servers": ("file-ignored", {".claude/settings.json": SERVERS}),
     "skill-for-others": ("frontmatter-not-strict", {**IN_A_SUBFOLDER, "README.md": "It works in Copilot too.\n"}),
     "misspelled-key": ("agent-key-ignored", {".claude/agents/a.md": page("allowedTools: Read", name="a")}),
-    "skill": ("frontmatter-not-strict", {**PLUGIN, "skills/audit/SKILL.md": LENIENT}),
-    "two-tool-plugin": ("frontmatter-not-strict", {**PLUGIN, "agents/audit.md": LENIENT, ".codex/config.toml": ""}),
+    "skill-for-an-installer": ("frontmatter-not-strict", {**IN_A_SUBFOLDER, "README.md": "`npx skills add o/kit`"}),
+    "shared-skill": ("frontmatter-not-strict", {".agents/skills/audit/SKILL.md": LENIENT}),
+    "long-for-a-tool-that-drops-it": ("skill-not-portable", {**WORDY, "README.md": "For Copilot too.\n"}),
 }
 
 
@@ -216,8 +219,15 @@ def test_a_folder_to_write_to_comes_back_by_itself(repo, text, level):
     assert levels(repo.age(), "path-stale") == {level}
 
 
-@pytest.mark.parametrize(("keys", "files"), [(["license: MIT"], {}), ([], {".claude/skills/audit/LICENSE.txt": "MIT"})])
-def test_a_skill_with_a_licence_of_its_own_is_somebody_elses(repo, keys, files):
+@pytest.mark.parametrize(
+    ("keys", "files"),
+    [
+        (["license: MIT"], {}),
+        ([], {".claude/skills/audit/LICENSE.txt": "MIT"}),
+        (["metadata:\n  upstream-rev: abc"], {}),
+    ],
+)
+def test_a_skill_with_a_licence_or_an_upstream_of_its_own_is_somebody_elses(repo, keys, files):
     repo.commit({".claude/skills/audit/SKILL.md": page(*keys) + "See [it](../figma/SKILL.md).\n", **files})
     assert levels(repo, "link-broken") == {"INFO"}
 
@@ -241,3 +251,26 @@ def test_under_strict_only_the_baseline_says_what_is_old(repo, tmp_path, options
     assert cloned(repo.commit(), tmp_path / "before", *options).run("driftgate check --strict").code == 0
     after = cloned(repo.commit(CHOICES["cursorrules"][1]).age(), tmp_path / "after", *options)
     assert after.check("driftgate check --strict").alarms == ["WARN legacy-cursorrules .cursorrules"]
+
+
+@pytest.mark.parametrize(("opening", "level"), [("The rules are in CLAUDE.md.\n", "INFO"), ("", "WARN")])
+def test_a_short_shared_file_that_opens_with_a_pointer_is_not_missed(repo, opening, level):
+    repo.commit({"AGENTS.md": opening + lines("shared", 16) + "Keep CLAUDE.md short.\n", "CLAUDE.md": lines("own", 60)})
+    assert levels(repo, "bridge-missing-reference") == {level}
+
+
+@pytest.mark.parametrize(("notice", "level"), [("Generated from `langs/go.md`.\n", "INFO"), ("", "WARN")])
+def test_a_generated_rule_for_a_language_that_is_gone(repo, notice, level):
+    repo.commit({".claude/rules/go.md": f'---\npaths: "**/*.go"\n---\n# Go\n\n{notice}Be brief.\n', "a.go": ""})
+    assert levels(repo.commit({"a.go": None}).age(), "rule-scope-orphan") == {level}
+
+
+@pytest.mark.parametrize(("script", "level"), [("codex-bridge.sh", "INFO"), ("bridge.sh", "WARN")])
+def test_a_hook_script_that_is_named_for_its_tool_is_for_that_tool(repo, script, level):
+    def hooks(*names):
+        return json.dumps(
+            {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": f"sh {one}"} for one in names]}]}}
+        )
+
+    files = {".claude/settings.json": hooks("./both.sh"), ".codex/hooks.json": hooks("./both.sh", f"./{script}")}
+    assert levels(repo.commit({**files, "both.sh": "true\n", script: "date\n"}), "hook-missing") == {level}

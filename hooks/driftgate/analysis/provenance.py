@@ -25,6 +25,8 @@ _NOTICE = lazy_regex(
     r"|@generated|DO NOT (?:EDIT|MODIFY)|(?i:do not (?:edit|modify) (?:this file|manually|directly|by hand))"
     r"|^Source: \.ruler/"
 )
+_PLAIN_NOTICE = lazy_regex(r"[*_]*((?:Auto-?g|G)enerated (?:from|by) `[^`]+`)[.*_]*\s*$")
+_MANAGER = lazy_regex(r"""(?mi)^ +(?:generated|managed)[-_]?by: *["']?\w.*""")
 _VENDOR_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules"})
 _ATTRIBUTE = lazy_regex(r"([-!])?(linguist-(?:generated|vendored))(?:=(\w+))?")
 _WORD = lazy_regex(r"[\w.-]*[./][\w./-]+")
@@ -57,12 +59,14 @@ def generator(project: Project, path: str) -> str | None:
 
 
 def _notice(text: str) -> str | None:
-    """A comment at the top, in the frontmatter or after it."""
+    """A comment at the top, in the frontmatter or after it; a line of its own there; or a key of `metadata`."""
     block, body, *_ = frontmatter.split(text)
+    if manager := _MANAGER.search(block or ""):
+        return manager[0].strip()
     lines = [line for line in body.lstrip().split("\n", _NOTICE_LINES)[:_NOTICE_LINES] if line.strip()]
     lines += (line for line in (block or "").split("\n") if line.startswith("#"))
     for before, line in zip(["", *lines], lines, strict=False):
-        comment = _COMMENT.match(f"<!--{line}" if before.strip() == "<!--" else line)
+        comment = _COMMENT.match(f"<!--{line}" if before.strip() == "<!--" else line) or _PLAIN_NOTICE.match(line)
         if comment and _NOTICE.search(comment[1]):
             return comment[1].strip().removesuffix("-->").rstrip('", ')
     return None

@@ -13,7 +13,7 @@ from driftgate.base.wording import words
 from driftgate.model.finding import Finding, Span
 from driftgate.model.hiding import BASELINE_FILE
 from driftgate.model.tool import SHARED_FILE, Tool
-from driftgate.project import Project
+from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
 
 if TYPE_CHECKING:
@@ -102,5 +102,10 @@ def edits_under(project: Project, places: Iterable[str]) -> Edits:
 
 def is_spoken_of(project: Project, tools: Iterable[Tool]) -> bool:
     """Whether the project's front pages name one of these tools, or it ignores that tool's files."""
-    text = "".join(glance(project, name) for name in _FRONT_PAGES if project.snapshot.is_file(name)).lower()
-    return any(tool.name in text for tool in tools)
+    return any(tool.name in front_pages(project) for tool in tools)
+
+
+@per_project
+def front_pages(project: Project) -> str:
+    """Their text, in lower case."""
+    return "".join(glance(project, name) for name in _FRONT_PAGES if project.snapshot.is_file(name)).lower()

@@ -11,7 +11,7 @@ from driftgate.analysis.parity.habits import SMALLEST_PACK, habit, mirrors
 from driftgate.analysis.parity.row import Pair, Row, place_of
 from driftgate.analysis.parity.servers import launcher
 from driftgate.analysis.standing import Edits, edits_under, has_stood
-from driftgate.base.paths import parent
+from driftgate.base.paths import file_name, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.model.finding import Span
 from driftgate.model.items import Hook, Item, Server, Skill
@@ -45,8 +45,10 @@ def is_settled(project: Project, row: Row, tool: Tool) -> bool:
 
 
 def is_addressed(project: Project, row: Row, lacking: Sequence[Tool]) -> bool:
-    """Whether a skill's description names a tool that has it, and none that lacks it."""
+    """Whether a skill's description or a hook's script names a tool that has it, and none that lacks it."""
     words = {word for item in row.items if isinstance(item, Skill) for word in _WORD.findall(item.description)}
+    scripts = (file_name(item.script) for item in row.items if isinstance(item, Hook) and item.script)
+    words.update(word.capitalize() for name in scripts for word in _WORD.findall(name.replace("_", " ")))
     named = {tool for tool in row.cells if tool.title.partition(" ")[0] in words}
     return project.config.platforms is None and not named.isdisjoint(row.owners) and named.isdisjoint(lacking)
 

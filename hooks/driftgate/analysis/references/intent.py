@@ -9,7 +9,7 @@ from driftgate.analysis.references.documents import Document, documents, text_of
 from driftgate.analysis.references.removals import history, is_written_since
 from driftgate.analysis.standing import Edits, edits_under, has_stood
 from driftgate.base.paths import parent
-from driftgate.formats import frontmatter
+from driftgate.formats import frontmatter, shapes
 from driftgate.model.finding import Span
 from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project, per_project
@@ -43,8 +43,10 @@ def was_never_true(project: Project, document: Document, number: int, word: str,
 
 
 def is_copied_in(project: Project, document: Document) -> bool:
-    """Whether its skill in a tool's folder has a licence, or came long ago in one commit and was never edited."""
+    """Whether its skill names its upstream or, in a tool's folder, has a licence or was never edited since it came."""
     folder = skill_folder(document)
+    if folder is not None and _names_upstream(project, folder):
+        return True
     if folder is None or TOOL_FOLDERS.keys().isdisjoint(folder.split("/")):
         return False
     if _has_licence(project, folder):
@@ -59,6 +61,11 @@ def is_copied_in(project: Project, document: Document) -> bool:
 def _skill_edits(project: Project) -> Edits:
     folders = (skill_folder(one) for one in documents(project, False) if not one.shipped_from)
     return edits_under(project, {parent(folder) for folder in folders if folder and parent(folder)})
+
+
+def _names_upstream(project: Project, folder: str) -> bool:
+    fields = markdown.page(project, f"{folder}/{SKILL_FILE}", frontmatter.FORGIVING).fields
+    return any(str(key).startswith(("upstream", "github-repo")) for key in shapes.table(fields, "metadata"))
 
 
 def _has_licence(project: Project, folder: str) -> bool:

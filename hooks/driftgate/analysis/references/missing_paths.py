@@ -18,7 +18,14 @@ from driftgate.analysis.references.removals import (
     once_led_to,
     removed_words,
 )
-from driftgate.analysis.references.sentences import Sentence, block_at, is_dated, line_at, sentence_around
+from driftgate.analysis.references.sentences import (
+    Sentence,
+    block_at,
+    is_among_examples,
+    is_dated,
+    line_at,
+    sentence_around,
+)
 from driftgate.analysis.references.start_folders import is_about_this_repository, states_folder
 from driftgate.analysis.references.targets import (
     ending_in,
@@ -256,7 +263,8 @@ def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Mis
         return True
     if _is_working_file(project, markdown, span, missing, former):
         return True
-    if words.gives_example and _is_vague(project, missing, former):
+    is_example = words.gives_example or (is_bare(path) and is_among_examples(markdown, span.start))
+    if is_example and _is_vague(project, missing, former):
         return True
     may_be_output = words.is_foreign and not (missing.document.is_context or _is_bundled(missing))
     is_output = (words.says_produced and "." in file_name(path)) or (may_be_output and path.endswith(_OUTPUT_ENDINGS))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _REACH = 200
 _CODE = lazy_regex(r"`[^`]*`|\]\([^()]*\)")
-_SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)[.!?;][*_)]*\s|。")
+_SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)(?!(?<=etc)\. (?:do|are|were|have)\b)[.!?;][*_)]*\s|。")
 _HINT = lazy_regex(r"\b(?:was|were|instead|removed|deleted|bundled)\b")
 _DATED = lazy_regex(r"[\W_]{0,9}(?:v?[\d.]{3,12}[\W_]{1,5})?(?:19|20)\d\d-\d\d-\d\d")
 _ENGLISH = lazy_regex(r"\b(?:the|and|to|of|for|from|with|is|are|see|read|use|run|at|on|it|this)\b")
@@ -32,7 +32,7 @@ _GONE_BEFORE = lazy_regex(
     r"|\b(?:commit|tag|revision|release|branch) (?:that|which) (?:still )?(?:contains?|ha[sd]) $"
 )
 _GONE_AFTER = lazy_regex(
-    r"(?:(?:,| and| or|, and| /) _)*(?: \w+){0,2} (?:(?:was|were|ha(?:s|ve) been)(?: \w+ly| since)? "
+    r"(?:(?:,| and| or|, and| /) _)*(?:,? etc\.?)?(?: \w+){0,2} (?:(?:was|were|ha(?:s|ve) been)(?: \w+ly| since)? "
     r"(?:removed|deleted|retired|renamed|moved|replaced|dropped|merged|folded)|(?:is|are)(?: now)? (?:gone|retired)"
     r"|no longer exists?|(?:does|do)(?: not|n't) exist|moved to)\b|\W{0,4}\((?:removed|deleted|retired|gone)"
 )
@@ -56,6 +56,7 @@ _EXAMPLE = lazy_regex(
     rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
     rf"|例|(?:\blike|→|->){_LIST}"
 )
+_LEADS_TO_EXAMPLES = lazy_regex(r"\b(?:examples?|naming)\b|^\W*(?:❌|✅|(?:good|bad)\W*$)")
 _ARROW = lazy_regex(f"(?:→|->){_LIST}")
 _DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b).* (?:in|into|under) $")
 _OTHER_CHECKOUT = lazy_regex(
@@ -151,6 +152,14 @@ def is_dated(markdown: Markdown, offset: int) -> bool:
     """Whether it is in an entry of a log, which tells how things were on that day."""
     block, headings = block_at(markdown, offset), [one for one in markdown.headings if one.start < offset]
     return any(_DATED.match(one.text) for one in (block, *headings[-1:]) if one)
+
+
+def is_among_examples(markdown: Markdown, offset: int) -> bool:
+    """Whether its heading, or the line that leads to its list, announces examples or rules for names."""
+    block, headings = block_at(markdown, offset), [one for one in markdown.headings if one.start < offset]
+    outer = (one for one in reversed(markdown.blocks) if block and one.start < block.start and one.level < block.level)
+    lead = next((one for one in outer if not headings or one.start > headings[-1].start), None)
+    return any(_LEADS_TO_EXAMPLES.search(_plain(one.text)) for one in (lead, *headings[-1:]) if one)
 
 
 def is_set_elsewhere(markdown: Markdown, offset: int) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from driftgate.analysis import parity
-from driftgate.analysis.parity.row import MISSING, Row
+from driftgate.analysis.parity.row import COVERED, MISSING, Row
 from driftgate.analysis.parity.selection import (
     allow_cause_hint,
     overwrite_command,
@@ -101,7 +101,9 @@ def _open(case: _Case) -> list[Tool]:
 def _for_gap(case: _Case) -> str:
     steps, row = list(case.obstacles.values()), case.row
     if steps[0].outcome == SKIPPED:
-        return f"It is there for {titles(list(case.obstacles))} already; take from this copy what that one lacks."
+        cell = row.cells.get(next(iter(case.obstacles)))
+        form = f", as {cell.reason}" if cell and cell.state == COVERED else ""
+        return f"It is there for {titles(list(case.obstacles))} already{form}; take from this copy what that one lacks."
     refusals = {tool: step for tool, step in case.obstacles.items() if step.outcome == REFUSED}
     able = [tool for tool in case.porting.targets if tool not in refusals]
     command = f"`{port_command(row, *to_flags(able))}`"

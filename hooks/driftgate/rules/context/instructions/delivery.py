@@ -29,6 +29,7 @@ from driftgate.rules.rule import rule
 from driftgate.tools.reading.instructions import instructions
 
 _OWN_GUIDE_LINES = 20
+_OPENING_LINES = 2
 _NO_CODE = ("docs", ".agents")
 """An AGENTS.md there is often a page about agents."""
 
@@ -42,7 +43,7 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
     points to it loads nothing. For Codex, an empty `AGENTS.override.md` hides it. Once settled it is an INFO, if the
     tool's file is a guide of its own or a copy that is edited along with it, if it has none and the project ships a
     plugin or never names the tool, or if a subfolder's `AGENTS.md` is a template, lies in `docs/` or is named in a file
-    above it.
+    above it. It is one at once where a short `AGENTS.md` opens by pointing to the tool's file.
 
     Example: `CLAUDE.md` says only `See [AGENTS.md](AGENTS.md).`
 
@@ -170,10 +171,21 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         subject=f"{tool.name} {shared.name}",
         edits_file=not generator(project, path) or bool(tool.instructions.override),
         was_sound=partial(_was_delivered, tool, shared),
-        is_settled=lambda: _may_be_meant(project, tool, shared) and _has_stood(project, tool, shared),
+        is_settled=lambda: (
+            _opens_with_pointer(project, tool, shared)
+            or (_may_be_meant(project, tool, shared) and _has_stood(project, tool, shared))
+        ),
         evidence=(tool, shared),
         cause=Cause(f"bridge:{path}") if instructions(project, tool).files_in(shared.folder) else _unbridged(tool),
     )
+
+
+def _opens_with_pointer(project: Project, tool: Tool, shared: Source) -> bool:
+    """Whether AGENTS.md first of all sends its reader to the tool's own, longer file."""
+    lines, written = content_lines(project, shared.path), (text(project, shared.path) or "").split("\n")
+    opening = " ".join(written[line.number - 1] for line in lines[:_OPENING_LINES])
+    own = instructions(project, tool).files_in(shared.folder)
+    return any(file_name(name) in opening and len(content_lines(project, name)) > 2 * len(lines) for name in own)
 
 
 def _may_be_meant(project: Project, tool: Tool, shared: Source) -> bool:

@@ -25,7 +25,8 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
 
     The tool never applies the rule through that glob, and says nothing. A glob that reaches into ignored files or
     a submodule is left alone, and so is a spare one that never matched, beside one that does. Once settled it
-    is an INFO if it never matched, or if it is a wildcard in a folder that exists and the rule applies through another.
+    is an INFO if it never matched, if its file is generated, or if it is a wildcard in a folder that exists and the
+    rule applies through another.
 
     Example: a Claude rule has `paths: src/api/**`, and a commit moves that folder. `./src/**` never matches there.
 
@@ -56,6 +57,12 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
         is_uncovered = was_written_in_vain(earlier, old, glob) and not (lost or would_never_apply(project, source))
         return not tool.is_hearsay and has_no_orphan(earlier, old) and not is_uncovered
 
+    def is_settled() -> bool:
+        from driftgate.analysis.provenance import generator
+
+        is_one_of_a_set = not better and bool(generator(project, source.path))
+        return (is_one_of_a_set or is_harmless(project, source, glob)) and has_stood(project, Span(source.path, line))
+
     return Finding(
         source.path,
         message,
@@ -63,7 +70,7 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
         line,
         related=tuple(Span(path) for path in related if path),
         subject=glob,
-        is_settled=lambda: is_harmless(project, source, glob) and has_stood(project, Span(source.path, line)),
+        is_settled=is_settled,
         evidence=(source, orphan),
         was_sound=was_sound,
     )

@@ -5,18 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.loading.prompts import touched_prompts
-from driftgate.analysis.loading.roots import plugins
-from driftgate.analysis.standing import is_spoken_of, settling
+from driftgate.analysis.standing import front_pages, has_stood, is_spoken_of
 from driftgate.base.paths import file_name
+from driftgate.base.pattern import lazy_regex
 from driftgate.formats import frontmatter
-from driftgate.model.finding import INFO, WARN, Finding
+from driftgate.model.finding import INFO, WARN, Cause, Finding
 from driftgate.model.items import Agent, Command, Prompt, Skill, having_effect
-from driftgate.model.root import TOP
 from driftgate.model.tool import LONGEST_DESCRIPTION, SHARED_SKILLS
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
-from driftgate.tools import COMPARED, loaded
+from driftgate.tools import TOOLS, loaded
 from driftgate.tools.reading import markdown
+
+_FOR_ANY_TOOL = lazy_regex(r"\bskills(?:@\w+)? add\b|\bgh skill\b|agentskills\.io|agent skills (?:format|spec)")
+"""The installers that put a skill into any tool, and the format that they go by."""
+_TOO_LONG = Cause(
+    "long-descriptions",
+    f"other tools drop these skills or cut their descriptions, which have more than {LONGEST_DESCRIPTION:,} characters",
+    fewest=3,
+)
 
 
 @per_project
@@ -43,7 +50,8 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
 
     Copilot CLI and others drop the file. Shared are `.agents/skills`, plugins and catalogues. Where a strict tool is
     in use in the project, the finding is its `skill-not-loaded` or `agent-not-loaded`. Once settled, it is an INFO
-    in a plugin for one tool alone whose README names no other; for a skill, only if the plugin is in a subfolder.
+    in a plugin, unless the README or `AGENTS.md` names a tool that drops it, an installer of skills or their
+    specification, or the skill states its `compatibility`.
 
     Example: `description: Tags a build in two steps: sign, then push.`
 
@@ -56,21 +64,26 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
             finding = Finding(prompt.path, message, remedy, error.line, error.column, name=prompt.name, subject="yaml")
             is_hint = isinstance(prompt, Command) and _is_argument_hint(project, prompt, error.line)
             finding = finding._replace(evidence=(prompt,), level=INFO if is_hint else None)
-            yield settling(project, finding) if _is_for_one_tool(project, prompt) else finding
+            yield _unless_wanted(project, prompt, finding)
 
 
-def _is_for_one_tool(project: Project, prompt: Prompt) -> bool:
-    """A command goes only where its plugin is offered, and the others to any tool that the project names."""
-    root = prompt.tool.root
-    packed = (
-        tool for tool in plugins(project).get(root, ()) if project.snapshot.is_file(root.place(tool.plugins.manifest))
+def _unless_wanted(project: Project, prompt: Prompt, finding: Finding) -> Finding:
+    return finding._replace(
+        is_settled=lambda: has_stood(project, finding.places[0]) and not _is_for_other_tools(project, prompt)
     )
-    offered = {*packed, *(loaded.in_play(project, TOP) if not root.path else ())}
-    if isinstance(prompt, Command):
-        return len(offered) < 2
-    is_packed = len(offered) == 1 and root.kind == "plugin" and bool(root.path)
-    is_for_one = is_packed if isinstance(prompt, Skill) else len(offered) < 2
-    return is_for_one and not is_spoken_of(project, {*COMPARED} - offered)
+
+
+def _is_for_other_tools(project: Project, prompt: Prompt) -> bool:
+    """Whether its author means it for a tool that drops it. A plugin is made for the tools that load it."""
+    known = [tool for tool in TOOLS if tool.is_measured]
+    if not isinstance(prompt, Skill):
+        strict = (tool for tool in known if markdown.page(project, prompt.path, tool.codec("skills").DIALECT).problem)
+        return is_spoken_of(project, strict)
+    root = prompt.tool.root
+    if root.kind != "plugin" or "compatibility" in prompt.fields or _FOR_ANY_TOOL.search(front_pages(project)):
+        return True
+    views = (loaded.skill_at(project, tool.with_skills_alone(root), prompt.folder) for tool in known)
+    return is_spoken_of(project, (view.tool for view in views if any(having_effect(view, "dropped"))))
 
 
 def _is_argument_hint(project: Project, prompt: Prompt, line: int | None) -> bool:
@@ -91,7 +104,8 @@ def skill_not_portable(project: Project) -> Iterator[Finding]:
 
     The Agent Skills specification allows none of these. Copilot CLI drops the skill for a long description and Codex
     cuts it short; Gemini CLI and OpenCode drop one without a name. Shared are `.agents/skills`, plugins and catalogues.
-    A `name` that differs from its folder is fine: all five tools that were run load such a skill.
+    A `name` that differs from its folder is fine: all five tools that were run load such a skill. In a plugin
+    it settles as `frontmatter-not-strict` does.
 
     Example: a plugin's `skills/tag/SKILL.md` has only a `description`.
 
@@ -107,9 +121,11 @@ def skill_not_portable(project: Project) -> Iterator[Finding]:
                 f"other tools drop this skill: it has no `{lacking}`",
                 f"Add `{lacking}:{value}` to its frontmatter.",
             )
-            yield Finding(skill.path, message, remedy, 1, name=skill.name, subject=lacking, evidence=(skill,))
+            finding = Finding(skill.path, message, remedy, 1, name=skill.name, subject=lacking, evidence=(skill,))
+            yield _unless_wanted(project, skill, finding)
         if len(skill.description) > LONGEST_DESCRIPTION:
             size = f"{len(skill.description):,} characters, and the limit is {LONGEST_DESCRIPTION:,}"
             line = markdown.page(project, skill.path, frontmatter.FORGIVING).lines.get("description")
             message = f"other tools drop this skill or cut its description short: that has {size}"
-            yield Finding(skill.path, message, "Move the detail to the body.", line, name=skill.name, subject="length")
+            finding = Finding(skill.path, message, "Move the detail to the body.", line, name=skill.name)
+            yield _unless_wanted(project, skill, finding._replace(subject="length", cause=_TOO_LONG))
