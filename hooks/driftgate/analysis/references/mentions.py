@@ -25,7 +25,7 @@ def named_path(code: str) -> str | None:
         return None
     code = code.strip()
     if " " in code and (script := _SCRIPT.match(code)):
-        return script[1]
+        return script[1] if script[1].strip("./") else None
     path = _LOCATION.sub("", code)
     if _NOT_A_PATH.search(path) or not path.strip("./"):
         return None

@@ -76,6 +76,7 @@ def test_history_follows_a_folder_through_two_moves(repo):
         "The build generates `lib/db.py`.",
         "The build writes its result to `lib/db.py`.",
         "Name it after its job, e.g. `db.py`.",
+        "Run `node ./... build` or `python ../.. x`.",
         "## File naming\n\nAfter its job: `db.py`.",
         "❌ Bad:\n- `pool.py`\n- `db.py`",
         "`lib/db.py`, `lib/x.py`, etc. do NOT exist.",
