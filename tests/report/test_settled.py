@@ -62,7 +62,7 @@ FAULTS = {
     "script-of-this-project": ("command-stale", {**A_PACKAGE, "AGENTS.md": "Run `npm run bundle`.\n"}),
     "subagent-for-others": (
         "frontmatter-not-strict",
-        {**PLUGIN, "agents/audit.md": LENIENT, "README.md": "Copilot"},
+        {**PLUGIN, "agents/audit.md": LENIENT, "README.md": "Codex"},
     ),
     "unrouted": ("bridge-missing-reference", nested("Be brief.\n")),
     "forgotten-sibling": (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.loading.prompts import touched_prompts
+from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.standing import front_pages, has_stood, is_spoken_of
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
@@ -51,7 +52,7 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
     Copilot CLI and others drop the file. Shared are `.agents/skills`, plugins and catalogues. Where a strict tool is
     in use in the project, the finding is its `skill-not-loaded` or `agent-not-loaded`. Once settled, it is an INFO
     in a plugin, unless the README or `AGENTS.md` names a tool that drops it, an installer of skills or their
-    specification, or the skill states its `compatibility`.
+    specification, or the skill states its `compatibility`. For a subagent it is enough that they name another tool.
 
     Example: `description: Tags a build in two steps: sign, then push.`
 
@@ -76,14 +77,19 @@ def _unless_wanted(project: Project, prompt: Prompt, finding: Finding) -> Findin
 def _is_for_other_tools(project: Project, prompt: Prompt) -> bool:
     """Whether its author means it for a tool that drops it. A plugin is made for the tools that load it."""
     known = [tool for tool in TOOLS if tool.is_measured]
-    if not isinstance(prompt, Skill):
-        strict = (tool for tool in known if markdown.page(project, prompt.path, tool.codec("skills").DIALECT).problem)
-        return is_spoken_of(project, strict)
+    if not isinstance(prompt, Skill):  # a command goes only where its plugin is offered
+        others = (tool for tool in known if tool.name != prompt.tool.name)
+        return is_spoken_of(project, others) if isinstance(prompt, Agent) else _has_two_manifests(project, prompt)
     root = prompt.tool.root
     if root.kind != "plugin" or "compatibility" in prompt.fields or _FOR_ANY_TOOL.search(front_pages(project)):
         return True
     views = (loaded.skill_at(project, tool.with_skills_alone(root), prompt.folder) for tool in known)
     return is_spoken_of(project, (view.tool for view in views if any(having_effect(view, "dropped"))))
+
+
+def _has_two_manifests(project: Project, prompt: Prompt) -> bool:
+    root = prompt.tool.root
+    return sum(project.snapshot.is_file(root.place(one.plugins.manifest)) for one in plugins(project).get(root, ())) > 1
 
 
 def _is_argument_hint(project: Project, prompt: Prompt, line: int | None) -> bool:
