@@ -54,6 +54,20 @@ CHOICES = {
     "key-of-another-reader": ("agent-key-ignored", {".claude/agents/a.md": page("disableHooks: true", name="a")}),
     "one-tool-plugin": ("frontmatter-not-strict", {**PLUGIN, "agents/audit.md": LENIENT}),
     "long-for-a-tool-that-loads-it": ("skill-not-portable", {**WORDY, "README.md": "For Codex too.\n"}),
+    "skill-in-a-catalogue": ("frontmatter-not-strict", {"skills/audit/SKILL.md": LENIENT}),
+    "index-of-subagents": ("agent-key-ignored", {**PLUGIN, "agents/INDEX.md": "# The subagents\n"}),
+    "notes-for-a-subagent": (
+        "agent-key-ignored",
+        {**PLUGIN, "agents/lessons.md": "# Lessons\n", "agents/audit.md": page() + "Read lessons.md first.\n"},
+    ),
+    "reference-of-a-skill": (
+        "bridge-missing-reference",
+        {"CLAUDE.md": "Hi", "packs/react/AGENTS.md": SHARED, "packs/react/SKILL.md": page(), "packs/react/a.ts": ""},
+    ),
+    "among-data": (
+        "bridge-missing-reference",
+        {"CLAUDE.md": "Hi", "content/AGENTS.md": SHARED, "content/a.json": "{}", "content/b.txt": ""},
+    ),
     "no-version": ("plugin-manifest", {".claude-plugin/plugin.json": '{"name": "kit", "description": "Kit."}'}),
 }
 FAULTS = {
@@ -64,6 +78,7 @@ FAULTS = {
         "frontmatter-not-strict",
         {**PLUGIN, "agents/audit.md": LENIENT, "README.md": "Codex"},
     ),
+    "subagent-without-frontmatter": ("agent-key-ignored", {**PLUGIN, "agents/audit.md": "You audit.\n"}),
     "unrouted": ("bridge-missing-reference", nested("Be brief.\n")),
     "forgotten-sibling": (
         "bridge-missing-reference",
@@ -274,3 +289,18 @@ def test_a_hook_script_that_is_named_for_its_tool_is_for_that_tool(repo, script,
 
     files = {".claude/settings.json": hooks("./both.sh"), ".codex/hooks.json": hooks("./both.sh", f"./{script}")}
     assert levels(repo.commit({**files, "both.sh": "true\n", script: "date\n"}), "hook-missing") == {level}
+
+
+@pytest.mark.parametrize(("edits", "ignored", "level"), [(3, "", "INFO"), (1, "", "WARN"), (3, "*.local.json", "WARN")])
+def test_personal_settings_that_are_kept_up_in_git(repo, edits, ignored, level):
+    for number in range(edits):
+        repo.commit({".claude/settings.local.json": json.dumps({"env": {"ROUND": str(number)}})})
+    assert levels(repo.commit({".gitignore": ignored}).age(), "memory-tracked") == {level}
+
+
+@pytest.mark.parametrize(("listed", "level"), [("audit", "INFO"), ("other", "WARN")])
+def test_copies_that_a_generator_wrote_at_different_times(repo, listed, level):
+    copies = dict.fromkeys((".claude/skills/audit/SKILL.md", ".agents/skills/audit/SKILL.md"), page(name="audit"))
+    repo.commit({"boost.json": json.dumps({"skills": [listed]}), **copies}).commit()
+    repo.commit({".claude/skills/audit/SKILL.md": page(name="audit") + "Then sign it.\n"})
+    assert levels(repo.age(), "skill-drifted") == {level}

@@ -27,10 +27,11 @@ _NOTICE = lazy_regex(
 )
 _PLAIN_NOTICE = lazy_regex(r"[*_]*((?:Auto-?g|G)enerated (?:from|by) `[^`]+`)[.*_]*\s*$")
 _MANAGER = lazy_regex(r"""(?mi)^ +(?:generated|managed)[-_]?by: *["']?\w.*""")
+_MARKER = lazy_regex(r"(?i)<!--[^>]{0,80}?\b(?:(?P<begin>begin|start)|end)\b.{0,120}-->\s*$")
 _VENDOR_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules"})
 _ATTRIBUTE = lazy_regex(r"([-!])?(linguist-(?:generated|vendored))(?:=(\w+))?")
 _WORD = lazy_regex(r"[\w.-]*[./][\w./-]+")
-_RULER, _RULESYNC = ".ruler", ".rulesync"
+_RULER, _RULESYNC, _BOOST = ".ruler", ".rulesync", "boost.json"
 _MAIN_FILES = (SHARED_FILE, *(tool.instructions.bridge for tool in TOOLS))
 _RULESYNC_FOLDERS = {"agents": "subagents", "prompts": "commands", "instructions": "rules"}
 
@@ -53,7 +54,7 @@ def generator(project: Project, path: str) -> str | None:
     notice = None if project.snapshot.is_link(path) else _notice(glance(project, path))
     if notice and not is_dropin(project, path):
         return f"is generated, and says {quote(notice)}"
-    if source := _rulesync_source(project, path) or _ruler_source(project, path):
+    if source := _rulesync_source(project, path) or _ruler_source(project, path) or _boost_source(project, path):
         return f"is generated from {source}"
     return _marked(project, path, "linguist-generated")
 
@@ -100,6 +101,13 @@ def _ruler_source(project: Project, path: str) -> str | None:
     return folder if any(start and start in text for start in starts) else None
 
 
+def _boost_source(project: Project, path: str) -> str | None:
+    """Laravel Boost writes the skills that its settings list into each tool's folder."""
+    folder, kind, name = (*path.split("/"), "", "")[:3]
+    is_a_skill = folder in TOOL_FOLDERS and kind == "skills" and project.snapshot.is_file(_BOOST)
+    return _BOOST if is_a_skill and f'"{name}"' in glance(project, _BOOST) else None
+
+
 def _marked(project: Project, path: str, attribute: str) -> str | None:
     states = [
         is_set
@@ -126,6 +134,16 @@ def _markings(project: Project, folder: str) -> list[tuple[Callable[[str], bool]
         for found in filter(None, map(_ATTRIBUTE.fullmatch, attributes))
         if not pattern.startswith("#")
     ]
+
+
+def managed_lines(project: Project, path: str) -> set[int]:
+    """Those between the two comments with which an installer marks its block."""
+    found, start = set[int](), 0
+    for number, line in enumerate(glance(project, path).split("\n"), 1):
+        if marker := _MARKER.match(line):
+            found.update(range(start, number) if start and not marker["begin"] else ())
+            start = number if marker["begin"] else 0
+    return found
 
 
 def source_line(project: Project, path: str, number: int) -> Span | None:

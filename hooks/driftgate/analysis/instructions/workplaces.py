@@ -5,12 +5,14 @@ from __future__ import annotations
 from driftgate.base.paths import file_name, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import words
+from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project
 from driftgate.tools import BY_NAME
 
 _OPEN_TO_WORK = (".github", ".agents")
 _USUAL = frozenset(words("AGENTS CLAUDE GEMINI README CHANGELOG CONTRIBUTING LICENSE SECURITY TODO NOTES SKILL"))
 _TEST_CASE = lazy_regex(r"/(?:tests?|__tests__|e2e)/(?:.*/)?(?:cases|mocks?|mock[_-][^/]*)/")
+_CONTENT = (".md", ".txt", ".json", ".png", ".jpg", ".svg", ".pdf")
 _FEWEST_ENTRIES = 2
 
 
@@ -19,6 +21,14 @@ def is_template(project: Project, folder: str) -> bool:
     return bool(folder) and (
         len(project.snapshot.children(folder)) == 1 or file_name(folder).partition("-")[0] in BY_NAME
     )
+
+
+def holds_only_content(project: Project, folder: str) -> bool:
+    """Whether it is a skill, or has several files that are all text or data: an AGENTS.md there is one of them."""
+    names = project.snapshot.children(folder)
+    files = [name for name in names if project.snapshot.is_file(f"{folder}/{name}")]
+    is_plain = all(name.endswith(_CONTENT) for name in project.snapshot.below(folder))
+    return SKILL_FILE in names or (is_plain and len(files) > _FEWEST_ENTRIES)
 
 
 def is_workplace(project: Project, folder: str) -> bool:

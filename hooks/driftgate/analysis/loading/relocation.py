@@ -16,6 +16,11 @@ def may_be_read(project: Project, tool: Tool, path: str) -> bool:
     return bool(tool.relocating_files) and not _named(project, tool).isdisjoint((path, *ancestors(path)))
 
 
+def is_named_in_settings(project: Project, tool: Tool, path: str) -> bool:
+    """The file itself, as VS Code's settings name one for reviews or for commit messages."""
+    return path in _named(project, tool)
+
+
 @per_project
 def _named(project: Project, tool: Tool) -> set[str]:
     """A tool's whole folder is named to hide it from a search, not to have it read."""

@@ -84,6 +84,10 @@ def _is_meant_for_the_tool(project: Project, tool: Tool, place: Misplaced, path:
     if plugin_folder and project.snapshot.is_folder(_tool_folder(tool, path) + plugin_folder):
         return False  # a plugin has a layout of its own
     # In a folder that two tools share through a link, each has its own file.
+    others = (other for other in loaded.tools_at(tool.root) if other != tool)
+    theirs = (place for other in others for place in other.sources("hook", "mcp") if place != path)
+    if project.snapshot.real(path) in map(project.snapshot.real, theirs):
+        return False
     twin = path[: -len(".md")] + ".toml" if path.endswith(".md") else path[: -len(".toml")] + ".md"
     return not (project.snapshot.is_file(twin) and _is_shared(project, tool, path))
 

@@ -10,6 +10,7 @@ from driftgate.analysis.parity.behaviour import names_caller
 from driftgate.analysis.parity.habits import SMALLEST_PACK, habit, mirrors
 from driftgate.analysis.parity.row import Pair, Row, place_of
 from driftgate.analysis.parity.servers import launcher
+from driftgate.analysis.provenance import generator
 from driftgate.analysis.standing import Edits, edits_under, has_stood
 from driftgate.base.paths import file_name, parent
 from driftgate.base.pattern import lazy_regex
@@ -66,6 +67,8 @@ def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
         return has_settled and is_apart
     if isinstance(one, Server) and isinstance(other, Server):
         return has_settled and launcher(one) != launcher(other)
+    if all(generator(project, item.path) for item in (one, other)):
+        return has_settled  # for each tool, or at different times
     edits, places = _edits(project, row.root), (_place(one), _place(other))
     ours, theirs = map(edits.of, places)
     if not (ours and theirs) or not (last := edits.commits[min(ours | theirs)]).has_past:

@@ -158,7 +158,8 @@ def _is_example(markdown: Markdown, start: int, found: Unshipped) -> bool:
     words = sentence_at(markdown, start, start + len(found.written))
     block = block_at(markdown, start)
     is_in_settings = block is not None and block.kind.endswith("code") and block.info.startswith("json")
-    return words.gives_example or any(map(_SAMPLES.search, headings)) or (is_in_settings and "$" in found.written)
+    is_sample = words.gives_example or (words.is_quoted and not (block and block.kind.endswith("code")))
+    return is_sample or any(map(_SAMPLES.search, headings)) or (is_in_settings and "$" in found.written)
 
 
 def _is_used(project: Project, markdown: Markdown, start: int, found: Unshipped, *, is_anchored: bool) -> bool:

@@ -11,6 +11,7 @@ from driftgate.base.paths import ancestors, file_name, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo.path_set import PathSet
+from driftgate.tools import TOOL_FOLDERS
 
 _NAME = lazy_regex(r"[\w.-]+")
 
@@ -70,7 +71,8 @@ def _named_in(project: Project, document: Document, kind: str) -> list[str]:
     files, text = _by_folder(project, kind), text_of(project, document)
     names = {name.rstrip(".") for name in _NAME.findall(text)}
     folders = (folder for name in sorted(names) for folder in _by_last_name(project, kind).get(name, ()))
-    return [path for folder in ("", *folders) if folder in text for path in files.get(folder, ())]
+    named = (folder for folder in ("", *folders) if folder in text and file_name(folder) not in TOOL_FOLDERS)
+    return [path for folder in named for path in files.get(folder, ())]
 
 
 @per_project
@@ -91,7 +93,9 @@ def _by_folder(project: Project, kind: str) -> dict[str, list[str]]:
 
 @per_project
 def _own_definers(project: Project, kind: str) -> PathSet:
-    return PathSet({path for path in definers(project, kind) if not project.is_foreign(parent(path))})
+    """That of a tool's folder holds the dependencies of its plugins, and none of the project's commands."""
+    paths = (path for path in definers(project, kind) if file_name(parent(path)) not in TOOL_FOLDERS)
+    return PathSet({path for path in paths if not project.is_foreign(parent(path))})
 
 
 @per_project

@@ -57,7 +57,8 @@ _OUTPUT_ENDINGS = (".csv", ".html", ".json", ".jsonl", ".log", ".md", ".txt")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
 _SHIPPED_FOLDERS = ("skills/", "agents/", "commands/", "hooks/", "references/")
-_SETTINGS_NAMES = {file_name(form.path) for tool in TOOLS for form in tool.files if "/" in form.path}
+_SETTINGS_PATHS = {form.path for tool in TOOLS for form in tool.files if "/" in form.path}
+_SETTINGS_NAMES = set(map(file_name, _SETTINGS_PATHS))
 _MAX_ALIKE = 2  # a path that more packages have describes their layout
 
 
@@ -169,6 +170,10 @@ def _is_generic(project: Project, missing: Missing) -> bool:
     """Whether the path names a convention, such as `scripts/` in a skill that is written for any repository."""
     document, path = missing.document, missing.path
     if path.rstrip("/") in TOOL_FOLDERS or path in _SETTINGS_NAMES:
+        return True
+    if path in _SETTINGS_PATHS and not document.is_context and not is_about_this_repository(project, document):
+        return True
+    if missing.respelled and path.lower() == "justfile":  # just finds it in any letter case
         return True
     if document.shipped_from:
         return not _is_shipped_with(missing, document.shipped_from)

@@ -57,6 +57,7 @@ _EXAMPLE = lazy_regex(
     rf"|例|(?:\blike|→|->){_LIST}"
 )
 _LEADS_TO_EXAMPLES = lazy_regex(r"\b(?:examples?|naming)\b|^\W*(?:❌|✅|(?:good|bad)\W*$)")
+_OPEN_QUOTE = lazy_regex(r': [*_]*["“]\w+ [^"”]*$')
 _ARROW = lazy_regex(f"(?:→|->){_LIST}")
 _DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b).* (?:in|into|under) $")
 _OTHER_CHECKOUT = lazy_regex(
@@ -122,6 +123,11 @@ class Sentence(NamedTuple):
     def says_example(self) -> bool:
         """In so many words: an arrow may also lead to where something is."""
         return self.gives_example and not _ARROW.search(self.before)
+
+    @property
+    def is_quoted(self) -> bool:
+        """As in: tell it: "Read `x` first." The words are for another text."""
+        return bool(_OPEN_QUOTE.search(self.before))
 
     @property
     def looks_elsewhere(self) -> bool:

@@ -10,7 +10,7 @@ from driftgate.analysis.references.gone_names import Gone, group, is_defined, ma
 from driftgate.analysis.references.name_mentions import Mention, calls, looked_up, mentions
 from driftgate.analysis.references.removals import is_written_since
 from driftgate.analysis.references.sentences import is_dated, line_at, sentence_at
-from driftgate.base.paths import file_name
+from driftgate.base.paths import file_name, join, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats.document import dotted, texts_in
@@ -68,6 +68,7 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
             or words.says_gone
             or words.says_optional
             or is_route
+            or (is_slashed and project.snapshot.is_file(join(parent(document.path), f"{mention.name}.md")))
             or _FETCHED.search(markdown.text, mention.end, mention.end + 80)
             or markdown.text.endswith(_TAKES_A_PATH, 0, mention.start)
         ):

@@ -69,7 +69,7 @@ def _ignored(entry: Entry, server: Server) -> Iterator[Fault]:
         # A proxy such as mcp-remote expands, in its arguments, the variables that it is given.
         if keys[0] != "args" or variable.strip("${}") not in server.environment:
             yield Fault(f"passes {quote(variable)} on as it is written", _INSTEAD[str(keys[0])], keys)
-    if "headers" in entry.fields:
+    if entry.fields.get("headers"):
         yield Fault(
             "ignores `headers`", "Use `http_headers`, `env_http_headers` or `bearer_token_env_var`.", ("headers",)
         )

@@ -17,7 +17,7 @@ from driftgate.analysis.instructions.bridges import (
 )
 from driftgate.analysis.instructions.lines import content_lines, keys, shared_lines, substantial_lines
 from driftgate.analysis.instructions.sources import IMPORTERS
-from driftgate.analysis.provenance import generator
+from driftgate.analysis.provenance import generator, managed_lines
 from driftgate.analysis.standing import has_stood
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import counted, quote
@@ -48,7 +48,8 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
     """One tool's file, such as `CLAUDE.md`, repeats whole sections of `AGENTS.md`.
 
     The two drift apart, and a tool that reads both pays twice. A symlink or an exact copy is one file and is left
-    alone. Once settled it is an INFO, if the last commit to either file edited both.
+    alone, and so is a block between marker comments, which an installer writes to both. Once settled it is an INFO, if
+    the last commit to either file edited both.
 
     Example: `CLAUDE.md` has `@AGENTS.md`, and below it the "Testing" section of `AGENTS.md` again.
 
@@ -59,7 +60,8 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
         if generator(project, canonical) and generator(project, bridge):
             continue
         sizes = Counter(line.section for line in substantial_lines(project, canonical))
-        shared = shared_lines(project, canonical, bridge)
+        managed = managed_lines(project, canonical) if managed_lines(project, bridge) else set()
+        shared = [line for line in shared_lines(project, canonical, bridge) if line.number not in managed]
         whole = {
             section
             for section, count in Counter(line.section for line in shared).items()

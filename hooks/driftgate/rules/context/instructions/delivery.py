@@ -12,7 +12,7 @@ from driftgate.analysis.instructions.inventory import touches_context
 from driftgate.analysis.instructions.lines import content_lines, keys
 from driftgate.analysis.instructions.links import flattened_target
 from driftgate.analysis.instructions.sources import IMPORTERS, instruction_files, own_names, rule_files, tools_in_use
-from driftgate.analysis.instructions.workplaces import is_template, is_workplace
+from driftgate.analysis.instructions.workplaces import holds_only_content, is_template, is_workplace
 from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.provenance import generator
 from driftgate.analysis.standing import has_stood, is_spoken_of
@@ -42,8 +42,9 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
     `context.fileName` names it. Otherwise the tool's own file must import it, link to it or copy it: a sentence that
     points to it loads nothing. For Codex, an empty `AGENTS.override.md` hides it. Once settled it is an INFO, if the
     tool's file is a guide of its own or a copy that is edited along with it, if it has none and the project ships a
-    plugin or never names the tool, or if a subfolder's `AGENTS.md` is a template, lies in `docs/` or is named in a file
-    above it. It is one at once where a short `AGENTS.md` opens by pointing to the tool's file.
+    plugin or never names the tool, or if a subfolder's `AGENTS.md` is a template, lies in `docs/`, in a skill or
+    among text alone, or is named in a file above it. It is one at once where a short `AGENTS.md` opens by pointing
+    to the tool's file.
 
     Example: `CLAUDE.md` says only `See [AGENTS.md](AGENTS.md).`
 
@@ -201,7 +202,8 @@ def _may_be_meant(project: Project, tool: Tool, shared: Source) -> bool:
         return size >= _OWN_GUIDE_LINES
     if not shared.folder:
         return Root("", "plugin") in plugins(project) or not is_spoken_of(project, [tool])
-    if is_template(project, shared.folder) or shared.folder.partition("/")[0] in _NO_CODE:
+    is_content = shared.folder.partition("/")[0] in _NO_CODE or holds_only_content(project, shared.folder)
+    if is_content or is_template(project, shared.folder):
         return True
     has_bridged_sibling = any(reader.files_in(one.folder) for one in _shared_files(project) if one.folder)
     above = (one for one in instruction_files(project) if one.folder in ancestors(shared.folder))

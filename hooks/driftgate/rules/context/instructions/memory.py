@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from driftgate.analysis.instructions.inventory import context_files
 from driftgate.analysis.instructions.sources import instruction_files
+from driftgate.analysis.standing import SETTLING_COMMITS, edits_under, has_stood
 from driftgate.base.errors import NotApplicable, Skipped
 from driftgate.base.paths import join, parent
 from driftgate.base.wording import counted, quote, shell_word
@@ -85,6 +87,7 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
 
     `.claude/agent-memory-local/`, `.claude/settings.local.json` and `CLAUDE.local.md` hold one person's notes and
     permissions, and in git they apply to everybody. `.claude/agent-memory/` is meant to be shared, and is an INFO.
+    So is a settled file that three or more commits have edited, unless `.gitignore` names it.
 
     Example: `.claude/settings.local.json` was committed by mistake.
 
@@ -101,7 +104,8 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
     if project.repository.git is None:
         raise Skipped("not a git repository")
     for path in filter(snapshot.is_tracked, personal):
-        yield Finding(path, "this personal file is tracked, so it applies to everybody", _untrack(path))
+        message = "this personal file is tracked, so it applies to everybody"
+        yield Finding(path, message, _untrack(path), is_settled=partial(_is_kept_up, project, path))
     for home in sorted(set(local)):
         yield from _local_memory(project, home)
     for home in shared:
@@ -109,6 +113,12 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
             message = f"{home}/ is tracked, so what the subagents note there reaches the whole team"
             remedy = "Give a subagent `memory: local` if its notes are personal."
             yield Finding(tracked[0], message, remedy, covers=(home, *_anchors(project)), level=INFO, subject=home)
+
+
+def _is_kept_up(project: Project, path: str) -> bool:
+    if not has_stood(project, Span(path)) or project.snapshot.is_ignored(path):
+        return False
+    return len(edits_under(project, [path]).commits) >= SETTLING_COMMITS
 
 
 def _tracked(project: Project, folder: str) -> list[str]:

@@ -83,17 +83,18 @@ def rule_scope_ignored(project: Project) -> Iterator[Finding]:
     The rule then loads in every conversation, or never by itself, and the tool says nothing. The causes are
     another tool's key, globs outside the frontmatter, frontmatter that the tool cannot parse, `paths` of the wrong
     type, and a Copilot instructions file with neither `applyTo` nor a description.
-    Antigravity discards a rule without a valid `trigger`.
+    Antigravity discards a rule without a valid `trigger`. A file that the editor's settings name is left alone.
 
     Example: a file in `.claude/rules/` has `globs: db/*.sql`, which only Cursor reads.
 
     Remedy: use the key and the form that the tool reads.
     """
     for tool, source in _rule_files(project, False):
+        from driftgate.analysis.loading.relocation import is_named_in_settings
         from driftgate.analysis.references.scope_keys import scope_problem
         from driftgate.tools.reading.rules import form_of
 
-        if problem := scope_problem(project, source):
+        if (problem := scope_problem(project, source)) and not is_named_in_settings(project, tool, source.name):
             form = form_of(source)
             effect = "loads it in every conversation" if form.is_on_without_scope else form.without_scope
             effect = "may not load it at the start" if problem.effect == "may be dropped" else effect

@@ -38,7 +38,8 @@ def skill_drifted(project: Project) -> Iterator[Finding]:
     The tools then follow different instructions for one job. White space, swapped tool names and directories, and keys
     that only one tool has are no difference; nor is a short file that points to the other copy. Long texts that share
     only their name are an INFO. So are copies worded for each tool: three or more that one commit added for both, or
-    settled ones whose last commit edited both or added one. That holds for subagents and commands too.
+    settled ones that are both generated, or whose last commit edited both or added one. That holds for subagents and
+    commands too.
 
     Example: a step was added to `.claude/skills/deploy/SKILL.md` and not to `.agents/skills/deploy/SKILL.md`.
 

@@ -15,6 +15,7 @@ from driftgate.model.finding import FAIL, WARN, Finding
 from driftgate.model.items import Agent, having_effect
 from driftgate.model.problem import Problem
 from driftgate.project import Project
+from driftgate.project.documents import glance
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
 
@@ -70,7 +71,8 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
 
     The subagent loads, so nothing shows that a limit is not in force. Hooks or MCP servers in a Codex subagent are a
     FAIL: it runs without them. A note for people or a generator, such as `version`, is left alone. Once settled, a key
-    that is no misspelling, such as Codex's `sandbox_mode`, is an INFO.
+    that is no misspelling, such as Codex's `sandbox_mode`, is an INFO. So is a page without frontmatter that
+    is named like `INDEX.md`, or that a subagent beside it names.
 
     Example: `allowed-tools: Read` in `.claude/agents/reviewer.md`, which then gets every tool.
 
@@ -82,9 +84,19 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
             yield settling(project, finding) if problem.may_be_meant else finding
         for problem in having_effect(agent, "loaded without"):
             finding = _about(project, agent, problem, f"loads this agent without {problem.part}: {problem.reason}")
-            yield finding._replace(evidence=(agent, problem))
+            finding = finding._replace(evidence=(agent, problem))
+            yield settling(project, finding) if _is_a_note(project, agent) else finding
         for problem in having_effect(agent, "part lost"):
             yield _about(project, agent, problem, problem.reason, f" {FAIL}")._replace(level=FAIL)
+
+
+def _is_a_note(project: Project, agent: Agent) -> bool:
+    """Whether a file without frontmatter is an index, or a page that the subagents beside it are told to read."""
+    folder, _, name = agent.path.rpartition("/")
+    if glance(project, agent.path).lstrip().startswith("---"):
+        return False
+    beside = (path for path in project.snapshot.below(folder) if path != agent.path and not stem(path).isupper())
+    return stem(name).isupper() or any(name in glance(project, path) for path in beside)
 
 
 @rule(WARN)

@@ -51,8 +51,9 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
 
     Copilot CLI and others drop the file. Shared are `.agents/skills`, plugins and catalogues. Where a strict tool is
     in use in the project, the finding is its `skill-not-loaded` or `agent-not-loaded`. Once settled, it is an INFO
-    in a plugin, unless the README or `AGENTS.md` names a tool that drops it, an installer of skills or their
-    specification, or the skill states its `compatibility`. For a subagent it is enough that they name another tool.
+    in a plugin or a catalogue, unless the README or `AGENTS.md` names a tool that drops it, an installer of skills or
+    their specification, or the skill states its `compatibility`. For a subagent it is enough that they name another
+    tool.
 
     Example: `description: Tags a build in two steps: sign, then push.`
 
@@ -75,13 +76,13 @@ def _unless_wanted(project: Project, prompt: Prompt, finding: Finding) -> Findin
 
 
 def _is_for_other_tools(project: Project, prompt: Prompt) -> bool:
-    """Whether its author means it for a tool that drops it. A plugin is made for the tools that load it."""
+    """Whether its author means it for a tool that drops it. A pack is made for the tools that load it."""
     known = [tool for tool in TOOLS if tool.is_measured]
     if not isinstance(prompt, Skill):  # a command goes only where its plugin is offered
         others = (tool for tool in known if tool.name != prompt.tool.name)
         return is_spoken_of(project, others) if isinstance(prompt, Agent) else _has_two_manifests(project, prompt)
     root = prompt.tool.root
-    if root.kind != "plugin" or "compatibility" in prompt.fields or _FOR_ANY_TOOL.search(front_pages(project)):
+    if not root.is_shipped or "compatibility" in prompt.fields or _FOR_ANY_TOOL.search(front_pages(project)):
         return True
     views = (loaded.skill_at(project, tool.with_skills_alone(root), prompt.folder) for tool in known)
     return is_spoken_of(project, (view.tool for view in views if any(having_effect(view, "dropped"))))
@@ -110,8 +111,8 @@ def skill_not_portable(project: Project) -> Iterator[Finding]:
 
     The Agent Skills specification allows none of these. Copilot CLI drops the skill for a long description and Codex
     cuts it short; Gemini CLI and OpenCode drop one without a name. Shared are `.agents/skills`, plugins and catalogues.
-    A `name` that differs from its folder is fine: all five tools that were run load such a skill. In a plugin
-    it settles as `frontmatter-not-strict` does.
+    A `name` that differs from its folder is fine: all five tools that were run load such a skill. It
+    settles as `frontmatter-not-strict` does.
 
     Example: a plugin's `skills/tag/SKILL.md` has only a `description`.
 

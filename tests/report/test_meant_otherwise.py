@@ -1,0 +1,73 @@
+"""What looks like a fault and is none, each beside the fault that it looks like."""
+
+import json
+
+import pytest
+
+from tests.support.agents import page
+from tests.support.repos import Link
+
+BLOCK = "## Issues\n\n" + "".join(f"- The rule number {'x' * number} holds for every issue.\n" for number in range(24))
+MARKED = f"<!-- BEGIN TRACKER v:1 -->\n{BLOCK}<!-- END TRACKER -->\n"
+REVIEW = ".github/instructions/review.instructions.md"
+SERVER = '[mcp_servers.stock]\nurl = "https://example.invalid/mcp"\n'
+SKILL = ".claude/skills/audit/SKILL.md"
+CURSOR_HOOKS = json.dumps({"version": 1, "hooks": {"stop": [{"command": "true"}]}})
+ONE_FOLDER = {"ai/hooks.json": CURSOR_HOOKS, "ai/settings.json": "{}", ".claude": Link("ai")}
+
+
+def both(text):
+    return {"AGENTS.md": text + "\n## Shared\n\nBe brief.\n", "CLAUDE.md": text + "\n## Own\n\nAsk first.\n"}
+
+
+PAIRS = {
+    "bridge-duplicates": (both(BLOCK), both(MARKED)),
+    "rule-scope-ignored": (
+        {REVIEW: "Be kind.\n"},
+        {".vscode/settings.json": json.dumps({"github.copilot.chat.reviewSelection.instructions": [{"file": REVIEW}]})},
+    ),
+    "mcp-setting-ignored": (
+        {".codex/config.toml": SERVER + 'headers = { A = "b" }\n'},
+        {".codex/config.toml": SERVER + "headers = {}\n"},
+    ),
+    "file-ignored": (ONE_FOLDER, {".cursor": Link("ai")}),
+    "command-stale": (
+        {
+            "AGENTS.md": "Run `npm run lint`; plugins are in .opencode.\n",
+            "package.json": "{}",
+            ".opencode/package.json": "{}",
+        },
+        {"package.json": None},
+    ),
+    "bundled-file-missing": (
+        {SKILL: page() + "Read references/api.md first.\n", ".claude/skills/audit/references/a.md": "A\n"},
+        {SKILL: page() + 'Tell the agent: *"Read references/api.md first."*\n'},
+    ),
+    "path-stale": (
+        {"AGENTS.md": "See `Justfile` and `Makefile`.\n", "justfile": "a:\n", "makefile": "a:\n"},
+        {"AGENTS.md": "See `Justfile`.\n"},
+    ),
+}
+
+
+def alarms(repo, rule):
+    return repo.check(f"driftgate check --select {rule}").alarms
+
+
+@pytest.mark.parametrize("rule", PAIRS)
+def test_only_the_fault_is_reported(repo, rule):
+    fault, change = PAIRS[rule]
+    assert len(alarms(repo.commit(fault), rule)) == 1
+    assert alarms(repo.commit(change), rule) == []
+
+
+def test_a_workflow_calls_the_one_beside_it_and_not_a_removed_skill(repo):
+    repo.commit({".windsurf/workflows/cycle.md": "Then run `/audit`.\n", SKILL: page(name="audit")})
+    assert len(alarms(repo.commit({SKILL: None}), "name-stale")) == 1
+    assert alarms(repo.commit({".windsurf/workflows/audit.md": "Audit.\n"}), "name-stale") == []
+
+
+@pytest.mark.parametrize(("path", "count"), [("AGENTS.md", 1), (SKILL, 0)])
+def test_a_skill_for_any_project_may_name_a_tools_settings(repo, path, count):
+    repo.commit({path: page() + "Codex has its hooks in `.codex/hooks.json`.\n", ".codex/hooks.json": "{}"})
+    assert len(alarms(repo.commit({".codex/hooks.json": None}), "path-stale")) == count
