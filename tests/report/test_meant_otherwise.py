@@ -43,6 +43,13 @@ PAIRS = {
         {SKILL: page() + "Read references/api.md first.\n", ".claude/skills/audit/references/a.md": "A\n"},
         {SKILL: page() + 'Tell the agent: *"Read references/api.md first."*\n'},
     ),
+    "agent-skill-missing": (
+        {
+            ".claude/agents/a.md": page("skills: [kit:audit]", name="a"),
+            "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+        },
+        {"kit/skills/audit/SKILL.md": page(name="audit")},
+    ),
     "path-stale": (
         {"AGENTS.md": "See `Justfile` and `Makefile`.\n", "justfile": "a:\n", "makefile": "a:\n"},
         {"AGENTS.md": "See `Justfile`.\n"},
@@ -71,3 +78,27 @@ def test_a_workflow_calls_the_one_beside_it_and_not_a_removed_skill(repo):
 def test_a_skill_for_any_project_may_name_a_tools_settings(repo, path, count):
     repo.commit({path: page() + "Codex has its hooks in `.codex/hooks.json`.\n", ".codex/hooks.json": "{}"})
     assert len(alarms(repo.commit({".codex/hooks.json": None}), "path-stale")) == count
+
+
+def test_a_subagents_file_that_a_command_reads_as_text_need_not_load(repo):
+    repo.commit({".claude/agents/audit.md": "---\ntools: Read\ndescription: Audits.\n---\nAudit.\n"})
+    assert alarms(repo, "agent-not-loaded") == ["FAIL agent-not-loaded .claude/agents/audit.md"]
+    repo.commit({".claude/commands/weekly.md": "Read the instructions from `.claude/agents/audit.md`.\n"})
+    assert alarms(repo, "agent-not-loaded") == ["WARN agent-not-loaded .claude/agents/audit.md"]
+    assert alarms(repo.age(), "agent-not-loaded") == []
+
+
+@pytest.mark.parametrize(("holder", "count"), [("inspect", 0), ("other", 1)])
+def test_a_renamed_skill_may_keep_its_old_name_as_a_trigger(repo, holder, count):
+    body = "".join(f"Step {number} of the audit.\n" for number in range(20))
+    repo.commit({SKILL: page(name="audit") + body})
+    repo.commit({SKILL: None, ".claude/skills/inspect/SKILL.md": page(name="inspect") + body})
+    repo.commit({f".claude/skills/{holder}/SKILL.md": page('triggers: ["/audit"]', name=holder) + body})
+    assert len(alarms(repo, "name-stale")) == count
+
+
+def test_a_bundled_file_that_its_line_calls_optional(repo):
+    line = "- Read `references/stack.md` for the defaults and the standards of your own company"
+    repo.commit({SKILL: page() + f"{line}\n", ".claude/skills/audit/references/a.md": "A\n"})
+    assert len(alarms(repo, "bundled-file-missing")) == 1
+    assert alarms(repo.commit({SKILL: page() + f"{line} (optional)\n"}), "bundled-file-missing") == []

@@ -1,8 +1,10 @@
-"""Skills that lie where no tool finds them on purpose, because the team's prompts read them by path."""
+"""Skills and subagents that no tool has to load, because the team's prompts read them by path."""
 
 from __future__ import annotations
 
-from driftgate.analysis.references.documents import documents
+import re
+
+from driftgate.analysis.references.documents import Document, documents
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import file_name, parent
 from driftgate.model.items import Skill
@@ -17,6 +19,13 @@ def is_read_by_path(project: Project, skill: Skill) -> bool:
     if skill.path == project.snapshot.real(skill.folder):
         return f"{file_name(skill.home)}/{file_name(skill.folder)}" in _prompt_text(project, skill.tool, skill.home)
     return bool(_groups_named(project, skill.tool, skill.home))
+
+
+def is_read_as_a_prompt(project: Project, path: str) -> bool:
+    """Whether a prompt has the agent read this file, or passes its text to a program."""
+    reading = re.compile(rf"(?i)\b(?:read|cat)\b[^\n]{{0,80}}{re.escape('/'.join(path.split('/')[-2:]))}")
+    texts = (glance(project, one.path) for one in _prompts(project) if one.path != path)
+    return any(file_name(path) in text and reading.search(text) for text in texts)
 
 
 @per_project
@@ -36,8 +45,11 @@ def _out_of_reach(project: Project, tool: Tool, home: str) -> list[str]:
 def _prompt_text(project: Project, tool: Tool, home: str) -> str:
     """Of the commands, subagents and other skills."""
     skipped = tuple(_out_of_reach(project, tool, home))
+    return "\n".join(glance(project, one.path) for one in _prompts(project) if not one.names[0].startswith(skipped))
+
+
+def _prompts(project: Project) -> list[Document]:
     try:
-        prompts = [one for one in documents(project, True) if not one.is_context]
+        return [one for one in documents(project, True) if not one.is_context]
     except NotApplicable:
-        return ""
-    return "\n".join(glance(project, one.path) for one in prompts if not one.names[0].startswith(skipped))
+        return []

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.base.paths import parent
+from driftgate.analysis.loading.roots import plugins
+from driftgate.base.paths import file_name, parent
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import Porting, Span
 from driftgate.model.items import Agent, Command, Skill
@@ -45,6 +46,13 @@ def _preloading_agents(project: Project, root: Root) -> dict[str, Agent]:
     return {agent.name: agent for agent in agents if agent.is_loaded and agent.skills}
 
 
+def _is_in_a_plugin(project: Project, name: str) -> bool:
+    """`kit:audit`, where the repository ships that plugin with that skill."""
+    plugin, _, skill = name.partition(":")
+    roots = (root for root in plugins(project) if file_name(root.path) == plugin) if skill else ()
+    return any(project.snapshot.is_folder(root.place(f"skills/{skill}")) for root in roots)
+
+
 def _unpreloaded(project: Project, tool: Tool, name: str) -> Problem | None:
     def problem(cause: str, remedy: str, skill: Skill | Command | None, *, is_sure: bool = True) -> Problem:
         related = (Span(skill.path),) if skill else ()
@@ -55,7 +63,7 @@ def _unpreloaded(project: Project, tool: Tool, name: str) -> Problem | None:
     if own and own.fields.get("disable-model-invocation") is True:
         remedy = "Remove that key from the skill, or the skill from `skills:`."
         return problem(": it has `disable-model-invocation`", remedy, own, is_sure=False)
-    if not _lacks(project, tool, name):
+    if not _lacks(project, tool, name) or _is_in_a_plugin(project, name):
         return None
     if other := next(filter(None, (_find(project, each, name) for each in loaded.tools_at(tool.root))), None):
         where = parent(other.folder) if isinstance(other, Skill) else other.path

@@ -93,7 +93,7 @@ class Sentence(NamedTuple):
     @property
     def says_optional(self) -> bool:
         """As in: read `x` if it exists."""
-        return bool(_OPTIONAL.search(f"{self.before}_{self.after[:40]}"))
+        return bool(_OPTIONAL.search(f"{self.before}_{self.after[:40]}")) or self.after.endswith("(optional)")
 
     @property
     def says_output(self) -> bool:

@@ -6,17 +6,24 @@ from collections.abc import Iterator
 
 from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
-from driftgate.analysis.references.gone_names import Gone, group, is_defined, may_name_what_is_gone, once_defined
+from driftgate.analysis.references.gone_names import (
+    Gone,
+    group,
+    is_defined,
+    may_name_what_is_gone,
+    once_defined,
+    successor,
+)
 from driftgate.analysis.references.name_mentions import Mention, calls, looked_up, mentions
 from driftgate.analysis.references.removals import is_written_since
 from driftgate.analysis.references.sentences import is_dated, line_at, sentence_at
-from driftgate.base.paths import file_name, join, parent
+from driftgate.base.paths import file_name, join, parent, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats.document import dotted, texts_in
 from driftgate.model.finding import Span
 from driftgate.model.root import Root
-from driftgate.model.tool import Kind, Tool
+from driftgate.model.tool import SKILL_FILE, Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
 from driftgate.tools import TOOLS, loaded
@@ -68,6 +75,7 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
             or words.says_gone
             or words.says_optional
             or is_route
+            or (mention.start < markdown.body_start and _is_alias(project, document, gone))
             or (is_slashed and project.snapshot.is_file(join(parent(document.path), f"{mention.name}.md")))
             or _FETCHED.search(markdown.text, mention.end, mention.end + 80)
             or markdown.text.endswith(_TAKES_A_PATH, 0, mention.start)
@@ -77,6 +85,12 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
         first = found.get(mention.name) or Stale(document.path, *place, mention.name, gone, mention.is_call)
         found[mention.name] = first._replace(related=document.related, places=(*first.places, place))
     yield from found.values()
+
+
+def _is_alias(project: Project, document: Document, gone: Gone) -> bool:
+    """In its own frontmatter, a renamed skill keeps its old name for those who still type it."""
+    own = file_name(parent(document.path)) if file_name(document.path) == SKILL_FILE else stem(document.path)
+    return successor(project, gone) == own
 
 
 def _lists_other_commands(project: Project, line: str) -> bool:

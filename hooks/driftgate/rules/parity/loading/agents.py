@@ -41,7 +41,8 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
     A required key is missing, the frontmatter is broken, two subagents share a name, or it has a key or a tool name of
     another tool, which Codex and Gemini CLI do not pass over. A key or tool that no table knows is a WARN, as a newer
     version may know it. A file without frontmatter is a WARN if it starts "You are a", else it is left alone. OpenCode
-    does not even start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is laxer.
+    does not even start with a wrong value in one. What Copilot CLI drops is a WARN, as VS Code is laxer. So is a
+    file without a `name` that a prompt has the agent read by its path, which is an INFO once settled.
 
     Example: `color: blue` or `tools: [Read]` in `.gemini/agents/reviewer.md`.
 
@@ -56,7 +57,10 @@ def agent_not_loaded(project: Project) -> Iterator[Finding]:
             problem = causes[0]._replace(remedy=" ".join(cause.remedy for cause in causes), label=label)
             problem = as_shared(project, agent.tool, agent.path, problem)
             fate = "does not start with this agent" if problem.effect == "fatal" else "drops this agent"
+            is_text = problem.effect != "fatal" and "name" not in agent.fields and _is_read_as_a_prompt(project, agent)
+            problem = problem._replace(is_sure=problem.is_sure and not is_text)
             finding = _about(project, agent, problem, f"{fate}: {'; '.join(cause.reason for cause in causes)}")
+            finding = settling(project, finding) if is_text else finding
             yield sparing(project, agent, finding._replace(evidence=(agent, causes)))
     for tool in touched(project, "agent"):
         for path in unmarked_agents(project, tool):
@@ -72,7 +76,7 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
     The subagent loads, so nothing shows that a limit is not in force. Hooks or MCP servers in a Codex subagent are a
     FAIL: it runs without them. A note for people or a generator, such as `version`, is left alone. Once settled, a key
     that is no misspelling, such as Codex's `sandbox_mode`, is an INFO. So is a page without frontmatter that
-    is named like `INDEX.md`, or that a subagent beside it names.
+    is named like `INDEX.md`, or that another prompt reads.
 
     Example: `allowed-tools: Read` in `.claude/agents/reviewer.md`, which then gets every tool.
 
@@ -90,13 +94,20 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
             yield _about(project, agent, problem, problem.reason, f" {FAIL}")._replace(level=FAIL)
 
 
+def _is_read_as_a_prompt(project: Project, agent: Agent) -> bool:
+    from driftgate.analysis.loading.libraries import is_read_as_a_prompt
+
+    return is_read_as_a_prompt(project, agent.path)
+
+
 def _is_a_note(project: Project, agent: Agent) -> bool:
-    """Whether a file without frontmatter is an index, or a page that the subagents beside it are told to read."""
+    """Whether a file without frontmatter is an index, or a page that other prompts have the agent read."""
     folder, _, name = agent.path.rpartition("/")
     if glance(project, agent.path).lstrip().startswith("---"):
         return False
     beside = (path for path in project.snapshot.below(folder) if path != agent.path and not stem(path).isupper())
-    return stem(name).isupper() or any(name in glance(project, path) for path in beside)
+    is_named = any(name in glance(project, path) for path in beside)
+    return is_named or stem(name).isupper() or _is_read_as_a_prompt(project, agent)
 
 
 @rule(WARN)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from driftgate.analysis.loading.prompts import touched_prompts
-from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.standing import front_pages, has_stood, is_spoken_of
 from driftgate.base.paths import file_name
 from driftgate.base.pattern import lazy_regex
@@ -78,19 +77,14 @@ def _unless_wanted(project: Project, prompt: Prompt, finding: Finding) -> Findin
 def _is_for_other_tools(project: Project, prompt: Prompt) -> bool:
     """Whether its author means it for a tool that drops it. A pack is made for the tools that load it."""
     known = [tool for tool in TOOLS if tool.is_measured]
-    if not isinstance(prompt, Skill):  # a command goes only where its plugin is offered
+    if not isinstance(prompt, Skill):  # a command goes only where its plugin is offered, and those tools load it
         others = (tool for tool in known if tool.name != prompt.tool.name)
-        return is_spoken_of(project, others) if isinstance(prompt, Agent) else _has_two_manifests(project, prompt)
+        return isinstance(prompt, Agent) and is_spoken_of(project, others)
     root = prompt.tool.root
     if not root.is_shipped or "compatibility" in prompt.fields or _FOR_ANY_TOOL.search(front_pages(project)):
         return True
     views = (loaded.skill_at(project, tool.with_skills_alone(root), prompt.folder) for tool in known)
     return is_spoken_of(project, (view.tool for view in views if any(having_effect(view, "dropped"))))
-
-
-def _has_two_manifests(project: Project, prompt: Prompt) -> bool:
-    root = prompt.tool.root
-    return sum(project.snapshot.is_file(root.place(one.plugins.manifest)) for one in plugins(project).get(root, ())) > 1
 
 
 def _is_argument_hint(project: Project, prompt: Prompt, line: int | None) -> bool:
