@@ -113,3 +113,17 @@ def test_a_script_s_name_does_not_decide_whether_the_generator_is_named(repo):
 def test_a_skill_whose_metadata_names_its_generator(repo, key, count):
     repo.commit({".claude/skills/audit/SKILL.md": page(f"metadata:\n  {key}") + "Read [it](references/a.md).\n"})
     assert len(repo.check().alarms) == count
+
+
+@pytest.mark.parametrize(
+    ("manifest", "listed", "count"),
+    [
+        (".claude/gsd-file-manifest.json", "commands/plan.md", 0),
+        (".specify/integrations/claude.manifest.json", ".claude/commands/plan.md", 0),
+        (".claude/gsd-file-manifest.json", "commands/other.md", 1),
+    ],
+)
+def test_a_file_that_an_installer_lists(repo, manifest, listed, count):
+    repo.commit({".claude/commands/plan.md": "Read [it](../../docs/plan.md).\n", "docs/plan.md": "A\n"})
+    repo.commit({manifest: json.dumps({"files": {listed: "0"}}), "docs/plan.md": None})
+    assert len(repo.check().alarms) == count

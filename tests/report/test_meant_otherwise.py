@@ -93,7 +93,9 @@ def test_a_renamed_skill_may_keep_its_old_name_as_a_trigger(repo, holder, count)
     body = "".join(f"Step {number} of the audit.\n" for number in range(20))
     repo.commit({SKILL: page(name="audit") + body})
     repo.commit({SKILL: None, ".claude/skills/inspect/SKILL.md": page(name="inspect") + body})
-    repo.commit({f".claude/skills/{holder}/SKILL.md": page('triggers: ["/audit"]', name=holder) + body})
+    repo.commit(
+        {f".claude/skills/{holder}/SKILL.md": page('triggers: ["/audit"]', name=holder) + body + "Type `/audit`.\n"}
+    )
     assert len(alarms(repo, "name-stale")) == count
 
 

@@ -68,6 +68,10 @@ CHOICES = {
         "bridge-missing-reference",
         {"CLAUDE.md": "Hi", "content/AGENTS.md": SHARED, "content/a.json": "{}", "content/b.txt": ""},
     ),
+    "imported-skill-file": (
+        "skill-not-loaded",
+        {"CLAUDE.md": "@.claude/skills/audit.md\n", ".claude/skills/audit.md": page()},
+    ),
     "no-version": ("plugin-manifest", {".claude-plugin/plugin.json": '{"name": "kit", "description": "Kit."}'}),
 }
 FAULTS = {
@@ -115,6 +119,7 @@ def test_a_fault_does_not(repo, name):
 def test_a_copy_that_an_edit_has_passed_by_is_reported_again(repo):
     repo.commit(CHOICES["kept-in-step"][1]).age().commit({"AGENTS.md": SHARED + "- Sign each tag.\n"})
     assert levels(repo, "bridge-duplicates") == {"WARN"}
+    assert levels(repo.age(), "bridge-duplicates") == {"INFO"}
 
 
 def test_a_new_line_in_an_old_file_is_news(repo):

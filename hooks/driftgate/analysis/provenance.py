@@ -32,6 +32,7 @@ _VENDOR_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "th
 _ATTRIBUTE = lazy_regex(r"([-!])?(linguist-(?:generated|vendored))(?:=(\w+))?")
 _WORD = lazy_regex(r"[\w.-]*[./][\w./-]+")
 _RULER, _RULESYNC, _BOOST = ".ruler", ".rulesync", "boost.json"
+_GSD_LIST, _SPEC_KIT_LISTS = "gsd-file-manifest.json", ".specify/integrations"
 _MAIN_FILES = (SHARED_FILE, *(tool.instructions.bridge for tool in TOOLS))
 _RULESYNC_FOLDERS = {"agents": "subagents", "prompts": "commands", "instructions": "rules"}
 
@@ -41,6 +42,8 @@ def foreign_source(project: Project, path: str) -> str | None:
     """Where a file comes from, as the rest of a sentence that starts with its name. None for the project's own."""
     if skill := locked_skill(project, path):
         return f"is installed from {quote(skill.source)}, as {skill.lock.path} records"
+    if manifest := _installers_list(project, path):
+        return f"is written by an installer, as {manifest} records"
     if folder := next((above for above in ancestors(path) if file_name(above) in _VENDOR_FOLDERS), None):
         return f"is a copy of somebody else's work, as it lies in {folder}"
     if not project.snapshot.is_link(path) and is_dropin(project, path):
@@ -57,6 +60,16 @@ def generator(project: Project, path: str) -> str | None:
     if source := _rulesync_source(project, path) or _ruler_source(project, path) or _boost_source(project, path):
         return f"is generated from {source}"
     return _marked(project, path, "linguist-generated")
+
+
+def _installers_list(project: Project, path: str) -> str | None:
+    """GSD lists its files from the tool's folder, and Spec Kit from the top."""
+    folder, _, inner = path.partition("/")
+    if folder not in TOOL_FOLDERS:
+        return None
+    lists = {f"{folder}/{_GSD_LIST}": inner, **dict.fromkeys(project.snapshot.below(_SPEC_KIT_LISTS), path)}
+    present = (name for name in lists if name.endswith("manifest.json") and project.snapshot.is_file(name))
+    return next((name for name in present if f'"{lists[name]}":' in glance(project, name)), None)
 
 
 def _notice(text: str) -> str | None:

@@ -43,6 +43,15 @@ def has_stood(project: Project, place: Span) -> bool:
     return old is not None and line.strip() in old.decode(errors="replace")
 
 
+def is_unchanged(project: Project, path: str) -> bool:
+    """Whether the file is as it was a few commits ago."""
+    try:
+        commit = _settling_commit(project)
+        return bool(commit) and project.repository.blob(f"{commit}:{path}") == project.snapshot.read(path)
+    except Refused:
+        return False
+
+
 def _settling_commit(project: Project) -> str | None:
     """A shallow clone makes do with the oldest that it has, so that CI warns of no more than a full clone does."""
     tip, repository = next(iter(project.change.parents), "HEAD"), project.repository

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from driftgate.analysis.instructions.inventory import context_files
 from driftgate.analysis.references.documents import Document, documents
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import file_name, parent
@@ -17,6 +18,8 @@ from driftgate.tools import loaded
 def is_read_by_path(project: Project, skill: Skill) -> bool:
     """Whether the team's prompts send the agent to this file, or to the skills that lie out of reach with it."""
     if skill.path == project.snapshot.real(skill.folder):
+        if any(file.via and file.path == skill.path for file in context_files(project)):  # imported
+            return True
         return f"{file_name(skill.home)}/{file_name(skill.folder)}" in _prompt_text(project, skill.tool, skill.home)
     return bool(_groups_named(project, skill.tool, skill.home))
 

@@ -60,6 +60,7 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
     if not any(_gone(project, one, document.names) for one in candidates):
         return
     markdown, found = markdown_of(project, document), dict[str, Stale]()
+    in_frontmatter = set(_WORD.findall(markdown.text[: markdown.body_start].replace(":", " ")))
     for mention in mentions(markdown.text):
         gone = _gone(project, mention, document.names)
         if not gone or any(one.start <= mention.start < one.end for one in markdown.comments):
@@ -75,7 +76,7 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
             or words.says_gone
             or words.says_optional
             or is_route
-            or (mention.start < markdown.body_start and _is_alias(project, document, gone))
+            or (gone.name in in_frontmatter and _is_alias(project, document, gone))
             or (is_slashed and project.snapshot.is_file(join(parent(document.path), f"{mention.name}.md")))
             or _FETCHED.search(markdown.text, mention.end, mention.end + 80)
             or markdown.text.endswith(_TAKES_A_PATH, 0, mention.start)
@@ -88,7 +89,7 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
 
 
 def _is_alias(project: Project, document: Document, gone: Gone) -> bool:
-    """In its own frontmatter, a renamed skill keeps its old name for those who still type it."""
+    """A renamed skill whose frontmatter has its old name keeps that for those who still type it."""
     own = file_name(parent(document.path)) if file_name(document.path) == SKILL_FILE else stem(document.path)
     return successor(project, gone) == own
 

@@ -18,7 +18,7 @@ from driftgate.analysis.instructions.bridges import (
 from driftgate.analysis.instructions.lines import content_lines, keys, shared_lines, substantial_lines
 from driftgate.analysis.instructions.sources import IMPORTERS
 from driftgate.analysis.provenance import generator, managed_lines
-from driftgate.analysis.standing import has_stood
+from driftgate.analysis.standing import has_stood, is_unchanged
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import counted, quote
 from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
@@ -49,7 +49,7 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
 
     The two drift apart, and a tool that reads both pays twice. A symlink or an exact copy is one file and is left
     alone, and so is a block between marker comments, which an installer writes to both. Once settled it is an INFO, if
-    the last commit to either file edited both.
+    the last commit to either file edited both, or neither has been edited lately.
 
     Example: `CLAUDE.md` has `@AGENTS.md`, and below it the "Testing" section of `AGENTS.md` again.
 
@@ -79,14 +79,15 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
             related = (Span(canonical, restated[0].number),)
             finding = Finding(bridge, message, remedy, first, related=related, subject=pair.canonical.name)
             is_slight = len(restated) < min(_LONG_PASSAGE, _SLIGHT * len(content_lines(project, bridge)))
-            finding = finding._replace(is_settled=partial(_are_kept_in_step, project, pair, first))
+            finding = finding._replace(is_settled=partial(_is_lived_with, project, pair, first))
             # The import also mends a copy that lags.
             yield finding._replace(cause=Cause(f"bridge:{bridge}"), level=INFO if is_slight else None)
 
 
-def _are_kept_in_step(project: Project, pair: Pair, line: int) -> bool:
-    old = Span(pair.bridge.path, line)
-    return has_stood(project, old) and are_edited_together(project, pair.canonical.path, pair.bridge.path)
+def _is_lived_with(project: Project, pair: Pair, line: int) -> bool:
+    paths = pair.canonical.path, pair.bridge.path
+    is_at_rest = all(is_unchanged(project, path) for path in paths)
+    return has_stood(project, Span(pair.bridge.path, line)) and (is_at_rest or are_edited_together(project, *paths))
 
 
 @rule(WARN, regresses=True)
