@@ -24,6 +24,7 @@ _AS_RECORDED = "--no-replace-objects"
 _DELETIONS = ("diff-tree", "--stdin", "-r", "-z", "-c", "--name-only", "--no-renames", "--diff-filter=D")
 _COMMITS_FOR_A_PROCESS = 500
 _MAX_PROCESSES = 8
+_LEFTOVERS = 3
 _MAX_HOPS = 20
 _MAX_VERSIONS = 300
 _CACHE = "deletions"
@@ -129,7 +130,7 @@ class History(Past):
     def later_names(self, path: str) -> Iterator[str]:
         for _ in range(_MAX_HOPS):
             name = self._staged.destination(path)
-            if name is None and (commit := self._last_removal(path)):
+            if name is None and (commit := self._last_removal(path)) and not self._took_leftovers(commit, path):
                 name = self._moves_of(commit).destination(path)
             if name is None:
                 return
@@ -185,6 +186,11 @@ class History(Past):
         """The newest commit that deleted this file, or a file in this folder."""
         stamps = [record.rpartition("//")[2].split(" ") for record in _under(self._records, path) if record[-1] != "/"]
         return max(stamps, key=lambda stamp: (int(stamp[0] or 0), stamp[1]))[1] if stamps else None
+
+    def _took_leftovers(self, commit: str, folder: str) -> bool:
+        """Whether it only removed a folder's last few files, which say nothing of where the rest went."""
+        counts = Counter(record.rpartition(" ")[2] for record in _under(self._records, folder) if record[-1] != "/")
+        return counts[commit] <= _LEFTOVERS and 2 * counts[commit] < max(counts.values(), default=0)
 
     def _moves_of(self, commit: str) -> Moves:
         """Detecting renames is slow, so the walk leaves it until one is asked for."""

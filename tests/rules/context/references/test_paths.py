@@ -264,3 +264,11 @@ def test_a_script_in_a_block_or_an_inlined_file_follows_a_rename(repo, document,
 
 def test_a_script_in_a_block_that_git_never_had_is_left_alone(repo):
     assert repo.commit({"AGENTS.md": "```sh\nsh tools/yours.sh\n```\n", "tools/a.sh": "a\n"}).check(CHECK).found == []
+
+
+def test_a_folder_is_not_said_to_be_where_its_last_file_went(repo):
+    repo.commit({"AGENTS.md": "See `lib/db/`.\n", **{f"lib/db/{name}.py": f"{name}\n" for name in "abcd"}})
+    repo.git("mv", "lib/db", "store")
+    repo.commit({"store/d.py": None, "lib/db/d.py": "d\n"})
+    repo.commit({"lib/db/d.py": None, "tools/db/d.py": "d\n"})
+    assert "tools" not in repo.check(CHECK).only("path-stale")["remedy"]
