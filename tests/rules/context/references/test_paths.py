@@ -266,9 +266,10 @@ def test_a_script_in_a_block_that_git_never_had_is_left_alone(repo):
     assert repo.commit({"AGENTS.md": "```sh\nsh tools/yours.sh\n```\n", "tools/a.sh": "a\n"}).check(CHECK).found == []
 
 
-def test_a_folder_is_not_said_to_be_where_its_last_file_went(repo):
+def test_a_folder_is_not_said_to_be_where_its_last_file_went(repo, monkeypatch):
     repo.commit({"AGENTS.md": "See `lib/db/`.\n", **{f"lib/db/{name}.py": f"{name}\n" for name in "abcd"}})
-    repo.git("mv", "lib/db", "store")
-    repo.commit({"store/d.py": None, "lib/db/d.py": "d\n"})
-    repo.commit({"lib/db/d.py": None, "tools/db/d.py": "d\n"})
+    for day, (folder, names) in enumerate([("store", "abc"), ("tools/db", "d")]):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{2_000_000_000 + day * 86_400} +0000")
+        moved = {f"{folder}/{name}.py": f"{name}\n" for name in names}
+        repo.commit({**moved, **dict.fromkeys(f"lib/db/{name}.py" for name in names)})
     assert "tools" not in repo.check(CHECK).only("path-stale")["remedy"]
