@@ -62,7 +62,8 @@ def _mend(editor: Editor, file: ConfigFile, fault: Fault) -> str:
         hook_shapes.mend(editor, tool, keys)
         return hook_shapes.title(tool)
     if len(keys) == 1 and keys[0] in tool.hooks.events:
-        return hook_shapes.wrap_events(editor, tool)
+        hook_shapes.wrap_events(editor, tool)
+        return hook_shapes.EVENTS_WRAPPED
     if keys[2:3] in (("args",), ("env",)) and (titles := list(with_texts(editor, keys[:2]))):
         return " ".join(titles)
     for old, new in fault.corrections:

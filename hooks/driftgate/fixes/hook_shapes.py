@@ -11,6 +11,7 @@ from driftgate.model.tool import Tool
 from driftgate.tools.reading.hooks import events_at_top
 from driftgate.tools.writing.hooks import hook_writer
 
+EVENTS_WRAPPED = "Moved the events under `hooks`."
 _COMMAND_KEYS = ("command", "bash")
 
 
@@ -18,7 +19,7 @@ def title(tool: Tool) -> str:
     return f"Gave the hook the shape that {tool.title} reads."
 
 
-def wrap_events(editor: Editor, tool: Tool) -> str:
+def wrap_events(editor: Editor, tool: Tool) -> None:
     """All at once: with one under `hooks` the file loads, and the others are silently ignored."""
     for event in events_at_top(tool, shapes.table(editor.document.value)):
         groups, there = editor.get((event,)), editor.get(("hooks", event))
@@ -30,7 +31,6 @@ def wrap_events(editor: Editor, tool: Tool) -> str:
         else:
             continue
         editor.remove((event,))
-    return "Moved the events under `hooks`."
 
 
 def mend(editor: Editor, tool: Tool, keys: Keys) -> None:

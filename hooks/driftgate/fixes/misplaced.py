@@ -13,7 +13,7 @@ from driftgate.fixes import edits, hook_shapes
 from driftgate.fixes.relocation import moves
 from driftgate.formats import jsonc, shapes
 from driftgate.formats.document import Keys
-from driftgate.formats.editor import Editor, editor_for
+from driftgate.formats.editor import Editor
 from driftgate.model.finding import Finding
 from driftgate.model.tool import Tool
 from driftgate.project import Project
@@ -31,9 +31,8 @@ def file_ignored(project: Project, finding: Finding, tool: Tool | None, home: st
     if tool is None or (not key and path.lower() == home.lower()):
         return Changeset(f"Renamed it to {file_name(home)}.", moves(project, path, home), is_safe=False)
     if key in tool.hooks.events:
-        editor = editor_for(path, edits.text(project, path))
-        title = hook_shapes.wrap_events(editor, tool)
-        return Changeset(title, edits.rewritten(project, path, editor.text), is_safe=False)
+        new = edits.edited(project, path, lambda editor: hook_shapes.wrap_events(editor, tool))
+        return Changeset(hook_shapes.EVENTS_WRAPPED, edits.rewritten(project, path, new), is_safe=False)
     if key:
         return _moved_servers(project, tool, path, key)
     if extension(path) == "json":

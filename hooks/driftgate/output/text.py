@@ -71,7 +71,7 @@ def _with_headings(groups: list[Group], palette: Palette) -> Iterator[str]:
 
 def _next_steps(results: list[Result], command: str, is_whole: bool) -> Iterator[str]:
     left = [result for result in results if not result.fixed and result.level != INFO]
-    fixes = [one.finding.fix for one in results if one.finding.fix and one.needs_attention and not one.fixed]
+    fixes = [result.finding.fix for result in left if result.finding.fix]
     safe = sum(fix.is_safe for fix in fixes)
     if safe:
         more = f", and with --unsafe {len(fixes) - safe:,} more" * (safe < len(fixes))

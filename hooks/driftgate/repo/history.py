@@ -182,14 +182,18 @@ class History(Past):
     def _staged(self) -> Moves:
         return Moves.from_diff(self._git.run(*STAGED))
 
+    def _removals(self, path: str) -> list[list[str]]:
+        """The time and the commit of each deletion at or under this path."""
+        return [record.rpartition("//")[2].split(" ") for record in _under(self._records, path) if record[-1] != "/"]
+
     def _last_removal(self, path: str) -> str | None:
         """The newest commit that deleted this file, or a file in this folder."""
-        stamps = [record.rpartition("//")[2].split(" ") for record in _under(self._records, path) if record[-1] != "/"]
+        stamps = self._removals(path)
         return max(stamps, key=lambda stamp: (int(stamp[0] or 0), stamp[1]))[1] if stamps else None
 
     def _took_leftovers(self, commit: str, folder: str) -> bool:
         """Whether it only removed a folder's last few files, which say nothing of where the rest went."""
-        counts = Counter(record.rpartition(" ")[2] for record in _under(self._records, folder) if record[-1] != "/")
+        counts = Counter(stamp[1] for stamp in self._removals(folder))
         return counts[commit] <= _LEFTOVERS and 2 * counts[commit] < max(counts.values(), default=0)
 
     def _moves_of(self, commit: str) -> Moves:

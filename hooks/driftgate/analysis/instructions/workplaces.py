@@ -26,9 +26,10 @@ def is_template(project: Project, folder: str) -> bool:
 def holds_only_content(project: Project, folder: str) -> bool:
     """Whether it is a skill, or has several files that are all text or data: an AGENTS.md there is one of them."""
     names = project.snapshot.children(folder)
-    files = [name for name in names if project.snapshot.is_file(f"{folder}/{name}")]
-    is_plain = all(name.endswith(_CONTENT) for name in project.snapshot.below(folder))
-    return SKILL_FILE in names or (is_plain and len(files) > _FEWEST_ENTRIES)
+    if SKILL_FILE in names:
+        return True
+    files = sum(project.snapshot.is_file(f"{folder}/{name}") for name in names)
+    return files > _FEWEST_ENTRIES and all(name.endswith(_CONTENT) for name in project.snapshot.below(folder))
 
 
 def is_workplace(project: Project, folder: str) -> bool:

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.loading.roots import plugins
 from driftgate.analysis.references.documents import Document, markdown_of, text_of
 from driftgate.analysis.references.removals import concerned, may_have_broken, once_led_to
-from driftgate.analysis.references.sentences import block_at, is_set_elsewhere, line_at, nested_samples, sentence_at
+from driftgate.analysis.references.sentences import (
+    block_at,
+    heading_above,
+    is_set_elsewhere,
+    line_at,
+    nested_samples,
+    sentence_at,
+)
 from driftgate.analysis.references.targets import ending_in, find, placed
 from driftgate.analysis.references.unknown_paths import is_placeholder
 from driftgate.base.paths import ancestors, parent
@@ -154,12 +161,13 @@ def _is_in_own_folder(project: Project, document: Document, skill: str, path: st
 
 
 def _is_example(markdown: Markdown, start: int, found: Unshipped) -> bool:
-    headings = [one.text for one in markdown.headings if one.start < start][-1:]
     words = sentence_at(markdown, start, start + len(found.written))
-    block = block_at(markdown, start)
-    is_in_settings = block is not None and block.kind.endswith("code") and block.info.startswith("json")
-    is_sample = words.gives_example or (words.is_quoted and not (block and block.kind.endswith("code")))
-    return is_sample or any(map(_SAMPLES.search, headings)) or (is_in_settings and "$" in found.written)
+    block, heading = block_at(markdown, start), heading_above(markdown, start)
+    if words.gives_example or (heading and _SAMPLES.search(heading.text)):
+        return True
+    if block and block.kind.endswith("code"):
+        return block.info.startswith("json") and "$" in found.written
+    return words.is_quoted
 
 
 def _is_used(project: Project, markdown: Markdown, start: int, found: Unshipped, *, is_anchored: bool) -> bool:

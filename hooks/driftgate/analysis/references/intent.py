@@ -45,9 +45,11 @@ def was_never_true(project: Project, document: Document, number: int, word: str,
 def is_copied_in(project: Project, document: Document) -> bool:
     """Whether its skill names its upstream or, in a tool's folder, has a licence or was never edited since it came."""
     folder = skill_folder(document)
-    if folder is not None and _names_upstream(project, folder):
+    if folder is None:
+        return False
+    if _names_upstream(project, folder):
         return True
-    if folder is None or TOOL_FOLDERS.keys().isdisjoint(folder.split("/")):
+    if TOOL_FOLDERS.keys().isdisjoint(folder.split("/")):
         return False
     if _has_licence(project, folder):
         return True

@@ -156,33 +156,37 @@ def line_at(text: str, offset: int) -> str:
 
 def is_dated(markdown: Markdown, offset: int) -> bool:
     """Whether it is in an entry of a log, which tells how things were on that day."""
-    block, headings = block_at(markdown, offset), [one for one in markdown.headings if one.start < offset]
-    return any(_DATED.match(one.text) for one in (block, *headings[-1:]) if one)
+    block, heading = block_at(markdown, offset), heading_above(markdown, offset)
+    return any(_DATED.match(one.text) for one in (block, heading) if one)
 
 
 def is_among_examples(markdown: Markdown, offset: int) -> bool:
     """Whether its heading, or the line that leads to its list, announces examples or rules for names."""
-    block, headings = block_at(markdown, offset), [one for one in markdown.headings if one.start < offset]
+    block, heading = block_at(markdown, offset), heading_above(markdown, offset)
     outer = (one for one in reversed(markdown.blocks) if block and one.start < block.start and one.level < block.level)
-    lead = next((one for one in outer if not headings or one.start > headings[-1].start), None)
-    return any(_LEADS_TO_EXAMPLES.search(_plain(one.text)) for one in (lead, *headings[-1:]) if one)
+    lead = next((one for one in outer if not heading or one.start > heading.start), None)
+    return any(_LEADS_TO_EXAMPLES.search(_plain(one.text)) for one in (lead, heading) if one)
 
 
 def is_set_elsewhere(markdown: Markdown, offset: int) -> bool:
     """Whether its heading, its paragraph or the one that leads to its code block speaks of another checkout."""
-    block, headings = block_at(markdown, offset), [one for one in markdown.headings if one.start < offset]
+    block, heading = block_at(markdown, offset), heading_above(markdown, offset)
     if block and block.kind.endswith("code"):
         earlier = (
             one for one in reversed(markdown.blocks) if one.start < block.start and not one.kind.endswith("code")
         )
         block = next(earlier, None)
-    return any(_OTHER_CHECKOUT.search(_plain(one.text)) for one in (block, *headings[-1:]) if one)
+    return any(_OTHER_CHECKOUT.search(_plain(one.text)) for one in (block, heading) if one)
 
 
 def block_at(markdown: Markdown, offset: int) -> Block | None:
     """None in the frontmatter."""
     index = bisect_right(markdown.blocks, offset, key=lambda block: block.start)
     return markdown.blocks[index - 1] if index else None
+
+
+def heading_above(markdown: Markdown, offset: int) -> Block | None:
+    return next((one for one in reversed(markdown.headings) if one.start < offset), None)
 
 
 def _sentence(text: str, start: int, end: int) -> Sentence:

@@ -85,9 +85,10 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
 
 
 def _is_lived_with(project: Project, pair: Pair, line: int) -> bool:
+    if not has_stood(project, Span(pair.bridge.path, line)):
+        return False
     paths = pair.canonical.path, pair.bridge.path
-    is_at_rest = all(is_unchanged(project, path) for path in paths)
-    return has_stood(project, Span(pair.bridge.path, line)) and (is_at_rest or are_edited_together(project, *paths))
+    return all(is_unchanged(project, path) for path in paths) or are_edited_together(project, *paths)
 
 
 @rule(WARN, regresses=True)

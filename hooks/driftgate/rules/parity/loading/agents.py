@@ -106,8 +106,11 @@ def _is_a_note(project: Project, agent: Agent) -> bool:
     if glance(project, agent.path).lstrip().startswith("---"):
         return False
     beside = (path for path in project.snapshot.below(folder) if path != agent.path and not stem(path).isupper())
-    is_named = any(name in glance(project, path) for path in beside)
-    return is_named or stem(name).isupper() or _is_read_as_a_prompt(project, agent)
+    return (
+        stem(name).isupper()
+        or any(name in glance(project, path) for path in beside)
+        or _is_read_as_a_prompt(project, agent)
+    )
 
 
 @rule(WARN)

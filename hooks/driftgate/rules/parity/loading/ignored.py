@@ -115,8 +115,9 @@ def _misplaced_events(project: Project, tool: Tool) -> Iterator[Finding]:
         if is_judged and (tool.is_compared or shapes.table(file.settings, "hooks")):
             from driftgate.tools.reading.hooks import events_at_top, outside_hooks
 
-            told = _told_as_settings(tool, file.place, file.settings)
-            if events := [one for one in events_at_top(tool, file.settings) if file.settings[one] and one not in told]:
+            outside = [one for one in events_at_top(tool, file.settings) if file.settings[one]]
+            told = _told_as_settings(tool, file.place, file.settings) if outside else set()
+            if events := [one for one in outside if one not in told]:
                 fault, first = outside_hooks(events), events[0]
                 message = f"{fault.reason}, so {tool.speaker} never runs those hooks"
                 evidence = (tool, file.path, first)
