@@ -72,6 +72,11 @@ CHOICES = {
         "skill-not-loaded",
         {"CLAUDE.md": "@.claude/skills/audit.md\n", ".claude/skills/audit.md": page()},
     ),
+    "skill-of-a-plugin-at-the-top": ("frontmatter-not-strict", {**PLUGIN, "skills/audit/SKILL.md": LENIENT}),
+    "tool-that-is-only-set-up": (
+        "frontmatter-not-strict",
+        {**PLUGIN, "agents/audit.md": LENIENT, ".codex/config.toml": ""},
+    ),
     "no-version": ("plugin-manifest", {".claude-plugin/plugin.json": '{"name": "kit", "description": "Kit."}'}),
 }
 FAULTS = {
