@@ -302,6 +302,14 @@ def test_copies_that_only_a_formatter_has_set_apart(repo, edited, count):
     assert len(repo.age().check().alarms) == count
 
 
+@pytest.mark.parametrize(("script", "count"), [('run("a");\n', 0), ("run('b')\n", 1)])
+def test_a_formatter_does_not_excuse_a_bundled_file_that_drifted(repo, script, count):
+    for home in (".claude", ".agents"):
+        repo.stage({**skill("Say 'a'", f"{home}/skills/tag/SKILL.md"), f"{home}/skills/tag/run.js": "run('a')\n"})
+    repo.commit({}).commit({**skill('Say "a";'), ".claude/skills/tag/run.js": script})
+    assert len(repo.age().check().alarms) == count
+
+
 def test_the_remedy_for_frontmatter_that_is_not_at_the_top(repo):
     repo.commit({".claude/commands/tag.md": "\n" + page()})
     assert [one["remedy"] for one in repo.check().findings] == ["Make the opening `---` the very first line."]

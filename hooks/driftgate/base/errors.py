@@ -11,13 +11,14 @@ class UsageError(Exception):
 
 
 class ParseError(Exception):
-    """The text is not valid in its format. Lines and columns count from 1."""
+    """The text is not valid in its format. Lines and columns count from 1; `remedy` is given where it is plain."""
 
-    def __init__(self, reason: str, line: int | None = None, column: int | None = None) -> None:
+    def __init__(self, reason: str, line: int | None = None, column: int | None = None, remedy: str = "") -> None:
         super().__init__(reason)
         self.reason = reason
         self.line = line
         self.column = column
+        self.remedy = remedy
 
 
 class Refused(Exception):

@@ -10,7 +10,7 @@ from driftgate.base.errors import ParseError
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.formats import yaml_dialects
-from driftgate.formats.text import BOM, accident_at
+from driftgate.formats.text import BOM, accident_at, unwanted_bom
 from driftgate.formats.yaml_values import YamlTable
 
 _PADDED_FENCE = lazy_regex(r"(?m)^---[ \t]*\r?$\n?")
@@ -66,7 +66,7 @@ def split(text: str, dialect: Dialect = STRICT) -> Split:
     if (opener.strip() if dialect.closer is INDENTED_FENCE else opener.rstrip()) not in dialect.openers:
         return Split(None, content, 1, _misplaced(content))
     if text.startswith(BOM) and not dialect.bom:
-        return Split(None, content, 1, ParseError("a byte order mark (BOM) comes before the opening `---`", 1))
+        return Split(None, content, 1, unwanted_bom("a byte order mark (BOM) comes before the opening `---`", None))
     closer = dialect.closer.search(content, len(opener))
     if closer is None:
         return Split(None, content, 1, ParseError("the closing `---` is missing", 1))
@@ -83,7 +83,8 @@ def _misplaced(content: str) -> ParseError | None:
         rest, reason = rest.partition("\n")[2], "a code fence comes before the opening `---`"
     elif content.startswith("-"):
         reason = accident_at(content, 3) or "its first line is not just `---`"
-    return ParseError(reason, 1) if _KEY_AFTER_FENCE.match(rest) else None
+    remedy = "" if content.startswith("-") else "Make the opening `---` the very first line."
+    return ParseError(reason, 1, remedy=remedy) if _KEY_AFTER_FENCE.match(rest) else None
 
 
 def _placed(error: ParseError, block: str) -> ParseError:
@@ -91,7 +92,7 @@ def _placed(error: ParseError, block: str) -> ParseError:
     marker = f"\n{block}".find("\n<<<<<<< ")
     if marker >= 0 and (accident := accident_at(block, marker)):
         return ParseError(accident, block.count("\n", 0, marker) + 2, 1)
-    return ParseError(error.reason, (error.line or 0) + 1, error.column)
+    return ParseError(error.reason, (error.line or 0) + 1, error.column, error.remedy)
 
 
 def parse(text: str, dialect: Dialect = STRICT) -> Frontmatter:

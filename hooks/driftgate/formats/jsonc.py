@@ -8,7 +8,7 @@ import re
 from driftgate.base.errors import MAX_DEPTH, ParseError, too_deep
 from driftgate.base.pattern import lazy_regex
 from driftgate.formats.document import Document, Key, Node
-from driftgate.formats.text import BOM, Positions, accident_at
+from driftgate.formats.text import BOM, Positions, accident_at, unwanted_bom
 
 # Strings and comments may be left open, so that a failed match is never retried further on.
 _STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
@@ -40,7 +40,7 @@ def parse(text: str, *, comments: bool = False, bom: bool = False, trailing_comm
     plain = text
     if text.startswith(BOM):
         if not bom:
-            raise ParseError("it starts with a byte order mark (BOM)", 1, 1)
+            raise unwanted_bom()
         plain = " " + text[1:]
     _check_depth(plain)
     if comments and ("//" in plain or "/*" in plain):
@@ -94,21 +94,18 @@ def _check_depth(text: str) -> None:
 
 
 def _explain(text: str, error: json.JSONDecodeError) -> ParseError:
-    offset = error.pos
+    offset, place = error.pos, Positions(text).at
     before = text[:offset].rstrip()
     if not text.strip():
-        return ParseError("it is empty", 1, 1)
-    if error.msg.startswith("Illegal trailing comma"):
-        reason = "it has a trailing comma"
-    elif text.startswith(("]", "}"), offset) and before.endswith(","):
-        reason, offset = "it has a trailing comma", len(before) - 1
-    elif text.startswith(("//", "/*", "#"), offset):
-        reason = "it has a comment"
-    elif accident := accident_at(text, offset):
-        reason = accident
-    else:
-        reason = next((ours for theirs, ours in _REASONS.items() if error.msg.startswith(theirs)), "it is not JSON")
-    return ParseError(reason, *Positions(text).at(offset))
+        return ParseError("it is empty", 1, 1, "Put `{}` in it, or delete it.")
+    is_past_comma = text.startswith(("]", "}"), offset) and before.endswith(",")
+    if is_past_comma or error.msg.startswith("Illegal trailing comma"):
+        comma = len(before) - 1 if is_past_comma else offset
+        return ParseError("it has a trailing comma", *place(comma), "Remove the comma.")
+    if text.startswith(("//", "/*", "#"), offset):
+        return ParseError("it has a comment", *place(offset), "Remove the comment.")
+    reason = next((ours for theirs, ours in _REASONS.items() if error.msg.startswith(theirs)), "it is not JSON")
+    return ParseError(accident_at(text, offset) or reason, *place(offset))
 
 
 def _locate(text: str) -> Node:

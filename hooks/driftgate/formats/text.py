@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from driftgate.base.errors import Refused
+from driftgate.base.errors import ParseError, Refused
 
 BOM = "\ufeff"
 
@@ -80,3 +80,7 @@ def lines_with(text: str, patterns: Iterable[re.Pattern[str]]) -> list[tuple[int
             end = text.find("\n", hit.end()) % (len(text) + 1)
             lines.add((text.rfind("\n", 0, hit.start()) + 1, end))
     return sorted(lines)
+
+
+def unwanted_bom(reason: str = "it starts with a byte order mark (BOM)", column: int | None = 1) -> ParseError:
+    return ParseError(reason, 1, column, "Save it as UTF-8 without a BOM.")

@@ -9,7 +9,7 @@ from typing import Any
 from driftgate.base.errors import ParseError, too_deep
 from driftgate.base.pattern import lazy_regex
 from driftgate.formats.document import Document, Key, Node, check_depth
-from driftgate.formats.text import BOM, Positions, accident_at
+from driftgate.formats.text import BOM, Positions, accident_at, unwanted_bom
 
 _TOKEN = lazy_regex(
     r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}'
@@ -61,7 +61,7 @@ def parse(text: str) -> Document:
 def parse_v05(text: str) -> Document:
     """Parse as `parse` does, but reject what came after TOML 0.5."""
     if text.startswith(BOM):
-        raise ParseError("it starts with a byte order mark (BOM)", 1, 1)
+        raise unwanted_bom()
     if _CONTROL.search(text):  # which a comment could hold then
         text = _COMMENT_LINE.sub(lambda comment: _CONTROL.sub(" ", comment[0]), text)
     document = parse(text)

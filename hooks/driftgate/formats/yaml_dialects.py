@@ -76,7 +76,7 @@ def strict(block: str) -> YamlTable:
 
         mapping = yaml_full.load_1_2(block, error)
     for _, line in mapping.duplicates:
-        raise ParseError("a key is set twice", line)
+        raise ParseError("a key is set twice", line, remedy="Remove one of the two.")
     return mapping
 
 

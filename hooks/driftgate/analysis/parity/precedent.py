@@ -84,7 +84,7 @@ def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
         return has_settled and launcher(one) != launcher(other)
     if all(generator(project, item.path) for item in (one, other)):
         return has_settled  # for each tool, or at different times
-    if has_settled and _differ_by_a_formatter(project, one, other):
+    if has_settled and _differ_by_a_formatter(project, pair):
         return True
     edits, places = _edits(project, row.root), (_place(one), _place(other))
     ours, theirs = map(edits.of, places)
@@ -102,9 +102,10 @@ def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
     return is_old_news and not _agreed_in(project, last_of_the_older.commit, row, pair)
 
 
-def _differ_by_a_formatter(project: Project, one: Item, other: Item) -> bool:
-    ours, theirs = (glance(project, item.path) for item in (one, other))
-    return ours != theirs and _LAYOUT.sub("", ours) == _LAYOUT.sub("", theirs)
+def _differ_by_a_formatter(project: Project, pair: Pair) -> bool:
+    files = {(one.one.path, one.other.path) for one in (pair.difference, *pair.differences()) if one}
+    texts = ([glance(project, path) for path in paths] for paths in files)
+    return all(ours != theirs and _LAYOUT.sub("", ours) == _LAYOUT.sub("", theirs) for ours, theirs in texts)
 
 
 def _agreed_in(project: Project, commit: str, row: Row, pair: Pair) -> bool:

@@ -125,7 +125,7 @@ def _unparsed(file: ConfigFile, text: str, error: ParseError) -> ConfigFile:
     form = file.form
     if "templates" in form.leniency and _parses(_TEMPLATE.sub("0", text), form):
         return file  # only the environment can tell
-    remedy = _REMEDIES.get(error.reason, f"Make it valid {_LANGUAGES.get(extension(form.path), 'JSON')} there.")
+    remedy = error.remedy or f"Make it valid {_LANGUAGES.get(extension(form.path), 'JSON')} there."
     is_doubtful = form.doubts and _parses(text, form._replace(leniency=(*form.leniency, *form.doubts)))
     return file.dropped(Problem(error.reason, remedy, error.line, is_sure=not is_doubtful, column=error.column))
 
@@ -154,12 +154,6 @@ def _wrong_encoding(project: Project, place: str, form: FileForm) -> Fault | Non
 
 _TEMPLATE = lazy_regex(r"\{(?:env|file):[^{}]+\}")
 _LANGUAGES = {"toml": "TOML", "yml": "YAML"}
-_REMEDIES = {
-    "it has a trailing comma": "Remove the comma.",
-    "it has a comment": "Remove the comment.",
-    "it starts with a byte order mark (BOM)": "Save it as UTF-8 without a BOM.",
-    "it is empty": "Put `{}` in it, or delete it.",
-}
 
 
 def parse(text: str, form: FileForm) -> Document:

@@ -67,9 +67,7 @@ def is_readme(path: str) -> bool:
 
 
 def frontmatter_remedy(error: ParseError) -> str:
-    if "BOM" in error.reason:
-        return "Save it as UTF-8 without a BOM."
-    return "Make the opening `---` the very first line." if "comes before" in error.reason else _YAML_REMEDY
+    return error.remedy or _YAML_REMEDY
 
 
 def lost_frontmatter(error: ParseError) -> Problem:

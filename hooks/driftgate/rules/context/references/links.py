@@ -24,6 +24,7 @@ from driftgate.analysis.references.targets import (
 )
 from driftgate.base.paths import file_name, join, parent, stem
 from driftgate.base.pattern import lazy_regex
+from driftgate.base.record import NamedTuple
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
 from driftgate.model.tool import SKILL_FILE
@@ -43,6 +44,21 @@ _FEWEST_STRAYS = 3
 _FORGE_PAGE = lazy_regex(r"(?:\.\./)+(?:issues|pulls?|wiki|actions|releases|discussions|security|labels|-)(?:/|$)")
 
 
+class _Broken(NamedTuple):
+    document: Document
+    finding: Finding
+    former: str | None = None
+    """The target that git once had."""
+    is_stray: bool = False
+    """Git knows of no target, and nothing else explains the link."""
+
+    @property
+    def was_never_whole(self) -> bool:
+        """Whether it is in a skill's further pages or in a page for people among prompts, and never had a target."""
+        is_beside_prompts = bool(self.document.via) or stem(self.document.path) in _COVER_PAGES
+        return is_beside_prompts and not self.document.is_context and not self.former
+
+
 @rule(WARN, regresses=True, is_prose=True)
 def link_broken(project: Project) -> Iterator[Finding]:
     """A relative Markdown link leads nowhere, from the file or from the root.
@@ -59,35 +75,23 @@ def link_broken(project: Project) -> Iterator[Finding]:
     """
     found = list(_broken_links(project))
     # Pages that were fetched from elsewhere into a skill link to their old neighbours, and the next fetch undoes a fix.
-    fetched = Counter(document.home for document, finding in found if _was_never_whole(document, finding))
-    strays = Counter(document.path for document, finding in found if _was_never_there(finding))
-    for document, finding in found:
-        if _was_never_there(finding) and strays[document.path] >= _FEWEST_STRAYS:
+    fetched = Counter(link.document.home for link in found if link.was_never_whole)
+    strays = Counter(link.document.path for link in found if link.is_stray)
+    for link in found:
+        document, finding = link.document, link.finding
+        if link.is_stray and strays[document.path] >= _FEWEST_STRAYS:
             finding = finding._replace(cause=written_elsewhere(document))
-        is_fetched = _was_never_whole(document, finding) and (
+        is_fetched = link.was_never_whole and (
             fetched[document.home] >= _FEWEST_FETCHED or stem(finding.subject) in _REPOSITORY_PAGES
         )
         yield finding._replace(level=INFO) if is_fetched else finding
-
-
-def _was_never_whole(document: Document, finding: Finding) -> bool:
-    """Whether it is in a skill's further pages or in a page for people among prompts, and git knows of no target."""
-    is_beside_prompts = bool(document.via) or stem(document.path) in _COVER_PAGES
-    return is_beside_prompts and not document.is_context and not (finding.evidence and finding.evidence[-1])
-
-
-def _was_never_there(finding: Finding) -> bool:
-    """Whether git knows of no target, and none lies near."""
-    return bool(
-        finding.cause and finding.cause.id.startswith("gone:") and finding.evidence and not finding.evidence[-1]
-    )
 
 
 def _is_in_a_skill(document: Document) -> bool:
     return not document.is_context and "/skills/" in f"/{document.path}"
 
 
-def _broken_links(project: Project) -> Iterator[tuple[Document, Finding]]:
+def _broken_links(project: Project) -> Iterator[_Broken]:
     for document in concerned(project):
         if not _may_have_broken_link(project, document):
             continue
@@ -107,8 +111,8 @@ def _broken_links(project: Project) -> Iterator[tuple[Document, Finding]]:
                     continue
                 if is_dated(markdown, link.start) or (words.dictates and _is_quoted(markdown.text, link.start)):
                     continue
-                if finding := _finding(project, document, path, is_example):
-                    yield document, finding._replace(line=line, column=column)
+                if broken := _judged(project, document, path, is_example):
+                    yield broken._replace(finding=broken.finding._replace(line=line, column=column))
 
 
 def _is_quoted(text: str, offset: int) -> bool:
@@ -177,7 +181,7 @@ def _misdirected(project: Project, document: Document, path: str) -> str | None:
     return with_one_climb_less(project, document.path, path)
 
 
-def _finding(project: Project, document: Document, path: str, is_example: bool) -> Finding | None:
+def _judged(project: Project, document: Document, path: str, is_example: bool) -> _Broken | None:
     snapshot, bases = project.snapshot, _bases(document)
     former = _former(project, document, path)
     if (meant := _misdirected(project, document, path)) and former in (None, meant):
@@ -188,7 +192,7 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
         finding = Finding(
             document.path, message, _relink(document, path, meant), related=document.related, subject=path
         )
-        return finding._replace(cause=_habit("dot" if path.startswith("./") else "climb", why))
+        return _Broken(document, finding._replace(cause=_habit("dot" if path.startswith("./") else "climb", why)))
     # It is meant from the first base that has its first folder.
     starts = sorted(
         _starts(document, path), key=lambda base: not snapshot.is_folder(placed(base, path.partition("/")[0]))
@@ -225,9 +229,9 @@ def _finding(project: Project, document: Document, path: str, is_example: bool) 
         from driftgate.analysis.references.intent import is_copied_in
 
         finding = finding._replace(is_settled=partial(is_copied_in, project, document))
-    if not (former and project.change):
-        return finding
-    return finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))
+    if former and project.change:
+        finding = finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))
+    return _Broken(document, finding, former, is_stray=is_lost and not (former or habit or is_bundled))
 
 
 def _habit(name: str, why: str) -> Cause:

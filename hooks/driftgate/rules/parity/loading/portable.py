@@ -60,7 +60,7 @@ def frontmatter_not_strict(project: Project) -> Iterator[Finding]:
     """
     for prompt in _shared(project):
         if error := markdown.page(project, prompt.path, frontmatter.STRICT).problem:
-            remedy = "Remove one of the two." if "twice" in error.reason else "Put the value in quotes."
+            remedy = error.remedy or "Put the value in quotes."
             message = f"tools that read YAML strictly drop this {_noun(prompt)}: {error.reason}"
             finding = Finding(prompt.path, message, remedy, error.line, error.column, name=prompt.name, subject="yaml")
             is_hint = isinstance(prompt, Command) and _is_argument_hint(project, prompt, error.line)
