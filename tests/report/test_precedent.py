@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from driftgate.analysis.standing import YOUNG_FILES
 from tests.support.agents import page
 
 GEMINI = {".gemini/commands/hello.toml": 'prompt = "Say hello."\n', ".claude/commands/hello.md": "Say hello.\n"}
@@ -26,9 +27,10 @@ def copies(ours, theirs):
     return {f"{home}/skills/{name}/SKILL.md": page(name=name) + text for home, text in homes.items() for name in names}
 
 
-def test_a_kind_that_a_tool_has_long_gone_without_is_a_note(repo):
-    assert levels(add_agents(repo.commit(GEMINI).age(), "audit").age(2), "agent-missing") == {"WARN"}
-    assert levels(repo.age(1), "agent-missing") == {"INFO"}
+def test_a_kind_that_a_tool_goes_without_is_news_until_it_is_committed(repo):
+    repo.commit(GEMINI).age().stage({".claude/agents/audit.md": page()})
+    assert levels(repo, "agent-missing --changed") == {"WARN"}
+    assert levels(repo.commit(), "agent-missing") == {"INFO"}
     assert levels(add_agents(repo, "ship"), "agent-missing") == {"INFO"}
 
 
@@ -36,8 +38,14 @@ def test_nothing_is_settled_in_a_young_repository(repo):
     assert levels(add_agents(repo.commit(GEMINI), "audit").age(5), "agent-missing") == {"WARN"}
 
 
-def test_work_from_before_the_tool_was_in_use_shows_no_choice(repo):
-    assert levels(add_agents(repo, "audit").age().commit(GEMINI), "agent-missing") == {"WARN"}
+def test_a_large_repository_is_not_young_however_short_its_history(repo):
+    repo.commit({**GEMINI, ".claude/agents/audit.md": page(), **{f"src/{n}.py": "" for n in range(YOUNG_FILES)}})
+    assert levels(repo, "agent-missing") == {"INFO"}
+
+
+def test_whoever_takes_up_a_tool_hears_once_of_what_it_lacks(repo):
+    assert levels(add_agents(repo, "audit").age().stage(GEMINI), "agent-missing") == {"WARN"}
+    assert levels(repo.commit(), "agent-missing") == {"INFO"}
 
 
 @pytest.mark.parametrize(("shared", "level"), [(["audit"], "INFO"), (["audit", "plan", "ship"], "WARN")])

@@ -275,8 +275,8 @@ def test_a_shallow_clone_warns_of_no_more_than_a_full_one(repo, tmp_path):
 
 def test_what_lies_behind_a_link_settles_with_the_link(repo):
     repo.commit({"shared/config.toml": "", ".claude/agents/audit.md": page()}).age()
-    assert levels(repo.commit({".codex": Link("shared")}), "agent-missing") == {"WARN"}
-    assert levels(repo.age(), "agent-missing") == {"INFO"}
+    assert levels(repo.stage({".codex": Link("shared")}), "agent-missing") == {"WARN"}
+    assert levels(repo.commit(), "agent-missing") == {"INFO"}
 
 
 @pytest.mark.parametrize("options", [(), ("--depth=1",)])

@@ -313,3 +313,58 @@ def test_a_formatter_does_not_excuse_a_bundled_file_that_drifted(repo, script, c
 def test_the_remedy_for_frontmatter_that_is_not_at_the_top(repo):
     repo.commit({".claude/commands/tag.md": "\n" + page()})
     assert [one["remedy"] for one in repo.check().findings] == ["Make the opening `---` the very first line."]
+
+
+@pytest.mark.parametrize(("path", "count"), [("skills/tag/SKILL.md", 0), ("extras/tag", 1)])
+def test_a_listed_path_that_an_extension_loads_anyway(repo, path, count):
+    manifest = json.dumps({"name": "kit", "version": "1.0.0", "skills": [path]})
+    repo.commit({"gemini-extension.json": manifest, **skill("Tag it.", "skills/tag/SKILL.md")})
+    assert len(repo.check().alarms) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("context-watch_test.sh", 0), ("context-watch.sh", 1)])
+def test_a_test_of_a_guard_is_no_guard(repo, name, count):
+    assert len(repo.commit({CLAUDE_SETTINGS: "{}", f".claude/hooks/{name}": Executable()}).check().alarms) == count
+
+
+def test_an_empty_file_does_not_say_where_its_folder_went(repo):
+    layout = "def layout():\n    return 'the layout of a project'\n"
+    repo.commit({"AGENTS.md": "See `src/project/`.", "src/project/__init__.py": "", "src/project/layout.py": layout})
+    moved = {"src/init/__init__.py": "", "src/shared/layout.py": layout}
+    repo.commit({"src/project/__init__.py": None, "src/project/layout.py": None, **moved})
+    assert "is now at `src/shared`" in repo.check().only("path-stale")["message"]
+
+
+def test_a_permission_for_a_removed_skill_settles(repo):
+    repo.commit({**skill("Tag it."), CLAUDE_SETTINGS: '{"permissions": {"allow": ["Skill(tag)"]}}'})
+    assert repo.commit({SKILL: None}).check().found == [f"WARN name-stale {CLAUDE_SETTINGS}"]
+    assert repo.age().check().found == [f"INFO name-stale {CLAUDE_SETTINGS}"]
+
+
+@pytest.mark.parametrize(("text", "count"), [("Never use `src/old/`.", 0), ("Always use `src/old/`.", 1)])
+def test_a_prohibition_outlives_its_path(repo, text, count):
+    repo.commit({"AGENTS.md": text, "src/old/a.py": "a = 1\n", "src/b.py": ""}).commit({"src/old/a.py": None})
+    assert len(repo.age().check().alarms) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Never run `npm run seed`.", 0),
+        ("Never commit without `npm run seed`.", 1),
+        ("**Seed** (if available):\n```bash\nnpm run seed\n```\n", 0),
+        ("**Seed**:\n```bash\nnpm run seed\n```\n", 1),
+    ],
+)
+def test_a_script_that_is_forbidden_or_optional(repo, text, count):
+    repo.commit({"AGENTS.md": f"Run `npm run build`.\n\n{text}", "package.json": '{"scripts": {"build": "tsc"}}'})
+    assert len(repo.check().alarms) == count
+
+
+@pytest.mark.parametrize(
+    ("folder", "script", "count"),
+    [("template-cn", "lint.sh", 0), ("template-cn", "other.sh", 1), ("web", "lint.sh", 1)],
+)
+def test_a_template_is_installed_along_with_the_scripts_at_the_top(repo, folder, script, count):
+    repo.commit({f"{folder}/{CLAUDE_SETTINGS}": hook("Stop", "bash scripts/lint.sh"), f"scripts/{script}": "true\n"})
+    assert sum(one.startswith("FAIL hook-script-missing") for one in repo.check().found) == count

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from driftgate.repo.history import Edit
 
 SETTLING_COMMITS = 3
-YOUNG_COMMITS = 10
-"""With no more than these, a project is still being set up."""
+YOUNG_COMMITS, YOUNG_FILES = 10, 100
+"""With no more than both, a project is still being set up. A larger one was imported with its habits."""
 _ARCHIVES = frozenset(words("legacy _legacy archive archived _archive .archive deprecated _deprecated old _old backup"))
 README = "README.md"
 _FRONT_PAGES = (README, SHARED_FILE, ".gitignore")
@@ -32,8 +32,17 @@ _FOR_ANY_TOOL = lazy_regex(r"\bskills(?:@\w+)? add\b|\bgh skill\b|agentskills\.i
 
 def has_stood(project: Project, place: Span) -> bool:
     """Whether the file or folder was there a few commits ago, and had this line if one is given."""
+    return _was_in_any(project, _settling_commits(project), place)
+
+
+def is_committed(project: Project, place: Span) -> bool:
+    """As `has_stood`, where one commit is enough."""
+    return bool(_settling_commits(project)) and _was_in_any(project, project.change.parents or ["HEAD"], place)
+
+
+def _was_in_any(project: Project, commits: Iterable[str], place: Span) -> bool:
     try:
-        return any(_was_there(project, commit, place) for commit in _settling_commits(project))
+        return any(_was_there(project, commit, place) for commit in commits)
     except Refused:
         return False
 
@@ -64,12 +73,13 @@ def is_unchanged(project: Project, path: str) -> bool:
 def _settling_commits(project: Project) -> list[str]:
     """A few commits back, on this branch and on those just merged: what had settled there is no news here.
 
-    A shallow clone makes do with the oldest that it has, so that CI warns of no more than a full clone does.
+    A short history makes do with the oldest that it has, so that a shallow clone warns of no more than a full one.
     """
     tip, repository = next(iter(project.change.parents), "HEAD"), project.repository
     if goes_by_baseline(project):
         return []
-    if not (repository.is_shallow or repository.has(f"{tip}~{YOUNG_COMMITS}")):
+    is_grown = repository.is_shallow or repository.has(f"{tip}~{YOUNG_COMMITS}")
+    if not (is_grown or any(islice(project.snapshot.paths, YOUNG_FILES, None))):
         return []
     own = filter(repository.has, (f"{tip}~{back}" for back in range(SETTLING_COMMITS, -1, -1)))
     merged = (f"{tip}~{back}^2~{SETTLING_COMMITS - 1 - back}" for back in range(SETTLING_COMMITS))

@@ -27,6 +27,8 @@ _MAX_PROCESSES = 8
 _LEFTOVERS = 3
 _FEWEST_RETURNS = 3  # two branches may each delete a file
 _MAX_REMOVALS = 20
+_OFTEN_EMPTY = ("/__init__.py", "/.gitkeep", "/.keep", "/py.typed")
+"""Git pairs such a file with any other empty one."""
 _MAX_HOPS = 20
 _MAX_VERSIONS = 300
 _CACHE = "deletions"
@@ -66,7 +68,9 @@ class Moves:
         """A file's new name, or the folder to which at least half of a folder's files went."""
         if path in self._new_names:
             return self._new_names[path]
-        inside = [(old[len(path) :], self._new_names[old]) for old in _under(self.removed, path)]
+        files = _under(self.removed, path)
+        telling = [old for old in files if not old.endswith(_OFTEN_EMPTY)] or files
+        inside = [(old[len(path) :], self._new_names[old]) for old in telling]
         votes = Counter(new.removesuffix(rest) for rest, new in inside if new and new.endswith(rest))
         return next((folder for folder, count in votes.most_common(1) if 2 * count >= len(inside)), None)
 

@@ -15,6 +15,7 @@ from driftgate.project.roots import holders
 from driftgate.tools import TOOLS
 
 GUARD_TOOLS = tuple(tool for tool in TOOLS if tool.hooks.registers_guards_in)
+_TEST_ENDINGS = ("_test.sh", "-test.sh", ".test.sh")
 _CALLER_FILES = (
     *(form.path for tool in TOOLS for form in tool.files if "hook" in form.kinds),
     *(name for tool in TOOLS for name in tool.plugins.manifests if name not in tool.plugins.common_names),
@@ -48,7 +49,7 @@ def guards(project: Project) -> tuple[Guard, ...]:
         for tool in GUARD_TOOLS
         for folder in holders(project, tool.hooks.scripts)
         for name in project.snapshot.walk(join(folder, tool.hooks.scripts))
-        if file_name(name).startswith("context-") and name.endswith(".sh")
+        if file_name(name).startswith("context-") and name.endswith(".sh") and not name.endswith(_TEST_ENDINGS)
     )
 
 

@@ -12,7 +12,7 @@ from driftgate.analysis.parity.habits import SMALLEST_PACK, habit, has_only_inst
 from driftgate.analysis.parity.row import Pair, Row, place_of
 from driftgate.analysis.parity.servers import launcher
 from driftgate.analysis.provenance import generator
-from driftgate.analysis.standing import Edits, edits_under, has_stood, is_spoken_of, is_unchanged
+from driftgate.analysis.standing import Edits, edits_under, has_stood, is_committed, is_spoken_of, is_unchanged
 from driftgate.analysis.vendored import installed
 from driftgate.base.paths import file_name, parent
 from driftgate.base.pattern import lazy_regex
@@ -43,10 +43,10 @@ def is_settled(project: Project, row: Row, tool: Tool) -> bool:
         return True  # there a tool's folder is what its users are sent, and not a colleague's setup
     if not is_whole and row.kind in _MIRRORED_KINDS and mirrors(project, row, tool):
         return False
-    is_old = any(has_stood(project, place_of(item)) for item in row.items)
-    # One more of what the tool never gets is no news either.
-    is_old_habit = is_whole and any(has_stood(project, Span(parent(_place(item)))) for item in row.items)
-    return (is_old or is_old_habit) and any(has_stood(project, Span(place)) for place in _places(tool))
+    # That a tool gets nothing of a kind is news only at the commit that brings the tool or the first such item.
+    is_old = is_committed if is_whole else has_stood
+    places = (Span(parent(_place(item)) or item.path) if is_whole else place_of(item) for item in row.items)
+    return any(is_old(project, one) for one in places) and any(is_old(project, Span(one)) for one in _places(tool))
 
 
 def is_addressed(project: Project, row: Row, lacking: Sequence[Tool]) -> bool:

@@ -39,7 +39,7 @@ def lost_paths(project: Project, declared: Declaration, root: Root) -> Iterator[
 def _path_fault(project: Project, declared: Declaration, root: Root, part: Part, one: Listed) -> Fault | None:
     snapshot, written, inner = project.snapshot, quote(one.written), posixpath.normpath(one.written)
     if one.path is None:
-        if inner == part.default:
+        if inner == part.default or (part.is_fixed and inner.startswith(f"{part.default}/")):
             return None
         if part.is_fixed:
             return Fault("it takes no path there", "Remove the key, or write its content out.", is_sure=False)

@@ -81,7 +81,7 @@ class Missing(NamedTuple):
     """The text has the agent write it."""
     line_text: str = ""
     is_hedged: bool = False
-    """It is an example or a folder to write to, or the document says elsewhere that it may not be there."""
+    """It is an example, forbidden or a folder to write to, or the document says elsewhere that it may not be there."""
     is_filled: bool = False
     """Some text has the agent put files into it, or take them out."""
 
@@ -149,7 +149,9 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
             found = missing._replace(line=line, column=column, line_text=line_at(markdown.text, span.start).strip())
             is_filled = words.fills_or_empties or any(missing.path + sign in markdown.text for sign in "<{")
             found = found._replace(is_filled=missing.path.endswith("/") and is_filled)
-            yield found._replace(is_hedged=words.says_example or is_to_be_made or missing.path in optional)
+            yield found._replace(
+                is_hedged=words.says_example or words.forbids or is_to_be_made or missing.path in optional
+            )
 
 
 def _is_witnessed(missing: Missing | None) -> bool:

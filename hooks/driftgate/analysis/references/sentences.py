@@ -36,10 +36,12 @@ _GONE_AFTER = lazy_regex(
     r"(?:removed|deleted|retired|renamed|moved|replaced|dropped|merged|folded)|(?:is|are)(?: now)? (?:gone|retired)"
     r"|no longer exists?|(?:does|do)(?: not|n't) exist|moved to)\b|\W{0,4}\((?:removed|deleted|retired|gone)"
 )
+_FORBIDDEN = lazy_regex(rf"\b(?:not|n't|never)\W{{1,3}}(?:use|run|import|call)(?: (?:the|a|an|from))*{_LIST}")
 _OPTIONAL = lazy_regex(
     r"\b(?:if|when|where|unless|whether)\b[^,]{0,60}?\b(?:exists?|present|available|missing|absent|defined)\b"
     r"|\(optional\b|\boptional _"
 )
+_IF_THERE = lazy_regex(r"\b(?:if|when|where) (?:available|present|defined|configured|it exists|they exist)\W*$")
 _OUTPUT = lazy_regex(
     r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold|stor|append|record|persist|commit|put)"
     r"(?:e|es|ed|s|ing|ten)?\b(?:(?!\b(?:see|read|from|follow\w*|per|like|us(?:e|ing)|with|and|then)\b)[^_,:(]){0,40}"
@@ -89,6 +91,11 @@ class Sentence(NamedTuple):
     def says_gone(self) -> bool:
         """As in: it was moved from `x`; `x` has been removed; never create `x`."""
         return bool(_GONE_BEFORE.search(self.before) or _GONE_AFTER.match(self.after))
+
+    @property
+    def forbids(self) -> bool:
+        """As in: never use `x`. That holds as well without it."""
+        return bool(_FORBIDDEN.search(self.before))
 
     @property
     def may_know(self) -> bool:
@@ -192,13 +199,21 @@ def _leads(markdown: Markdown, offset: int) -> list[str]:
 
 def is_set_elsewhere(markdown: Markdown, offset: int) -> bool:
     """Whether its heading, its paragraph or the one that leads to its code block speaks of another checkout."""
-    block, heading = block_at(markdown, offset), heading_above(markdown, offset)
-    if block and block.kind.endswith("code"):
-        earlier = (
-            one for one in reversed(markdown.blocks) if one.start < block.start and not one.kind.endswith("code")
-        )
-        block = next(earlier, None)
-    return any(_OTHER_CHECKOUT.search(_plain(one.text)) for one in (block, heading) if one)
+    blocks = _prose_at(markdown, offset), heading_above(markdown, offset)
+    return any(_OTHER_CHECKOUT.search(_plain(one.text)) for one in blocks if one)
+
+
+def is_in_optional_block(markdown: Markdown, offset: int) -> bool:
+    """Whether the line that leads to its code block says "if available" or the like."""
+    lead = _prose_at(markdown, offset)
+    return bool(lead and lead is not block_at(markdown, offset) and _IF_THERE.search(_plain(lead.text)))
+
+
+def _prose_at(markdown: Markdown, offset: int) -> Block | None:
+    """Its paragraph, or the one that leads to its code block."""
+    return next(
+        (one for one in reversed(markdown.blocks) if one.start <= offset and not one.kind.endswith("code")), None
+    )
 
 
 def block_at(markdown: Markdown, offset: int) -> Block | None:

@@ -32,7 +32,7 @@ from driftgate.tools.reading.instructions import instructions
 _OWN_GUIDE_LINES = 20
 _OPENING_LINES = 2
 _FEWEST_FOR_A_HABIT = 3
-_NO_CODE = ("docs", ".agents")
+_NO_CODE = ("docs", ".agents", ".github")
 """An AGENTS.md there is often a page about agents."""
 
 
@@ -44,8 +44,8 @@ def bridge_missing_reference(project: Project) -> Iterator[Finding]:
     `context.fileName` names it. Otherwise the tool's own file must import it, link to it or copy it: a sentence that
     points to it loads nothing. For Codex, an empty `AGENTS.override.md` hides it. Once settled it is an INFO, if the
     tool's file is a guide of its own or a copy that is edited along with it, if it has none and the project ships a
-    plugin or never names the tool, or if a subfolder's `AGENTS.md` is a template, lies in `docs/`, in a skill or
-    among text alone, or is named in a file above it. It is one at once where a short `AGENTS.md` opens by pointing
+    plugin or never names the tool, or if a subfolder's `AGENTS.md` is a template, lies in `docs/`, `.github/`, a skill
+    or among text alone, or is named in a file above it. It is one at once where a short `AGENTS.md` opens by pointing
     to the tool's file, or where its title names another tool and this one has a guide of its own.
 
     Example: `CLAUDE.md` says only `See [AGENTS.md](AGENTS.md).`

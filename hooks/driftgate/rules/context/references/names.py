@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.references.documents import Document, documents, text_of
 from driftgate.analysis.references.gone_names import Gone, successor, taken_by_change
 from driftgate.analysis.references.removals import history, is_kept_up, why_no_history
+from driftgate.analysis.standing import settling
 from driftgate.base.errors import Skipped
 from driftgate.base.wording import quote
 from driftgate.model.finding import INFO, WARN, Finding, Span
@@ -29,7 +30,7 @@ def name_stale(project: Project) -> Iterator[Finding]:
     The call fails, or the permission rule, matcher or setting no longer applies to anything. A name that git never
     had may be built in, personal or a plugin's, and is left alone. So is one that any tool in the repository still
     has. Once settled, a name without a successor that somebody wrote after its removal is an INFO: it has
-    moved out of the repository.
+    moved out of the repository. So is an entry in the settings for one, which does no harm.
 
     Example: `.claude/settings.json` denies `mcp__db__drop`, and a commit renames the server `db` to `store`.
 
@@ -84,6 +85,7 @@ def _finding(project: Project, stale: Stale) -> Finding:
     # An entry for what is removed does no harm, and a removed server may live on in people's own settings.
     is_harmless = not new and (stale.setting or gone.kind == "mcp")
     if gone not in taken_by_change(project):
+        finding = settling(project, finding) if is_harmless else finding
         return finding._replace(level=INFO if is_harmless and gone.kind == "mcp" else None)
     if is_harmless:
         return finding

@@ -34,13 +34,13 @@ _COLLECTED = Cause(
 def path_stale(project: Project) -> Iterator[Finding]:
     """A path in backticks is gone, and git shows that it once existed.
 
-    The agent looks for the file, finds nothing, and guesses or creates it anew. A path in the wrong letter case
-    counts too. A path that never existed, a bare name that exists anywhere, and a sentence that itself says that
-    the path is gone are left alone. A commit is judged by its own change; other runs read the history too.
-    Once settled it is an INFO in a line that was written after the path had gone, and for a deleted path that is an
-    example, a folder to write to, called optional, or notes or data that a program of the repository still names, that
-    the agent is told to file there, or that have come and gone three times. A commit that removes the path and rewrites
-    the line is only warned.
+    The agent looks for the file, finds nothing, and guesses or creates it anew. A path in the wrong letter case counts
+    too. A path that never existed, a bare name that exists anywhere, and a sentence that itself says that the path is
+    gone are left alone. A commit is judged by its own change; other runs read the history too. Once settled it is an
+    INFO in a line that was written after the path had gone, and for a deleted path that is an example, a folder to
+    write to, forbidden, optional, or notes or data that a program of the repository still names, that the agent is told
+    to file there, or that have come and gone three times. A commit that removes the path and rewrites the line is only
+    warned.
 
     Example: AGENTS.md says "Start at `src/main.py`", and a commit moves that file to `app/main.py`.
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from driftgate.analysis.loading.scripts import missing_scripts, other_root_with, unexecutable_scripts
 from driftgate.analysis.loading.selection import having, touched, touched_hooks
-from driftgate.base.paths import join, parent
+from driftgate.base.paths import file_name, join, parent
 from driftgate.base.wording import quote, shell_word
 from driftgate.model.finding import FAIL, WARN, Cause, Finding, Span
 from driftgate.model.items import Hook, Server
@@ -30,7 +30,8 @@ def hook_script_missing(project: Project) -> Iterator[Finding]:
     The script may be run directly or through an interpreter. A command that first tests for the file is left alone, and
     so is a path that git ignores or that cannot be known from the command's text. Cursor's and Copilot's hooks count,
     and so do those in the frontmatter of Claude Code's subagents and skills. A PowerShell script beside one for Bash is
-    a WARN, unless the commit removes it. So is a script that another plugin with the same hooks file has.
+    a WARN, unless the commit removes it. So is a script that another plugin with the same hooks file has. A project
+    template may name a script that lies at the repository's top.
 
     Example: `"$CLAUDE_PROJECT_DIR"/scripts/guard.sh` in `.codex/hooks.json`; Codex has no such variable.
 
@@ -90,6 +91,8 @@ def _once_a_script(project: Project, check: Callable[[Project, Hook], Iterator[F
 def _missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
     what = f"start the server {quote(item.name)}" if isinstance(item, Server) else f"run this `{item.event}` hook"
     for run in missing_scripts(project, item):
+        if _is_added_on_install(project, item, run):
+            continue
         if run.unset_variable:
             cause, remedy = _unset(item, run), _other_root(item)
         else:
@@ -102,6 +105,13 @@ def _missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
             continue
         # A team may have nobody on that system.
         yield finding._replace(level=WARN) if run.only_on and run.path not in project.change.removed else finding
+
+
+def _is_added_on_install(project: Project, item: Hook | Server, run: Run) -> bool:
+    """Whether a project template names a script that the repository's top has: both are copied to the new project."""
+    root = item.tool.root
+    is_template = root.kind != "plugin" and "template" in file_name(root.path).lower()
+    return is_template and not run.unset_variable and project.snapshot.is_file(root.inner(run.path))
 
 
 def _for_another_root(finding: Finding, item: Hook | Server, root: Root) -> Finding:
