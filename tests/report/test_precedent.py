@@ -35,11 +35,11 @@ def test_a_kind_that_a_tool_goes_without_is_news_until_it_is_committed(repo):
 
 
 def test_nothing_is_settled_in_a_young_repository(repo):
-    assert levels(add_agents(repo.commit(GEMINI), "audit").age(5), "agent-missing") == {"WARN"}
+    assert levels(add_agents(repo.commit(GEMINI), "audit").age(3), "agent-missing") == {"WARN"}
 
 
 def test_a_large_repository_is_not_young_however_short_its_history(repo):
-    repo.commit({**GEMINI, ".claude/agents/audit.md": page(), **{f"src/{n}.py": "" for n in range(YOUNG_FILES)}})
+    repo.commit({**GEMINI, ".claude/agents/audit.md": page(), **{f"src/{n}.py": "" for n in range(YOUNG_FILES + 1)}})
     assert levels(repo, "agent-missing") == {"INFO"}
 
 

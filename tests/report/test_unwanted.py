@@ -368,3 +368,76 @@ def test_a_script_that_is_forbidden_or_optional(repo, text, count):
 def test_a_template_is_installed_along_with_the_scripts_at_the_top(repo, folder, script, count):
     repo.commit({f"{folder}/{CLAUDE_SETTINGS}": hook("Stop", "bash scripts/lint.sh"), f"scripts/{script}": "true\n"})
     assert sum(one.startswith("FAIL hook-script-missing") for one in repo.check().found) == count
+
+
+def test_a_skill_is_followed_through_the_copy_that_was_renamed(repo):
+    steps = "Tag the build, sign the tag and push it to the remote.\n" * 9
+    manifest = {".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "description": "Kit."}'}
+    repo.commit({**manifest, "CLAUDE.md": "Run /tag.", **skill(steps), **skill(steps, "skills/tag/SKILL.md")})
+    repo.commit({"skills/tag/SKILL.md": None, "skills/pro-tag/SKILL.md": page(name="pro-tag") + steps})
+    assert "is now called `pro-tag`" in repo.commit({SKILL: None}).check().only("name-stale")["message"]
+
+
+def test_a_script_whose_words_are_swapped(repo):
+    repo.commit(
+        {"AGENTS.md": "Run `npm run build:ui`.", "package.json": '{"scripts": {"build": "a", "ui:build": "b"}}'}
+    )
+    assert "with `ui:build`" in repo.check().only("command-stale")["remedy"]
+
+
+def test_a_folder_of_the_same_name_elsewhere_is_not_offered(repo):
+    repo.commit({"ci/AGENTS.md": "See [the jobs](github/).", "vendor-kit/plugins/github/a.json": "{}"})
+    assert repo.check().only("link-broken")["remedy"] == "Point it at the file, or remove it."
+
+
+@pytest.mark.parametrize(
+    ("path", "links", "count"),
+    [("AGENTS.md", 9, 9), ("AGENTS.md", 10, 0), (".claude/commands/plan.md", 2, 2), (".claude/commands/plan.md", 3, 0)],
+)
+def test_a_text_that_came_with_links_to_its_old_neighbours(repo, path, links, count):
+    repo.commit({path: "".join(f"See [this](part-{number}.md).\n" for number in range(links))})
+    assert len(repo.check().alarms) == links
+    assert len(repo.age().check().alarms) == count
+
+
+@pytest.mark.parametrize(("key", "count"), [("permissionMode: plan", 0), ("hooks: {Stop: []}", 1)])
+def test_a_key_that_works_only_outside_a_plugin(repo, key, count):
+    repo.commit({".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "description": "Kit."}'}).age()
+    assert len(repo.stage({"agents/audit.md": page(key)}).check().alarms) == 1
+    assert len(repo.commit().check().alarms) == count
+
+
+def test_hooks_of_a_plugins_subagent_are_to_be_moved(repo):
+    repo.commit({".claude-plugin/plugin.json": '{"name": "kit"}', "agents/audit.md": page("hooks: {Stop: []}")})
+    assert "hooks/hooks.json" in repo.check().only("agent-key-ignored")["remedy"]
+
+
+def test_a_glob_for_files_to_come_is_told_once(repo):
+    repo.commit({"src/a.py": ""}).age()
+    repo.stage({".claude/rules/a.md": "---\npaths:\n  - src/*.py\n  - src/values/*.py\n---\n\nBe brief.\n"})
+    assert repo.check().alarms == ["WARN rule-scope-orphan .claude/rules/a.md"]
+    assert repo.commit().check().alarms == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("status", 0), ("other", 1)])
+def test_a_leftover_beside_the_file_that_is_read(repo, name, count):
+    repo.commit({".gemini/commands/status.md": "Tell.\n", f".gemini/commands/{name}.toml": 'prompt = "Tell."\n'})
+    assert len(repo.age().check().alarms) == count
+
+
+@pytest.mark.parametrize(("code", "count"), [('mkdir("notes/sessions")', 0), ("", 1)])
+def test_a_folder_that_a_program_fills_although_its_notes_were_filed_away(repo, code, count):
+    note = "What was done in the first session, and why.\n"
+    repo.commit({"AGENTS.md": "Look in `notes/sessions/`.", "notes/sessions/a.md": note, "main.go": code})
+    repo.commit({"notes/sessions/a.md": None, "specs/a.md": note, "notes/index.md": ""})
+    assert len(repo.age().check().alarms) == count
+
+
+def test_names_that_all_got_one_prefix_are_one_cause(repo):
+    names = ("tag", "draft", "ship")
+    for name in names:
+        repo.stage({f".claude/commands/{name}.md": f"Now {name} the build.\n"})
+    repo.commit({"CLAUDE.md": "Run /tag, then /draft, then /ship."})
+    for name in names:
+        repo.git("mv", f".claude/commands/{name}.md", f".claude/commands/pro-{name}.md")
+    assert causes(repo.commit()) == {"prefixed:pro-"}

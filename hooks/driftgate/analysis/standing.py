@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from driftgate.repo.history import Edit
 
 SETTLING_COMMITS = 3
-YOUNG_COMMITS, YOUNG_FILES = 10, 100
-"""With no more than both, a project is still being set up. A larger one was imported with its habits."""
+YOUNG_COMMITS, YOUNG_FILES = 5, 100
+"""With no more than both, a project is still being set up. One with more code was imported with its habits."""
 _ARCHIVES = frozenset(words("legacy _legacy archive archived _archive .archive deprecated _deprecated old _old backup"))
 README = "README.md"
 _FRONT_PAGES = (README, SHARED_FILE, ".gitignore")
@@ -79,11 +79,16 @@ def _settling_commits(project: Project) -> list[str]:
     if goes_by_baseline(project):
         return []
     is_grown = repository.is_shallow or repository.has(f"{tip}~{YOUNG_COMMITS}")
-    if not (is_grown or any(islice(project.snapshot.paths, YOUNG_FILES, None))):
+    if not (is_grown or _has_much_code(project)):
         return []
     own = filter(repository.has, (f"{tip}~{back}" for back in range(SETTLING_COMMITS, -1, -1)))
     merged = (f"{tip}~{back}^2~{SETTLING_COMMITS - 1 - back}" for back in range(SETTLING_COMMITS))
     return [*islice(own, 1), *filter(repository.has, merged)]
+
+
+def _has_much_code(project: Project) -> bool:
+    code = (path for path in project.snapshot.paths if not (path.startswith(".") or path.endswith(".md")))
+    return any(islice(code, YOUNG_FILES, None))
 
 
 def goes_by_baseline(project: Project) -> bool:
@@ -109,6 +114,11 @@ def settling(project: Project, finding: Finding, *others: Span) -> Finding:
     """The finding, as one that is an INFO once its own place and the others have stood."""
     places = (finding.places[0], *others)
     return finding._replace(is_settled=lambda: all(has_stood(project, place) for place in places))
+
+
+def told_once(project: Project, finding: Finding) -> Finding:
+    """The finding, as one that is seldom wanted later than at the commit that brings it."""
+    return finding._replace(is_settled=lambda: is_committed(project, finding.places[0]))
 
 
 def unless_alone(project: Project, finding: Finding) -> Finding:

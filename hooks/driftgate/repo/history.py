@@ -33,7 +33,7 @@ _MAX_HOPS = 20
 _MAX_VERSIONS = 300
 _CACHE = "deletions"
 _PROMPT_FILES = ("*.md", "*.mdc", "*rules")
-_PROGRAM_FILES = ("*.js", "*.mjs", "*.cjs", "*.ts", "*.py", "*.sh")
+_PROGRAM_FILES = ("*.js", "*.mjs", "*.cjs", "*.ts", "*.py", "*.sh", "*.go", "*.rs", "*.rb")
 _OLD_BLOB = lazy_regex(r":\d{6} \d{6} (\w+) \w+ [MD]\0([^\0]+)")
 
 

@@ -19,7 +19,7 @@ from driftgate.tools import loaded
 
 NONE_SHARED = ""
 SMALLEST_PACK = 3
-_MIRRORED = 2 / 3
+_MIRRORED = 3 / 4
 
 
 class Holding(NamedTuple):

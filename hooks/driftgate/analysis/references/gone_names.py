@@ -204,8 +204,15 @@ def _in_old_versions(project: Project, kind: Kind) -> list[Gone]:
 def successor(project: Project, gone: Gone) -> str | None:
     if gone.successor or gone.kind == "mcp":
         return gone.successor
-    path = gone.path if project.snapshot.exists(gone.path) else new_name(project, gone.path)
-    return next(iter(_names_at(project, gone.root, path)), None)
+    # One tool's copy may have been deleted, and another's renamed.
+    past, ending = history(project), "/".join(gone.path.split("/")[-2:])
+    copies = (gone.path, *(past.files_ending_in(ending) if past else ()))
+    paths = (
+        path if path == gone.path and project.snapshot.exists(path) else new_name(project, path) for path in copies
+    )
+    roots = dict.fromkeys((gone.root, *(root for root in readers(project) if root.path == gone.root.path)))
+    names = (name for path in paths for root in roots for name in _names_at(project, root, path))
+    return next(names, None)
 
 
 def is_defined(project: Project, kind: Kind, name: str) -> bool:

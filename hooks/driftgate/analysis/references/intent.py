@@ -29,7 +29,9 @@ _TEST = lazy_regex(r"(?<![a-z])(?:tests?|spec|e2e|fixtures?)(?![a-z])")
 
 def means_another(project: Project, missing: Missing, former: str, moved: str | None) -> bool:
     """Whether a settled line can do without the file that git once had at its path."""
-    is_passing = not moved and (missing.is_hedged or _is_made_at_run_time(project, missing, former))
+    # What a program writes into a folder may be filed elsewhere.
+    may_come_back = not moved or missing.path.endswith("/")
+    is_passing = (missing.is_hedged and not moved) or (may_come_back and _is_made_at_run_time(project, missing, former))
     if is_passing or _is_a_tray(project, missing, former, moved):
         return has_stood(project, Span(missing.document.path, missing.line))
     return was_never_true(project, missing.document, missing.line, missing.path, former)

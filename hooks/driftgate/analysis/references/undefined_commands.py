@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -29,6 +29,7 @@ from driftgate.analysis.references.start_folders import is_about_this_repository
 from driftgate.analysis.references.targets import find
 from driftgate.base.errors import Refused
 from driftgate.base.paths import file_name, parent
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 from driftgate.base.wording import nearest
 from driftgate.project import Project, per_project
@@ -36,6 +37,8 @@ from driftgate.repo.snapshot import SUBMODULE
 
 if TYPE_CHECKING:
     from driftgate.formats.markdown_inline import Inline
+
+_SEPARATOR = lazy_regex(r"[:_-]")
 
 
 class Undefined(NamedTuple):
@@ -128,10 +131,16 @@ def _judged(project: Project, document: Document, one: Invocation, words: Senten
     if not former and _names_submodule(project, document):
         return None  # the command may be the submodule's
     files = (former or definitions(project, one.kind, candidates[0])).files
-    guess = nearest(one.name, definitions(project, one.kind, candidates[0]).bodies if candidates else (), 0.75)
+    guess = _likely_meant(one.name, definitions(project, one.kind, candidates[0]).bodies if candidates else ())
     if not former:
         return Undefined(one, files, None, guess, None)
     return Undefined(one, files, _new_name(project, one, former), guess, partial(_was_sound, old, one))
+
+
+def _likely_meant(name: str, defined: Collection[str]) -> str | None:
+    """`ui:build` for `build:ui`, or else the nearest spelling."""
+    parts = sorted(_SEPARATOR.split(name))
+    return next((one for one in defined if sorted(_SEPARATOR.split(one)) == parts), nearest(name, defined, 0.75))
 
 
 def _runs_commands_here(project: Project, document: Document) -> bool:

@@ -22,6 +22,7 @@ from driftgate.analysis.references.targets import (
     stems,
     with_one_climb_less,
 )
+from driftgate.analysis.standing import settling
 from driftgate.base.paths import file_name, join, parent, stem
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
@@ -40,6 +41,7 @@ _REPOSITORY_PAGES = ("LICENSE", "CONTRIBUTING", "CODE_OF_CONDUCT")
 _COVER_PAGES = ("README", *_REPOSITORY_PAGES)
 _FEWEST_FETCHED = 5
 _FEWEST_STRAYS = 3
+_FEWEST_IN_A_COPIED_GUIDE = 10
 # From a file's page on GitHub or GitLab, these climb out of the tree and into the site.
 _FORGE_PAGE = lazy_regex(r"(?:\.\./)+(?:issues|pulls?|wiki|actions|releases|discussions|security|labels|-)(?:/|$)")
 
@@ -67,7 +69,7 @@ def link_broken(project: Project) -> Iterator[Finding]:
     paths, and links in code or comments do not. `./` means the file's own folder. Where a skill's further
     pages, or a README among prompts, have five or more links that never led anywhere, they were fetched from elsewhere,
     and each is an INFO. So is, once settled, such a link in a skill that was copied into a tool's folder and has a
-    licence of its own or was never edited.
+    licence of its own or was never edited, and so are three in one command or subagent, or ten in one instruction file.
 
     Example: AGENTS.md has `[the guide](docs/guide.md)`, and a commit renames that file.
 
@@ -81,6 +83,8 @@ def link_broken(project: Project) -> Iterator[Finding]:
         document, finding = link.document, link.finding
         if link.is_stray and strays[document.path] >= _FEWEST_STRAYS:
             finding = finding._replace(cause=written_elsewhere(document))
+            if not document.is_context or strays[document.path] >= _FEWEST_IN_A_COPIED_GUIDE:
+                finding = settling(project, finding)
         is_fetched = link.was_never_whole and (
             fetched[document.home] >= _FEWEST_FETCHED or stem(finding.subject) in _REPOSITORY_PAGES
         )
@@ -218,7 +222,7 @@ def _judged(project: Project, document: Document, path: str, is_example: bool) -
     elif path.startswith("../") and (above := find(project, [parent(document.path)], f"../{path}")):
         why = "there is one `../` too few"
         message, remedy, habit = f"{message}: {why}", _relink(document, path, above), _habit("short", why)
-    elif len(alike) == 1:
+    elif len(alike) == 1 and ("." in name or "/" in path.strip("./")):  # many a folder has a common name
         remedy = f"{_relink(document, path, alike[0])[:-1]}, if that is the file."
     finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
     is_bundled = not former and _is_in_a_skill(document)

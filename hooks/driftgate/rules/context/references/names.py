@@ -12,7 +12,7 @@ from driftgate.analysis.references.removals import history, is_kept_up, why_no_h
 from driftgate.analysis.standing import settling
 from driftgate.base.errors import Skipped
 from driftgate.base.wording import quote
-from driftgate.model.finding import INFO, WARN, Finding, Span
+from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
 from driftgate.project import Project
 from driftgate.project.documents import glance
 from driftgate.rules.rule import rule
@@ -81,6 +81,7 @@ def _finding(project: Project, stale: Stale) -> Finding:
         related=(Span(gone.path), *stale.related),
         subject=f"{stale.setting} {stale.written}".strip(),
         evidence=(stale, new) if new else None,
+        cause=_prefixed(gone.name, new or ""),
     )
     # An entry for what is removed does no harm, and a removed server may live on in people's own settings.
     is_harmless = not new and (stale.setting or gone.kind == "mcp")
@@ -90,6 +91,15 @@ def _finding(project: Project, stale: Stale) -> Finding:
     if is_harmless:
         return finding
     return finding._replace(was_sound=partial(_was_named, project.change.old_name(stale.path), stale.written))
+
+
+def _prefixed(old: str, new: str) -> Cause | None:
+    """Teams put a prefix before all their names at once."""
+    if not new.endswith(f"-{old}"):
+        return None
+    prefix = new.removesuffix(old)
+    summary = f"names that now start with {quote(prefix)} are still used without it"
+    return Cause(f"prefixed:{prefix}", summary, f"Put {quote(prefix)} before each.", fewest=3)
 
 
 def _was_named(path: str, name: str, earlier: Project) -> bool:

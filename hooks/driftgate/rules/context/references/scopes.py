@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.instructions.sources import rule_files
-from driftgate.analysis.standing import has_stood
+from driftgate.analysis.standing import has_stood, is_committed
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import stem
 from driftgate.base.wording import quote
@@ -32,10 +32,11 @@ _NEVER_MATCHED = Cause(
 def rule_scope_orphan(project: Project) -> Iterator[Finding]:
     """A glob in `paths`, `globs` or `applyTo` matches no file, in that tool's own glob dialect.
 
-    The tool never applies the rule through that glob, and says nothing. A glob that reaches into ignored files or
-    a submodule is left alone, and so is a spare one that never matched, beside one that does. Once settled it
-    is an INFO if it never matched, if its file is generated, or if it is a wildcard in a folder that exists and the
-    rule applies through another. Three rules whose globs never matched are a kit for any project, and an INFO at once.
+    The tool never applies the rule through that glob, and says nothing. A glob that reaches into ignored files or a
+    submodule is left alone, and so is a spare one that never matched, beside one that does. Once settled it is an INFO
+    if it never matched, if its file is generated, or if it is a wildcard in a folder that exists and the rule applies
+    through another; one commit settles what never matched beside such a glob. Three rules whose globs never matched are
+    a kit for any project, and an INFO at once.
 
     Example: a Claude rule has `paths: src/api/**`, and a commit moves that folder. `./src/**` never matches there.
 
@@ -55,7 +56,13 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
 
 
 def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> Finding:
-    from driftgate.analysis.references.orphans import has_no_orphan, is_harmless, was_written_in_vain, would_never_apply
+    from driftgate.analysis.references.orphans import (
+        has_no_orphan,
+        is_harmless,
+        never_matched,
+        was_written_in_vain,
+        would_never_apply,
+    )
 
     (glob, line, lost, better), title = orphan, tool.title
     message = f"{quote(glob)} matches no file, so {title} never applies this rule through it"
@@ -77,6 +84,8 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
         from driftgate.analysis.provenance import generator
 
         is_one_of_a_set = not better and bool(generator(project, source.path))
+        if not (lost or better) and never_matched(project, source, glob) and not would_never_apply(project, source):
+            return is_committed(project, Span(source.path, line))
         return (is_one_of_a_set or is_harmless(project, source, glob)) and has_stood(project, Span(source.path, line))
 
     return Finding(

@@ -8,7 +8,7 @@ from driftgate.analysis.loading.borrowed import dropped_items, sparing
 from driftgate.analysis.loading.prompts import linked_names
 from driftgate.analysis.loading.selection import as_shared, having, touched
 from driftgate.analysis.loading.strays import unmarked_agents
-from driftgate.analysis.standing import settling
+from driftgate.analysis.standing import settling, told_once
 from driftgate.base.paths import parent, stem
 from driftgate.base.wording import quote
 from driftgate.model.finding import FAIL, WARN, Cause, Finding
@@ -74,9 +74,10 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
     """A subagent has a key that has no effect.
 
     The subagent loads, so nothing shows that a limit is not in force. Hooks or MCP servers in a Codex subagent are a
-    FAIL: it runs without them. A note for people or a generator, such as `version`, is left alone. Once settled, a key
-    that is no misspelling, such as Codex's `sandbox_mode`, is an INFO. So is a page without frontmatter that is named
-    like `INDEX.md`, that lies among others like it, or that another prompt reads or calls by name.
+    FAIL: it runs without them. A note for people or a generator, such as `version`, is left alone. Once committed, a
+    key that is no misspelling, such as Codex's `sandbox_mode` or a plugin's `permissionMode`, is an INFO. So is, once
+    settled, a page without frontmatter that is named like `INDEX.md`, that lies among others like it, or that another
+    prompt reads or calls by name.
 
     Example: `allowed-tools: Read` in `.claude/agents/reviewer.md`, which then gets every tool.
 
@@ -85,7 +86,7 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
     for agent in _agents(project):
         for problem in having_effect(agent, "key ignored"):
             finding = _about(project, agent, problem, problem.reason)._replace(evidence=(agent, problem))
-            yield settling(project, finding) if problem.may_be_meant else finding
+            yield told_once(project, finding) if problem.may_be_meant else finding
         for problem in having_effect(agent, "loaded without"):
             finding = _about(project, agent, problem, f"loads this agent without {problem.part}: {problem.reason}")
             finding = finding._replace(evidence=(agent, problem))

@@ -10,7 +10,7 @@ from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.analysis.loading.strays import strays
 from driftgate.analysis.standing import settling
 from driftgate.base.errors import NotApplicable
-from driftgate.base.paths import ancestors, extension, file_name, stem
+from driftgate.base.paths import ancestors, extension, file_name, join, parent, stem
 from driftgate.base.wording import shell_word
 from driftgate.formats import shapes
 from driftgate.model.finding import WARN, Finding, Porting
@@ -64,7 +64,9 @@ def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Findi
         return Finding(link, message, remedy, covers=(path,), subject=home, edits_file=False)
     message = f"{tool.title} never reads this file: it looks for {home}"
     remedy, porting = _remedy(project, tool, path, home)
-    return Finding(path, message, remedy, name=stem(path), subject=tool.name, evidence=(tool, home), porting=porting)
+    finding = Finding(path, message, remedy, name=stem(path), subject=tool.name, evidence=(tool, home), porting=porting)
+    is_left_over = project.snapshot.is_file(join(parent(path), file_name(home).replace("*", stem(path))))
+    return settling(project, finding) if is_left_over and parent(path) == parent(home) else finding
 
 
 def _remedy(project: Project, tool: Tool, path: str, home: str) -> tuple[str, Porting | None]:
