@@ -351,7 +351,9 @@ def test_a_prohibition_outlives_its_path(repo, text, count):
     ("text", "count"),
     [
         ("Never run `npm run seed`.", 0),
+        ("Don't assume that every project has `npm run seed`.", 0),
         ("Never commit without `npm run seed`.", 1),
+        ("Do not fill the tables by hand, use `npm run seed`.", 1),
         ("**Seed** (if available):\n```bash\nnpm run seed\n```\n", 0),
         ("**Seed**:\n```bash\nnpm run seed\n```\n", 1),
     ],
@@ -441,3 +443,51 @@ def test_names_that_all_got_one_prefix_are_one_cause(repo):
     for name in names:
         repo.git("mv", f".claude/commands/{name}.md", f".claude/commands/pro-{name}.md")
     assert causes(repo.commit()) == {"prefixed:pro-"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "count"),
+    [
+        (["Write(src/**/*.test.ts)", "Edit(src/**)"], 0),
+        (["Write(srcs/a.ts)", "Edit(src/**)"], 1),
+        (["Bash(curl * | sh:*)", "Bash(curl:*)"], 0),
+        (["Bash(curl * | sh:*)", "Bash(cur:*)"], 1),
+        (["Bash(git add *, rm *)", "Bash(git:*)"], 1),
+    ],
+)
+def test_a_dead_permission_whose_work_a_wider_one_does(repo, rules, count):
+    assert len(repo.commit({CLAUDE_SETTINGS: json.dumps({"permissions": {"deny": rules}})}).check().alarms) == count
+
+
+@pytest.mark.parametrize(("text", "count"), [("{}\n", 0), ('{"model": "opus"}', 1)])
+def test_personal_settings_that_set_nothing(repo, text, count):
+    assert len(repo.commit({".claude/settings.local.json": text}).age().check().alarms) == count
+
+
+@pytest.mark.parametrize(("others", "count"), [(59, 0), (58, 1)])
+def test_a_skill_among_very_many_is_somebody_elses(repo, others, count):
+    library = {f".claude/skills/s{number}/SKILL.md": page(name=f"s{number}") for number in range(others)}
+    repo.commit({**library, **skill("See [it](notes.json)."), "notes/notes.json": "{}"})
+    repo.commit(skill("Now see [it](notes.json).")).age()
+    assert len(repo.check("driftgate check --select link-broken").alarms) == count
+
+
+@pytest.mark.parametrize(("first", "count"), [("write_file", 0), ("run_shell_command", 1)])
+def test_a_hook_that_never_had_one_matcher_for_both_tools(repo, first, count):
+    repo.commit(
+        {CLAUDE_SETTINGS: hook("PreToolUse", "guard", "Bash"), GEMINI_SETTINGS: hook("BeforeTool", "guard", first)}
+    )
+    repo.commit({GEMINI_SETTINGS: hook("BeforeTool", "guard", "read_file")}).age()
+    assert len(repo.check("driftgate check --select hook-drifted").alarms) == count
+
+
+def test_a_remedy_names_every_tool_of_a_matcher_that_has_to_change(repo):
+    found = repo.commit({GEMINI_SETTINGS: hook("BeforeTool", matcher="Bash|Write")}).check().only("hook-never-fires")
+    assert "`Bash` with `run_shell_command` and `Write` with `write_file`" in found["remedy"]
+
+
+def test_a_remedy_names_every_key_for_which_codex_drops_its_hooks(repo):
+    repo.commit({".codex/hooks.json": '{"_note": "a", "Stop": [], "_trust": "b", "hooks": {}}'})
+    assert (
+        repo.check().only("config-unreadable")["remedy"] == 'Move `Stop` under `"hooks"`. Remove `_note` and `_trust`.'
+    )

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _KINDS: tuple[Kind, ...] = ("skill", "agent", "command")
 _MIRRORED_KINDS = ("skill", "mcp")
 """They mean the same to every tool. The other kinds are seldom wanted everywhere."""
+_MOST_VERSIONS = 8
 _LAYOUT = lazy_regex(r"""[\s;,'"]|-{3,}""")
 _WORD = lazy_regex(r"\w+")
 
@@ -79,7 +80,7 @@ def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
     if isinstance(one, Hook) and isinstance(other, Hook):
         # A script that one tool runs for everything picks its own cases.
         is_apart = one.script != other.script or None in (one.matches, other.matches) or names_caller(one, one.command)
-        return has_settled and is_apart
+        return has_settled and (is_apart or _never_agreed(project, row, pair))
     if isinstance(one, Server) and isinstance(other, Server):
         return has_settled and launcher(one) != launcher(other)
     if all(generator(project, item.path) for item in (one, other)):
@@ -106,6 +107,12 @@ def _differ_by_a_formatter(project: Project, pair: Pair) -> bool:
     files = {(one.one.path, one.other.path) for one in (pair.difference, *pair.differences()) if one}
     texts = ([glance(project, path) for path in paths] for paths in files)
     return all(ours != theirs and _LAYOUT.sub("", ours) == _LAYOUT.sub("", theirs) for ours, theirs in texts)
+
+
+def _never_agreed(project: Project, row: Row, pair: Pair) -> bool:
+    """Whether they differed after each of the last commits to their files."""
+    edits = edits_under(project, (pair.one.path, pair.other.path)).commits[:_MOST_VERSIONS]
+    return bool(edits) and not any(_agreed_in(project, edit.commit, row, pair) for edit in edits if edit.commit)
 
 
 def _agreed_in(project: Project, commit: str, row: Row, pair: Pair) -> bool:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _DATA_ENDINGS = (".md", ".json", ".jsonl", ".txt", ".log", ".csv", ".png", ".gitkeep")
 _PLACEHOLDERS = (".gitkeep", ".keep", "README.md")
+_FEWEST_IN_A_LIBRARY = 60
+"""No team writes this many skills for one project."""
 _TEST = lazy_regex(r"(?<![a-z])(?:tests?|spec|e2e|fixtures?)(?![a-z])")
 
 
@@ -77,7 +79,7 @@ def was_never_true(project: Project, document: Document, number: int, word: str,
 
 
 def is_copied_in(project: Project, document: Document) -> bool:
-    """Whether its skill names its upstream or, in a tool's folder, has a licence or was never edited since it came."""
+    """Whether its skill names its upstream or, in a tool's folder, has a licence, is one of many or is unedited."""
     folder = skill_folder(document)
     if folder is None:
         return False
@@ -89,6 +91,8 @@ def is_copied_in(project: Project, document: Document) -> bool:
         return True
     if not has_stood(project, Span(folder)):
         return False
+    if len(project.snapshot.children(parent(folder))) >= _FEWEST_IN_A_LIBRARY:
+        return True
     edits = _skill_edits(project)
     return len(edits.of(folder)) == 1 and edits.commits[min(edits.of(folder))].has_past
 

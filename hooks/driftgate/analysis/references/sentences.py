@@ -27,7 +27,7 @@ _GONE_BEFORE = lazy_regex(
     r"|(?:moved|renamed|migrated|extracted|ported|split)(?: out)? (?:from|of)|removed|deleted|retired|rather than"
     r"|(?:not|don't|never)\W{1,5}(?:use|import|call|reference)(?: \w+){0,5} old"
     r"|(?:not|n't|never) (?:re-?)?(?:create|introduce)(?:,? \w+){0,3}|not|no|was)"
-    rf"(?: (?:the|a|an|old|in|at|under|live[sd]?|root))*{_LIST}"
+    rf"(?: (?:the|a|an|old|legacy|in|at|under|live[sd]?|root))*{_LIST}"
     r"|\bthe (?:deleted|removed|retired|former) (?:[\w-]+ ){1,4}(?:or|and) $"
     r"|\b(?:commit|tag|revision|release|branch) (?:that|which) (?:still )?(?:contains?|ha[sd]) $"
 )
@@ -36,7 +36,9 @@ _GONE_AFTER = lazy_regex(
     r"(?:removed|deleted|retired|renamed|moved|replaced|dropped|merged|folded)|(?:is|are)(?: now)? (?:gone|retired)"
     r"|no longer exists?|(?:does|do)(?: not|n't) exist|moved to)\b|\W{0,4}\((?:removed|deleted|retired|gone)"
 )
-_FORBIDDEN = lazy_regex(rf"\b(?:not|n't|never)\W{{1,3}}(?:use|run|import|call)(?: (?:the|a|an|from))*{_LIST}")
+_NEGATED = lazy_regex(
+    r"(?:\bnever|\bdo not|\bdon't)\b(?!.*(?:\b(?:without|before|until|unless|forget|skip)\b|[:—–]|, [a-z]))"
+)
 _OPTIONAL = lazy_regex(
     r"\b(?:if|when|where|unless|whether)\b[^,]{0,60}?\b(?:exists?|present|available|missing|absent|defined)\b"
     r"|\(optional\b|\boptional _"
@@ -94,8 +96,8 @@ class Sentence(NamedTuple):
 
     @property
     def forbids(self) -> bool:
-        """As in: never use `x`. That holds as well without it."""
-        return bool(_FORBIDDEN.search(self.before))
+        """As in: never use `x`, which holds as well without it; but not as in: never commit without `x`."""
+        return bool(_NEGATED.search(self.before))
 
     @property
     def may_know(self) -> bool:

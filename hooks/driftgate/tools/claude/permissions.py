@@ -53,10 +53,10 @@ def may_allow(settings: object, command: str) -> bool:
 def faults(settings: object) -> Iterator[tuple[str, Fault]]:
     """One for all the rules of a list that have the same fault, after a word for that."""
     found: dict[tuple[str, str, str], list[tuple[Keys, str]]] = {}
-    everything = {(keys[1], rule) for keys, rule in rules(settings)}
+    working = [(keys[1], rule) for keys, rule in rules(settings) if not _verdict(str(keys[1]), rule)]
     for keys, rule in rules(settings):
         place = str(keys[1])
-        if (verdict := _verdict(place, rule)) and not any((place, twin) in everything for twin in _twins(rule)):
+        if (verdict := _verdict(place, rule)) and not any(_covers(one, rule) for at, one in working if at == place):
             found.setdefault((place, *verdict), []).append((keys, rule))
     for (place, why, remedy), members in found.items():
         written = [rule for _, rule in members]
@@ -72,10 +72,15 @@ def grant_faults(patterns: Sequence[str]) -> Iterator[tuple[str, Fault]]:
             yield verdict[0], Fault(f"{verdict[0]}, so {quote(f'Bash({pattern})')} allows nothing", verdict[1])
 
 
-def _twins(rule: str) -> Sequence[str]:
-    """With one of these beside it, a rule that is not consulted does no harm."""
-    action, _, rest = rule.partition("(")
-    return (_CONSULTED[action], f"{_CONSULTED[action]}({rest}") if action in _CONSULTED else ()
+def _covers(other: str, dead: str) -> bool:
+    """Whether a rule that works does all that a dead one was meant to."""
+    action, _, rest = dead.partition("(")
+    if action in _CONSULTED:
+        meant = f"{_CONSULTED[action]}({rest}"
+        is_wider = other.endswith("/**)") and meant.startswith(other.removesuffix("**)"))
+        return is_wider or other in (_CONSULTED[action], meant)
+    is_a_prefix = action == "Bash" and other.endswith((":*)", " *)")) and dead.startswith(f"{other[:-3]} ")
+    return is_a_prefix and not _SEVERAL.search(rest)
 
 
 def _verdict(place: str, rule: str) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from driftgate.base.wording import quote
+from driftgate.base.wording import names, quote
 from driftgate.formats import shapes
 from driftgate.formats.document import Document
 from driftgate.formats.shapes import (
@@ -74,11 +74,13 @@ def _repeated_key(document: Document) -> Fault | None:
 
 
 def _hooks_file_fault(settings: dict[str, Any]) -> Fault | None:
-    for key in settings:
-        if key not in ("hooks", "description"):
-            remedy = 'Move it under `"hooks"`.' if isinstance(settings[key], list) else f"Remove {quote(key)}."
-            reason = f"it allows only `hooks` and `description` at the top, not {quote(key)}"
-            return Fault(reason, remedy, (key,), corrections=() if isinstance(settings[key], list) else ((key, None),))
+    if strays := [key for key in settings if key not in ("hooks", "description")]:
+        events = [key for key in strays if isinstance(settings[key], list)]
+        others = [key for key in strays if key not in events]
+        steps = [f'Move {names(events)} under `"hooks"`.'] * bool(events) + [f"Remove {names(others)}."] * bool(others)
+        reason = f"it allows only `hooks` and `description` at the top, not {names(strays)}"
+        corrections = () if strays[0] in events else ((strays[0], None),)
+        return Fault(reason, " ".join(steps), (strays[0],), corrections=corrections)
     return shapes.wrong_type(settings, {"hooks": TABLE}) or shapes.wrong_type(
         settings, {"description": TEXT}, nullable=True
     )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
-from driftgate.base.wording import quote
+from driftgate.base.wording import listed, quote
 from driftgate.formats.shapes import Fault
 from driftgate.model.tool import Event, Tool
 from driftgate.tools import COMPARED, ORIGINAL
@@ -77,11 +77,13 @@ def select(tool: Tool, syntax: Syntax, event: Event, matcher: str, extra_actions
         elif option:
             selected.add(_neutral(tool, option.strip("^$")))
     if not selected and misses:
-        return Selection(frozenset(), misses[0]._replace(is_sure=all(miss.is_sure for miss in misses)))
+        swaps = [swap for miss in misses for swap in miss.corrections] if misses[0].corrections else []
+        remedy = _swaps(swaps) if swaps else misses[0].remedy
+        return Selection(frozenset(), misses[0]._replace(remedy=remedy, is_sure=all(miss.is_sure for miss in misses)))
     for option in (option.strip("^$") for option in options if event.subject == "action" and misses):
         meant = None if option in known else _meant_action(tool, option)
         if meant and not selected.issuperset(tool.actions[meant] or (meant,)):
-            near_miss = Fault(f"`{meant}`: it has no tool {quote(option)}", _swap(option, meant), is_sure=False)
+            near_miss = _misnamed(f"`{meant}`: it has no tool {quote(option)}", option, meant, is_sure=False)
     is_all = event.values and selected >= {*event.values} - {"fork"}
     return Selection(None if is_all else frozenset(selected), None, near_miss)
 
@@ -189,21 +191,25 @@ def _unknown_action(tool: Tool, name: str) -> Fault:
     owner = owner or next((other for other in others if name in other.retired_actions and name[0].isupper()), None)
     if owner:
         own = next(filter(None, map(tool.action_for, owner.actions.get(name) or (name,))), None)
-        remedy = _swap(name, own) if own else "Remove the hook: there is no such tool here."
-        reason = f"`{name}` is {owner.title}'s name for a tool"
-        return Fault(reason, remedy, is_sure=name not in tool.unproven_absences)
-    remedy = "Match one of its tools, or add the name to `extra-tools` in driftgate's settings if it is new."
-    if successor := tool.retired_actions.get(name):
-        remedy = _swap(name, successor)
-    elif (meant := _meant_action(tool, name)) and meant.lower() != name.lower():
-        return Fault(f"its name for {quote(name)} is `{meant}`", _swap(name, meant), is_sure=tool.is_measured)
-    elif meant:
-        remedy = _swap(name, meant)
-    return Fault(f"it has no tool {quote(name)}", remedy, is_sure=bool(successor))
+        reason, is_sure = f"`{name}` is {owner.title}'s name for a tool", name not in tool.unproven_absences
+        if own:
+            return _misnamed(reason, name, own, is_sure=is_sure)
+        return Fault(reason, "Remove the hook: there is no such tool here.", is_sure=is_sure)
+    reason, successor = f"it has no tool {quote(name)}", tool.retired_actions.get(name)
+    if not (meant := successor or _meant_action(tool, name)):
+        remedy = "Match one of its tools, or add the name to `extra-tools` in driftgate's settings if it is new."
+        return Fault(reason, remedy, is_sure=False)
+    if not successor and meant.lower() != name.lower():
+        return _misnamed(f"its name for {quote(name)} is `{meant}`", name, meant, is_sure=tool.is_measured)
+    return _misnamed(reason, name, meant, is_sure=bool(successor))
 
 
-def _swap(written: str, meant: str) -> str:
-    return f"Replace {quote(written)} with {quote(meant)} in the matcher."
+def _misnamed(reason: str, written: str, meant: str, *, is_sure: bool = True) -> Fault:
+    return Fault(reason, _swaps([(written, meant)]), is_sure=is_sure, corrections=((written, meant),))
+
+
+def _swaps(swaps: Iterable[tuple[str, str | None]]) -> str:
+    return f"Replace {listed(f'{quote(old)} with {quote(str(new))}' for old, new in swaps)} in the matcher."
 
 
 def _holds_no_name(option: str) -> bool:
@@ -226,9 +232,9 @@ def _mcp_miss(tool: Tool, option: str, is_exact: bool) -> Fault | None:
         return Fault("its MCP tools are named `mcp__SERVER__TOOL`", "Use double underscores.")
     if is_exact and "__" not in option[len("mcp__") :].rstrip("_"):
         reason = f"{quote(option)} is only the start of a tool's name, and must match all of it"
-        return Fault(reason, _swap(option, option.rstrip("_") + "__.*"))
+        return _misnamed(reason, option, option.rstrip("_") + "__.*")
     if not tool.servers.keeps_hyphens and "-" in option and not any(mark in option for mark in "[(?"):
-        return Fault("it writes a `-` in an MCP name as `_`", _swap(option, option.replace("-", "_")))
+        return _misnamed("it writes a `-` in an MCP name as `_`", option, option.replace("-", "_"))
     return None
 
 

@@ -119,7 +119,7 @@ def _is_meant(project: Project, path: str) -> bool:
     """Whether it is an empty stand-in, or the team keeps it up."""
     if not has_stood(project, Span(path)) or project.snapshot.is_ignored(path):
         return False
-    return not glance(project, path).strip() or len(edits_under(project, [path]).commits) >= SETTLING_COMMITS
+    return not glance(project, path).strip("{} \r\n") or len(edits_under(project, [path]).commits) >= SETTLING_COMMITS
 
 
 def _tracked(project: Project, folder: str) -> list[str]:

@@ -65,11 +65,11 @@ class _Broken(NamedTuple):
 def link_broken(project: Project) -> Iterator[Finding]:
     """A relative Markdown link leads nowhere, from the file or from the root.
 
-    The agent follows the link and finds nothing. Images and link definitions count; URLs, placeholders, ignored
-    paths, and links in code or comments do not. `./` means the file's own folder. Where a skill's further
-    pages, or a README among prompts, have five or more links that never led anywhere, they were fetched from elsewhere,
-    and each is an INFO. So is, once settled, such a link in a skill that was copied into a tool's folder and has a
-    licence of its own or was never edited, and so are three in one command or subagent, or ten in one instruction file.
+    The agent follows the link and finds nothing. Images and link definitions count; URLs, placeholders, ignored paths,
+    and links in code or comments do not. `./` means the file's own folder. Where a skill's further pages, or a README
+    among prompts, have five or more links that never led anywhere, they were fetched from elsewhere, and each is an
+    INFO. So is, once settled, such a link in a skill that was copied into a tool's folder and has a licence of its own,
+    is one of 60 or was never edited, and so are three in one command or subagent, or ten in one instruction file.
 
     Example: AGENTS.md has `[the guide](docs/guide.md)`, and a commit renames that file.
 
@@ -229,7 +229,7 @@ def _judged(project: Project, document: Document, path: str, is_example: bool) -
     cause = habit or (missing_bundle(document) if is_bundled else loss_of(project, place, moved))
     is_lost = snapshot.is_missing(place) and not snapshot.is_unadded(place)
     finding = finding._replace(evidence=(document, bases, path, former), cause=cause if is_lost else None)
-    if not former and is_lost and not alike:
+    if not former and is_lost and not any(one.startswith(f"{document.home}/") for one in alike):
         from driftgate.analysis.references.intent import is_copied_in
 
         finding = finding._replace(is_settled=partial(is_copied_in, project, document))

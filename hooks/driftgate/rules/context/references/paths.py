@@ -87,11 +87,11 @@ def path_unknown(project: Project) -> Iterator[Finding]:
 def bundled_file_missing(project: Project) -> Iterator[Finding]:
     """A skill or a plugin runs or cites a file of its own that it does not have.
 
-    It loads, and fails at that step. A path is its own if it starts at the variable for its folder, if git has seen
-    it there, or if it lies in a skill's usual folders, such as `references/`. Shell code blocks count. Examples, and
-    files that the agent is told to write, are left alone. Once settled, one that git never had is an INFO if it could
-    be the user's, such as `scripts/train.py`, or if the skill was copied into a tool's folder and has a licence of its
-    own or was never edited. Eight or more skills that never had their files are one cause, and settle too.
+    It loads, and fails at that step. A path is its own if it starts at the variable for its folder, if git has seen it
+    there, or if it lies in a skill's usual folders, such as `references/`. Shell code blocks count. Examples, and files
+    that the agent is told to write, are left alone. Once settled, one that git never had is an INFO if it could be the
+    user's, such as `scripts/train.py`, or if the skill was copied into a tool's folder and has a licence of its own, is
+    one of 60 or was never edited. Eight or more skills that never had their files are one cause, and settle too.
 
     Example: SKILL.md says `python3 scripts/collect.py`, and the skill has no such script.
 

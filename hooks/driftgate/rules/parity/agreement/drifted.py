@@ -66,9 +66,9 @@ def agent_drifted(project: Project) -> Iterator[Finding]:
 def hook_drifted(project: Project) -> Iterator[Finding]:
     """Two tools run one hook with another matcher or other arguments.
 
-    Equivalent event and tool names, project-directory variables and timeouts are no difference. A tool name that
-    only one side has is left out of the comparison. Once settled it is an INFO, if each tool has a script of its own
-    or is named in an argument, or if one has no matcher.
+    Equivalent event and tool names, project-directory variables and timeouts are no difference. A tool name that only
+    one side has is left out of the comparison. Once settled it is an INFO, if each tool has a script of its own or is
+    named in an argument, if one has no matcher, or if they agreed in none of the last eight commits to their files.
 
     Example: `protect.sh` runs before `Bash` in Claude Code, and before `write_file` in Gemini CLI.
 

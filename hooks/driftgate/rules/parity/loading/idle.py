@@ -29,8 +29,8 @@ def permission_rule_ignored(project: Project) -> Iterator[Finding]:
     """Claude Code skips a permission rule, or never consults it.
 
     In `deny` such a rule protects nothing. Claude Code checks paths against `Edit` and `Read` rules only. It skips a
-    rule that does not parse, a wildcard for tools in `allow`, and a `WebFetch` rule without `domain:`. A `Write` rule
-    with the same `Edit` rule beside it is left alone, and so is a tool's name that may be new. A `Bash` rule
+    rule that does not parse, a wildcard for tools in `allow`, and a `WebFetch` rule without `domain:`. A rule
+    whose work a wider one beside it does is left alone, and so is a tool's name that may be new. A `Bash` rule
     matches nothing with a list of commands or a `:` for a space in it; that counts in `allowed-tools` too.
 
     Example: `"deny": ["Write(deploy/**)"]`.
