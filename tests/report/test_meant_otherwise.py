@@ -99,13 +99,6 @@ def test_a_renamed_skill_may_keep_its_old_name_as_a_trigger(repo, holder, count)
     assert len(alarms(repo, "name-stale")) == count
 
 
-def test_a_bundled_file_that_its_line_calls_optional(repo):
-    line = "- Read `references/stack.md` for the defaults and the standards of your own company"
-    repo.commit({SKILL: page() + f"{line}\n", ".claude/skills/audit/references/a.md": "A\n"})
-    assert len(alarms(repo, "bundled-file-missing")) == 1
-    assert alarms(repo.commit({SKILL: page() + f"{line} (optional)\n"}), "bundled-file-missing") == []
-
-
 def test_a_preloaded_skill_names_its_plugin_as_the_manifest_does(repo):
     agent = {".claude/agents/a.md": page("skills: [kit:audit]", name="a")}
     plugin = {

@@ -37,7 +37,7 @@ def test_an_import_in_a_file_that_is_kept_for_the_home_folder(repo, folder, firs
     ],
 )
 def test_a_catalogue_is_for_the_tools_that_it_names(repo, pages, level):
-    repo.commit({"skills/tag/SKILL.md": "Tag it.\n", "skills/audit/SKILL.md": page(), **pages}).age()
+    repo.commit({"skills/tag/SKILL.md": "---\n## name: tag\nTag it.\n", "skills/audit/SKILL.md": page(), **pages}).age()
     assert f"{level} skill-not-loaded skills/tag/SKILL.md" in repo.check().found
 
 

@@ -26,6 +26,8 @@ _NOTICE = lazy_regex(
     r"|^Source: \.ruler/"
 )
 _PLAIN_NOTICE = lazy_regex(r"[*_]*((?:Auto-?g|G)enerated (?:from|by) `[^`]+`)[.*_]*\s*$")
+_BLANK = lazy_regex(r"(?i)\bby:? *\{")
+"""In a form that is yet to be filled in."""
 _MANAGER = lazy_regex(r"""(?mi)^ +(?:generated|managed)[-_]?by: *["']?\w.*""")
 _MARKER = lazy_regex(r"(?i)<!--[^>]{0,80}?\b(?:(?P<begin>begin|start)|end)\b.{0,120}-->\s*$")
 _VENDOR_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules"})
@@ -81,7 +83,7 @@ def _notice(text: str) -> str | None:
     lines += (line for line in (block or "").split("\n") if line.startswith("#"))
     for before, line in zip(["", *lines], lines, strict=False):
         comment = _COMMENT.match(f"<!--{line}" if before.strip() == "<!--" else line) or _PLAIN_NOTICE.match(line)
-        if comment and _NOTICE.search(comment[1]):
+        if comment and _NOTICE.search(comment[1]) and not _BLANK.search(comment[1]):
             return comment[1].strip().removesuffix("-->").rstrip('", ')
     return None
 

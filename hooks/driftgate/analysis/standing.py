@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from driftgate.repo.history import Edit
 
 SETTLING_COMMITS = 3
-YOUNG_COMMITS, YOUNG_FILES = 5, 100
-"""With no more than both, a project is still being set up. One with more code was imported with its habits."""
+YOUNG_COMMITS = 5
+"""With no more than these, a project is still being set up."""
+YOUNG_FILES = 100
 _ARCHIVES = frozenset(words("legacy _legacy archive archived _archive .archive deprecated _deprecated old _old backup"))
 README = "README.md"
 _FRONT_PAGES = (README, SHARED_FILE, ".gitignore")
@@ -36,8 +37,9 @@ def has_stood(project: Project, place: Span) -> bool:
 
 
 def is_committed(project: Project, place: Span) -> bool:
-    """As `has_stood`, where one commit is enough."""
-    return bool(_settling_commits(project)) and _was_in_any(project, project.change.parents or ["HEAD"], place)
+    """As `has_stood`, where one commit is enough, and so in a project that was imported without its history."""
+    is_grown = bool(_settling_commits(project)) or (not goes_by_baseline(project) and _has_much_code(project))
+    return is_grown and _was_in_any(project, project.change.parents or ["HEAD"], place)
 
 
 def _was_in_any(project: Project, commits: Iterable[str], place: Span) -> bool:
@@ -73,19 +75,19 @@ def is_unchanged(project: Project, path: str) -> bool:
 def _settling_commits(project: Project) -> list[str]:
     """A few commits back, on this branch and on those just merged: what had settled there is no news here.
 
-    A short history makes do with the oldest that it has, so that a shallow clone warns of no more than a full one.
+    A shallow clone makes do with the oldest that it has, so that CI warns of no more than a full clone does.
     """
     tip, repository = next(iter(project.change.parents), "HEAD"), project.repository
     if goes_by_baseline(project):
         return []
-    is_grown = repository.is_shallow or repository.has(f"{tip}~{YOUNG_COMMITS}")
-    if not (is_grown or _has_much_code(project)):
+    if not (repository.is_shallow or repository.has(f"{tip}~{YOUNG_COMMITS}")):
         return []
     own = filter(repository.has, (f"{tip}~{back}" for back in range(SETTLING_COMMITS, -1, -1)))
     merged = (f"{tip}~{back}^2~{SETTLING_COMMITS - 1 - back}" for back in range(SETTLING_COMMITS))
     return [*islice(own, 1), *filter(repository.has, merged)]
 
 
+@per_project
 def _has_much_code(project: Project) -> bool:
     code = (path for path in project.snapshot.paths if not (path.startswith(".") or path.endswith(".md")))
     return any(islice(code, YOUNG_FILES, None))

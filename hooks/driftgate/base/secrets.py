@@ -25,7 +25,7 @@ _ABOUT_A_SECRET = lazy_regex(
 )
 _PLACEHOLDER = lazy_regex(
     r"(?i)\$[{(A-Z_]|^\$|[<>]|\{\{|\{env:|%\w+%|\*\*\*|\.\.\.|xxxx|your|change.?me|replace|placeholder|example|dummy"
-    r"|redacted|insert|todo|[_-]here$|^(?:[/~]|\.\.?/|[a-z]:[/\\]|[a-z]+://)|\.(?:json|pem|txt|key)$"
+    r"|redacted|insert|todo|[_-]here$|^(?:[/~]|\.\.?/|[a-z]:[/\\]|[a-z]+://)|\.(?:json|pem|txt|key)$|^\{\w+\}$"
 )
 _VARIABLE_NAME = lazy_regex(r"[A-Z]+(?:_[A-Z0-9]+)+")
 _DEFAULT = lazy_regex(r"\$\{\w+:-([^{}]*)\}")

@@ -14,7 +14,8 @@ def loss_of(project: Project, path: str, moved: str | None = None) -> Cause:
     gone = [path, *(folder for folder in ancestors(path) if folder and not project.snapshot.exists(folder))][-1]
     below = path[len(gone) :]
     is_file = gone == path and "." in file_name(path)
-    if moved and (is_file or parent(gone)) and f"/{moved}".endswith(f"/{file_name(gone)}{below}"):
+    keeps_its_name = f"/{moved}".endswith(f"/{file_name(gone)}{below}")
+    if moved and (parent(moved) != parent(gone) if is_file else parent(gone) and keeps_its_name):
         folders = parent(gone), parent(moved.removesuffix(below))
         old, new = (quote(f"{one or '.'}/") for one in folders)
         summary = f"files have moved from {old} to {new}, and are still named by their old paths"

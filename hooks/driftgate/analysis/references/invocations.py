@@ -9,8 +9,10 @@ from driftgate.analysis.references.runners import RECIPE, SCRIPT, TARGET
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.record import NamedTuple
 
-_COMMAND = lazy_regex(r"(?:npm|yarn|bun|make|just) (?:\\\n|(?!(?:p?npm|yarn|bun|make|just) )[^`\n;&|#]){1,300}")
-_WORD = lazy_regex(r"""(?:"[^"\n]*"|'[^'\n]*'|\\\n|[^\s;&|()#`])(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()`])*|#.*|[;&|()`\n]""")
+_COMMAND = lazy_regex(r"(?:npm|yarn|bun|make|just) (?:\\\n|(?!(?:p?npm|yarn|bun|make|just) )[^`\n;&|#→]){1,300}")
+_WORD = lazy_regex(
+    r"""(?:"[^"\n]*"|'[^'\n]*'|\\\n|[^\s;&|()#`→])(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()`])*|[#→].*|[;&|()`\n]"""
+)
 _NAME = lazy_regex(r"[A-Za-z_][\w:.+-]*(?<![:.-])$")
 _ASSIGNMENT = lazy_regex(r"\w+=")
 _PREFIXES = frozenset({"$", "sudo", "time", "env", "corepack", "then", "do", "if", "!", "\\\n"})

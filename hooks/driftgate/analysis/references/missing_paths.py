@@ -61,6 +61,7 @@ _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".py", ".rs")
 _SHIPPED_FOLDERS = ("skills/", "agents/", "commands/", "hooks/", "references/")
 _SETTINGS_PATHS = {form.path for tool in TOOLS for form in tool.files if "/" in form.path}
 _SETTINGS_NAMES = set(map(file_name, _SETTINGS_PATHS))
+_NEARBY = 200  # characters: the same sentence, or the next item of a list
 _MAX_ALIKE = 2  # a path that more packages have describes their layout
 
 
@@ -275,8 +276,8 @@ def _is_excused(project: Project, markdown: Markdown, span: Inline, missing: Mis
     if words.says_gone or markdown.text.startswith("](", span.end) or is_dated(markdown, span.start):
         return True
     if missing.respelled:
-        block = block_at(markdown, span.start)
-        is_contrast = block is not None and f"`{missing.respelled}`" in block.text
+        near = markdown.text[max(span.start - _NEARBY, 0) : span.end + _NEARBY]
+        is_contrast = f"`{missing.respelled}`" in near
         return is_contrast or words.gives_example or words.looks_elsewhere
     if not former:
         is_future_folder = path.endswith("/") and words.names_destination  # git holds no empty folder

@@ -27,7 +27,7 @@ _GONE_BEFORE = lazy_regex(
     r"|(?:moved|renamed|migrated|extracted|ported|split)(?: out)? (?:from|of)|removed|deleted|retired|rather than"
     r"|(?:not|don't|never)\W{1,5}(?:use|import|call|reference)(?: \w+){0,5} old"
     r"|(?:not|n't|never) (?:re-?)?(?:create|introduce)(?:,? \w+){0,3}|not|no|was)"
-    rf"(?: (?:the|a|an|old|legacy|in|at|under|live[sd]?|root))*{_LIST}"
+    rf"(?: (?:the|a|an|old|in|at|under|live[sd]?|root))*{_LIST}"
     r"|\bthe (?:deleted|removed|retired|former) (?:[\w-]+ ){1,4}(?:or|and) $"
     r"|\b(?:commit|tag|revision|release|branch) (?:that|which) (?:still )?(?:contains?|ha[sd]) $"
 )
@@ -43,7 +43,6 @@ _OPTIONAL = lazy_regex(
     r"\b(?:if|when|where|unless|whether)\b[^,]{0,60}?\b(?:exists?|present|available|missing|absent|defined)\b"
     r"|\(optional\b|\boptional _"
 )
-_IF_THERE = lazy_regex(r"\b(?:if|when|where) (?:available|present|defined|configured|it exists|they exist)\W*$")
 _OUTPUT = lazy_regex(
     r"\b(?:creat|generat|regenerat|writ|sav|emit|produc|output|scaffold|stor|append|record|persist|commit|put)"
     r"(?:e|es|ed|s|ing|ten)?\b(?:(?!\b(?:see|read|from|follow\w*|per|like|us(?:e|ing)|with|and|then)\b)[^_,:(]){0,40}"
@@ -61,7 +60,7 @@ _KEPT = lazy_regex(r" to (?:track|record|store|log|persist)\b")
 _DICTATION = lazy_regex(r"\b(?:add|append|insert|write|leave|include)\b.{0,40}\b(?:link|line|entry|row|pointer)s?\b")
 _FENCE = lazy_regex(r"(?m)^ {0,8}```+[ \t]*(\w*)")
 _EXAMPLE = lazy_regex(
-    rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+)?\W{{0,2}}:|\bsuch as\b"
+    rf"\be\.g\b|\bfor (?:instance|example)\b|\bexamples?(?: \w+){{0,2}}\W{{0,2}}:|\bsuch as\b"
     rf"|例|(?:\blike|→|->){_LIST}"
 )
 _LEADS_TO_EXAMPLES = lazy_regex(r"\b(?:examples?|naming)\b|^\W*(?:❌|✅|(?:good|bad)\W*$)")
@@ -107,7 +106,7 @@ class Sentence(NamedTuple):
     @property
     def says_optional(self) -> bool:
         """As in: read `x` if it exists."""
-        return bool(_OPTIONAL.search(f"{self.before}_{self.after[:40]}")) or self.after.endswith("(optional)")
+        return bool(_OPTIONAL.search(f"{self.before}_{self.after[:40]}"))
 
     @property
     def says_output(self) -> bool:
@@ -201,21 +200,13 @@ def _leads(markdown: Markdown, offset: int) -> list[str]:
 
 def is_set_elsewhere(markdown: Markdown, offset: int) -> bool:
     """Whether its heading, its paragraph or the one that leads to its code block speaks of another checkout."""
-    blocks = _prose_at(markdown, offset), heading_above(markdown, offset)
-    return any(_OTHER_CHECKOUT.search(_plain(one.text)) for one in blocks if one)
-
-
-def is_in_optional_block(markdown: Markdown, offset: int) -> bool:
-    """Whether the line that leads to its code block says "if available" or the like."""
-    lead = _prose_at(markdown, offset)
-    return bool(lead and lead is not block_at(markdown, offset) and _IF_THERE.search(_plain(lead.text)))
-
-
-def _prose_at(markdown: Markdown, offset: int) -> Block | None:
-    """Its paragraph, or the one that leads to its code block."""
-    return next(
-        (one for one in reversed(markdown.blocks) if one.start <= offset and not one.kind.endswith("code")), None
-    )
+    block, heading = block_at(markdown, offset), heading_above(markdown, offset)
+    if block and block.kind.endswith("code"):
+        earlier = (
+            one for one in reversed(markdown.blocks) if one.start < block.start and not one.kind.endswith("code")
+        )
+        block = next(earlier, None)
+    return any(_OTHER_CHECKOUT.search(_plain(one.text)) for one in (block, heading) if one)
 
 
 def block_at(markdown: Markdown, offset: int) -> Block | None:

@@ -24,7 +24,7 @@ from driftgate.analysis.references.runners import (
     loses_definer,
     may_run_commands,
 )
-from driftgate.analysis.references.sentences import Sentence, is_in_optional_block, is_set_elsewhere, sentence_around
+from driftgate.analysis.references.sentences import Sentence, is_set_elsewhere, sentence_around
 from driftgate.analysis.references.start_folders import is_about_this_repository
 from driftgate.analysis.references.targets import find
 from driftgate.base.errors import Refused
@@ -67,8 +67,7 @@ def undefined_in(project: Project, document: Document) -> Iterator[Undefined]:
         words = sentence_around(markdown, span) if span else Sentence("", "")
         if words.says_gone or words.says_optional or not (found := _judged(project, document, one, words)):
             continue
-        is_hedged = words.forbids or is_in_optional_block(markdown, one.offset)
-        if found.was_sound or not (is_hedged or is_set_elsewhere(markdown, one.offset)):
+        if found.was_sound or not (words.forbids or is_set_elsewhere(markdown, one.offset)):
             yield found
 
 

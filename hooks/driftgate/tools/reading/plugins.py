@@ -169,12 +169,12 @@ def _refused_part(value: Any, key: str, part: Part) -> Fault | None:
         if not isinstance(item, str):
             if not (part.may_be_inline and isinstance(item, dict)):
                 return Fault(f"`{key}` is not a path or a list of paths", 'Write each as "./PATH".', keys)
+        elif not item.endswith(part.ending):  # first, as `./` before it would not help
+            remedy = f"List each file, or leave `{key}` out, which takes `{part.default}`."
+            return Fault(f"{quote(item)} in `{key}` is not a `{part.ending}` file", remedy, keys)
         elif not (item.startswith("./") or item == "." or _is_address(item)):
             meant = "./" + re.sub(r"^\$\{\w+\}/", "", item)
             return Fault(f"{quote(item)} in `{key}` does not start with `./`", "", keys).rewriting(item, meant)
-        elif not item.endswith(part.ending):
-            remedy = f"List each file, or leave `{key}` out, which takes `{part.default}`."
-            return Fault(f"{quote(item)} in `{key}` is not a `{part.ending}` file", remedy, keys)
     return None
 
 

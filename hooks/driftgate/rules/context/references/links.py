@@ -229,7 +229,8 @@ def _judged(project: Project, document: Document, path: str, is_example: bool) -
     cause = habit or (missing_bundle(document) if is_bundled else loss_of(project, place, moved))
     is_lost = snapshot.is_missing(place) and not snapshot.is_unadded(place)
     finding = finding._replace(evidence=(document, bases, path, former), cause=cause if is_lost else None)
-    if not former and is_lost and not any(one.startswith(f"{document.home}/") for one in alike):
+    has_a_repair = habit or any(one.startswith(f"{document.home}/") for one in alike)
+    if not former and is_lost and not has_a_repair:
         from driftgate.analysis.references.intent import is_copied_in
 
         finding = finding._replace(is_settled=partial(is_copied_in, project, document))

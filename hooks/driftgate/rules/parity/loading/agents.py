@@ -76,8 +76,8 @@ def agent_key_ignored(project: Project) -> Iterator[Finding]:
     The subagent loads, so nothing shows that a limit is not in force. Hooks or MCP servers in a Codex subagent are a
     FAIL: it runs without them. A note for people or a generator, such as `version`, is left alone. Once committed, a
     key that is no misspelling, such as Codex's `sandbox_mode` or a plugin's `permissionMode`, is an INFO. So is, once
-    settled, a page without frontmatter that is named like `INDEX.md`, that lies among others like it, or that another
-    prompt reads or calls by name.
+    settled, a page without frontmatter that is named like `INDEX.md` or `_shared.md`, that lies among others like it,
+    or that another prompt reads or calls by name.
 
     Example: `allowed-tools: Read` in `.claude/agents/reviewer.md`, which then gets every tool.
 
@@ -111,6 +111,7 @@ def _is_a_note(project: Project, agent: Agent) -> bool:
     beside = [path for path in project.snapshot.below(folder) if path != agent.path and not stem(path).isupper()]
     return (
         stem(name).isupper()
+        or name.startswith("_")
         or (len(beside) > 1 and not any(glance(project, path).lstrip().startswith("---") for path in beside))
         or any(name in glance(project, path) for path in beside)
         or _is_read_as_a_prompt(project, agent)

@@ -10,6 +10,7 @@ from driftgate.analysis.loading.prompts import linked_names, skill_readers
 from driftgate.analysis.loading.selection import touched_commands, touched_skills
 from driftgate.analysis.standing import is_for_any_tool, is_spoken_of, settling
 from driftgate.base.errors import NotApplicable
+from driftgate.base.paths import file_name
 from driftgate.model.finding import FAIL, Finding
 from driftgate.model.items import Skill, having_effect
 from driftgate.model.tool import SHARED_FILE, titles
@@ -26,10 +27,10 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
     The tools differ. Codex skips a linked `SKILL.md` and one with a byte order mark, Gemini CLI one without a `name`,
     and all of them `skill.md`. Where only `.agents/skills` implies a tool, it is a FAIL if Codex and Gemini CLI both
     skip the skill, and otherwise a WARN. So is Claude Code loading a skill without metadata, or a command without its
-    frontmatter, and a skill that lies out of reach while the team's prompts read it by its path; that is an INFO once
-    settled, and so is a skill that only one tool skips, which the project neither configures nor names. In a
-    catalogue the same holds for several tools, unless the README names an installer for any tool, and for a skill whose
-    path `AGENTS.md` gives.
+    frontmatter, and a skill that lies out of reach while the team's prompts read it by its path, or that is named like
+    `_template.md`; that is an INFO once settled, and so is a skill that only one tool skips, which the project neither
+    configures nor names. In a catalogue the same holds for several tools, unless the README names an installer for any
+    tool, and for a skill whose path `AGENTS.md` gives or that does not start with `---`.
 
     Example: `.agents/skills/release/SKILL.md` has no `description`.
 
@@ -93,7 +94,7 @@ def _one_finding(project: Project, views: list[Skill]) -> Finding:
         fate = f"{first.tool.speaker} loads this skill without {problem.part}"
     else:
         fate = f"{first.tool.speaker} {'skips' if problem.effect == 'dropped' else 'may skip'} this skill"
-    is_library = problem.may_be_meant and _is_read_by_path(project, first)
+    is_library = problem.may_be_meant and (file_name(first.folder).startswith("_") or _is_read_by_path(project, first))
     problem = problem._replace(is_sure=_is_fail(project, first) and not is_library)
     finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
     related = (*finding.related, *dict.fromkeys(name for skill in views for name in linked_names(project, skill)))
@@ -107,7 +108,9 @@ def _may_be_for_others(project: Project, views: list[Skill], skipping: int) -> b
     """Whether nothing shows that the team means the skill for the tools that have trouble with it."""
     first, tools = views[0], [skill.tool for skill in views]
     if first.tool.root.kind == "catalogue":
-        is_offered = is_for_any_tool(project) or is_spoken_of(project, tools)
+        # Without any frontmatter, it is mostly for a loader of the project's own.
+        has_fence = glance(project, first.path).startswith("---")
+        is_offered = is_for_any_tool(project) or (has_fence and is_spoken_of(project, tools))
         return not is_offered or first.path in glance(project, SHARED_FILE)
     is_configured = any(loaded.is_configured(project, tool) for tool in tools)
     return skipping == 1 and not (is_configured or is_spoken_of(project, tools))
