@@ -69,7 +69,8 @@ def link_broken(project: Project) -> Iterator[Finding]:
     and links in code or comments do not. `./` means the file's own folder. Where a skill's further pages, or a README
     among prompts, have five or more links that never led anywhere, they were fetched from elsewhere, and each is an
     INFO. So is, once settled, such a link in a skill that was copied into a tool's folder and has a licence of its own,
-    is one of 60 or was never edited, and so are three in one command or subagent, or ten in one instruction file.
+    is one of 60 or more, or was never edited, and so are three in one command or subagent, or ten in one instruction
+    file.
 
     Example: AGENTS.md has `[the guide](docs/guide.md)`, and a commit renames that file.
 

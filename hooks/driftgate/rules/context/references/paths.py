@@ -91,7 +91,8 @@ def bundled_file_missing(project: Project) -> Iterator[Finding]:
     there, or if it lies in a skill's usual folders, such as `references/`. Shell code blocks count. Examples, and files
     that the agent is told to write, are left alone. Once settled, one that git never had is an INFO if it could be the
     user's, such as `scripts/train.py`, or if the skill was copied into a tool's folder and has a licence of its own, is
-    one of 60 or was never edited. Eight or more skills that never had their files are one cause, and settle too.
+    one of 60 or more, or was never edited. Eight or more skills that never had their files are one cause, and settle
+    too.
 
     Example: SKILL.md says `python3 scripts/collect.py`, and the skill has no such script.
 
