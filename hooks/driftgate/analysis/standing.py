@@ -25,6 +25,7 @@ SETTLING_COMMITS = 3
 YOUNG_COMMITS = 5
 """With no more than these, a project is still being set up."""
 YOUNG_FILES = 100
+"""A short history with more code than this began as an import."""
 _ARCHIVES = frozenset(words("legacy _legacy archive archived _archive .archive deprecated _deprecated old _old backup"))
 README = "README.md"
 _FRONT_PAGES = (README, SHARED_FILE, ".gitignore")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from driftgate.analysis.loading.roots import readers
 from driftgate.analysis.references.removals import history, new_name
@@ -206,10 +207,8 @@ def successor(project: Project, gone: Gone) -> str | None:
         return gone.successor
     # One tool's copy may have been deleted, and another's renamed.
     past, ending = history(project), "/".join(gone.path.split("/")[-2:])
-    copies = (gone.path, *(past.files_ending_in(ending) if past else ()))
-    paths = (
-        path if path == gone.path and project.snapshot.exists(path) else new_name(project, path) for path in copies
-    )
+    own = gone.path if project.snapshot.exists(gone.path) else new_name(project, gone.path)
+    paths = chain([own], (new_name(project, copy) for copy in (past.files_ending_in(ending) if past else ())))
     roots = dict.fromkeys((gone.root, *(root for root in readers(project) if root.path == gone.root.path)))
     names = (name for path in paths for root in roots for name in _names_at(project, root, path))
     return next(names, None)

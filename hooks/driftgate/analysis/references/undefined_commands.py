@@ -139,7 +139,9 @@ def _judged(project: Project, document: Document, one: Invocation, words: Senten
 def _likely_meant(name: str, defined: Collection[str]) -> str | None:
     """`ui:build` for `build:ui`, or else the nearest spelling."""
     parts = sorted(_SEPARATOR.split(name))
-    return next((one for one in defined if sorted(_SEPARATOR.split(one)) == parts), nearest(name, defined, 0.75))
+    return next((one for one in defined if sorted(_SEPARATOR.split(one)) == parts), None) or nearest(
+        name, defined, 0.75
+    )
 
 
 def _runs_commands_here(project: Project, document: Document) -> bool:

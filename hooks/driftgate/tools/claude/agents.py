@@ -22,7 +22,7 @@ from driftgate.tools.reading import agents, markdown
 _NAME = lazy_regex(r"[^\s,(]+(?:\([^)]*\)?)?")
 _NOT_IN_A_TOOL_NAME = lazy_regex(r"[^A-Za-z0-9_-]")
 _TOO_LONG_A_NAME = 300
-_HOME_IN_A_PLUGIN = {"hooks": "hooks/hooks.json", "mcpServers": ".mcp.json"}
+_FOR_THE_WHOLE_PLUGIN = ("hooks", "mcpServers")
 _MEANT = {
     **dict.fromkeys(("allowed-tools", "allowedTools", "allowed_tools"), "tools"),
     "disallowed-tools": "disallowedTools",
@@ -143,8 +143,10 @@ def _ignored_keys(project: Project, tool: Tool, page: Frontmatter) -> Iterator[P
     whose = "a plugin's" if any(key in TOOL.agents.keys for key in ignored) else "a"
     reason = f"ignores {names(ignored)} in {whose} subagent"
     remedy = f"Remove {'it' if len(ignored) == 1 else 'them'}."
-    if acting := [key for key in ignored if key in _HOME_IN_A_PLUGIN]:
-        remedy = f"Move `{acting[0]}` to the plugin's {_HOME_IN_A_PLUGIN[acting[0]]}, where it applies to every agent."
+    if acting := next((key for key in ignored if key in _FOR_THE_WHOLE_PLUGIN), None):
+        from driftgate.tools.claude.plugins import DIALECT
+
+        remedy = f"Move `{acting}` to the plugin's {DIALECT.parts[acting].default}, where it applies to every agent."
     corrections: shapes.Corrections = ()
     for key in ignored[:20]:
         meant = _MEANT.get(key) or nearest(key, tool.agents.keys, cutoff=0.85)

@@ -53,10 +53,11 @@ def may_allow(settings: object, command: str) -> bool:
 def faults(settings: object) -> Iterator[tuple[str, Fault]]:
     """One for all the rules of a list that have the same fault, after a word for that."""
     found: dict[tuple[str, str, str], list[tuple[Keys, str]]] = {}
-    working = [(keys[1], rule) for keys, rule in rules(settings) if not _verdict(str(keys[1]), rule)]
-    for keys, rule in rules(settings):
+    judged = [(keys, rule, _verdict(str(keys[1]), rule)) for keys, rule in rules(settings)]
+    working = [(keys[1], rule) for keys, rule, verdict in judged if not verdict]
+    for keys, rule, verdict in judged:
         place = str(keys[1])
-        if (verdict := _verdict(place, rule)) and not any(_covers(one, rule) for at, one in working if at == place):
+        if verdict and not any(_covers(one, rule) for at, one in working if at == place):
             found.setdefault((place, *verdict), []).append((keys, rule))
     for (place, why, remedy), members in found.items():
         written = [rule for _, rule in members]

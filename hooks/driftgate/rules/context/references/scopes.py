@@ -48,21 +48,15 @@ def rule_scope_orphan(project: Project) -> Iterator[Finding]:
 
         for orphan in orphans_in(project, source):
             is_idle = not (orphan.lost or orphan.repaired) and never_matched(project, source, orphan.glob)
-            found.append((_orphaned(project, tool, source, orphan), is_idle))
+            found.append((_orphaned(project, tool, source, orphan, is_idle), is_idle))
     is_a_kit = len({stem(finding.path) for finding, is_idle in found if is_idle}) >= _FEWEST_IN_A_KIT
     for finding, is_idle in found:
         kept = finding._replace(is_settled=lambda: True) if is_idle and is_a_kit else finding
         yield kept._replace(cause=_NEVER_MATCHED) if is_idle else kept
 
 
-def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> Finding:
-    from driftgate.analysis.references.orphans import (
-        has_no_orphan,
-        is_harmless,
-        never_matched,
-        was_written_in_vain,
-        would_never_apply,
-    )
+def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan, is_idle: bool) -> Finding:
+    from driftgate.analysis.references.orphans import has_no_orphan, is_harmless, was_written_in_vain, would_never_apply
 
     (glob, line, lost, better), title = orphan, tool.title
     message = f"{quote(glob)} matches no file, so {title} never applies this rule through it"
@@ -83,9 +77,10 @@ def _orphaned(project: Project, tool: Tool, source: Source, orphan: Orphan) -> F
     def is_settled() -> bool:
         from driftgate.analysis.provenance import generator
 
+        if is_idle:
+            is_old = has_stood if would_never_apply(project, source) else is_committed
+            return is_old(project, Span(source.path, line))
         is_one_of_a_set = not better and bool(generator(project, source.path))
-        if not (lost or better) and never_matched(project, source, glob) and not would_never_apply(project, source):
-            return is_committed(project, Span(source.path, line))
         return (is_one_of_a_set or is_harmless(project, source, glob)) and has_stood(project, Span(source.path, line))
 
     return Finding(

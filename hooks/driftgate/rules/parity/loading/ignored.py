@@ -10,7 +10,7 @@ from driftgate.analysis.loading.selection import is_touched, judged
 from driftgate.analysis.loading.strays import strays
 from driftgate.analysis.standing import settling
 from driftgate.base.errors import NotApplicable
-from driftgate.base.paths import ancestors, extension, file_name, join, parent, stem
+from driftgate.base.paths import ancestors, extension, file_name, parent, stem
 from driftgate.base.wording import shell_word
 from driftgate.formats import shapes
 from driftgate.model.finding import WARN, Finding, Porting
@@ -65,8 +65,8 @@ def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Findi
     message = f"{tool.title} never reads this file: it looks for {home}"
     remedy, porting = _remedy(project, tool, path, home)
     finding = Finding(path, message, remedy, name=stem(path), subject=tool.name, evidence=(tool, home), porting=porting)
-    is_left_over = project.snapshot.is_file(join(parent(path), file_name(home).replace("*", stem(path))))
-    return settling(project, finding) if is_left_over and parent(path) == parent(home) else finding
+    is_left_over = parent(path) == parent(home) and project.snapshot.is_file(home.replace("*", stem(path)))
+    return settling(project, finding) if is_left_over else finding
 
 
 def _remedy(project: Project, tool: Tool, path: str, home: str) -> tuple[str, Porting | None]:
