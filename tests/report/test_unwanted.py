@@ -354,6 +354,11 @@ def test_a_prohibition_outlives_its_path(repo, text, count):
         ("Don't assume that every project has `npm run seed`.", 0),
         ("Never commit without `npm run seed`.", 1),
         ("Do not fill the tables by hand, use `npm run seed`.", 1),
+        ("Never fill the tables by hand - run `npm run seed`.", 1),
+        ("Never fill the tables by hand (use `npm run seed`).", 1),
+        ("Do not fill them by hand but run `npm run seed`.", 1),
+        ("Never fill them by hand: `npm run seed`.", 1),
+        ("Never fill them with `psql`, `mysql`, or `npm run seed`.", 0),
     ],
 )
 def test_a_script_that_is_forbidden(repo, text, count):
@@ -523,6 +528,13 @@ def test_a_page_that_is_named_as_a_form_for_skills(repo, name, count):
 def test_a_catalogue_without_frontmatter_is_for_a_loader_of_its_own(repo):
     repo.commit({"skills/tag/SKILL.md": "Tag it.\n", "skills/audit/SKILL.md": page(), "README.md": "For Codex too."})
     assert "INFO skill-not-loaded skills/tag/SKILL.md" in repo.age().check().found
+
+
+@pytest.mark.parametrize("start", ["\ufeff", "\n", "<!-- Ours. -->\n"])
+def test_a_catalogue_whose_frontmatter_is_out_of_place_is_for_the_tools(repo, start):
+    skills = {"skills/tag/SKILL.md": start + page(name="tag"), "skills/audit/SKILL.md": page()}
+    repo.commit({**skills, "README.md": "For Codex too."})
+    assert "WARN skill-not-loaded skills/tag/SKILL.md" in repo.age().check().found
 
 
 def test_a_blank_in_a_form_names_no_generator(repo):

@@ -36,8 +36,10 @@ _GONE_AFTER = lazy_regex(
     r"(?:removed|deleted|retired|renamed|moved|replaced|dropped|merged|folded)|(?:is|are)(?: now)? (?:gone|retired)"
     r"|no longer exists?|(?:does|do)(?: not|n't) exist|moved to)\b|\W{0,4}\((?:removed|deleted|retired|gone)"
 )
+# A ban reaches over plain words only: after any punctuation comes what to do instead.
 _NEGATED = lazy_regex(
-    r"(?:\bnever|\bdo not|\bdon't)\b(?!.*(?:\b(?:without|before|until|unless|forget|skip)\b|[:—–]|, [a-z]))"
+    r"\b(?:never|do not|don't)(?: (?!(?:without|before|until|unless|forget|skip|but|instead)\b)\w[\w'-]*)*"
+    r"(?:, _)*(?:(?<=_),(?: and| or)?)? $"
 )
 _OPTIONAL = lazy_regex(
     r"\b(?:if|when|where|unless|whether)\b[^,]{0,60}?\b(?:exists?|present|available|missing|absent|defined)\b"

@@ -11,6 +11,7 @@ from driftgate.analysis.loading.selection import touched_commands, touched_skill
 from driftgate.analysis.standing import is_for_any_tool, is_spoken_of, settling
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import file_name
+from driftgate.formats import frontmatter
 from driftgate.model.finding import FAIL, Finding
 from driftgate.model.items import Skill, having_effect
 from driftgate.model.tool import SHARED_FILE, titles
@@ -18,6 +19,7 @@ from driftgate.project import Project
 from driftgate.project.documents import glance
 from driftgate.rules.rule import rule
 from driftgate.tools import ORIGINAL, loaded
+from driftgate.tools.reading import markdown
 
 
 @rule(FAIL)
@@ -30,7 +32,7 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
     frontmatter, and a skill that lies out of reach while the team's prompts read it by its path, or that is named like
     `_template.md`; that is an INFO once settled, and so is a skill that only one tool skips, which the project neither
     configures nor names. In a catalogue the same holds for several tools, unless the README names an installer for any
-    tool, and for a skill whose path `AGENTS.md` gives or that does not start with `---`.
+    tool, and for a skill whose path `AGENTS.md` gives or that has no frontmatter at all.
 
     Example: `.agents/skills/release/SKILL.md` has no `description`.
 
@@ -109,8 +111,9 @@ def _may_be_for_others(project: Project, views: list[Skill], skipping: int) -> b
     first, tools = views[0], [skill.tool for skill in views]
     if first.tool.root.kind == "catalogue":
         # Without any frontmatter, it is mostly for a loader of the project's own.
-        has_fence = glance(project, first.path).startswith("---")
-        is_offered = is_for_any_tool(project) or (has_fence and is_spoken_of(project, tools))
+        page = markdown.page(project, first.path, frontmatter.FORGIVING)
+        has_frontmatter = page.present or bool(page.problem)
+        is_offered = is_for_any_tool(project) or (has_frontmatter and is_spoken_of(project, tools))
         return not is_offered or first.path in glance(project, SHARED_FILE)
     is_configured = any(loaded.is_configured(project, tool) for tool in tools)
     return skipping == 1 and not (is_configured or is_spoken_of(project, tools))
