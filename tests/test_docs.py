@@ -43,7 +43,7 @@ def test_explain_gives_the_page_that_the_docs_have(repo, rule):
     ("rule", "standing"),
     [
         ("hooks-disabled", "FAIL"),
-        ("hook-script-missing", "FAIL; WARN in the cases below"),
+        ("hook-script-missing", "FAIL; WARN or INFO in the cases below"),
         ("skill-drifted", "WARN; FAIL when your change causes it; INFO in the cases below"),
     ],
 )

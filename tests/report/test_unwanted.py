@@ -375,6 +375,13 @@ def test_a_template_is_installed_along_with_the_scripts_at_the_top(repo, folder,
     assert sum(one.startswith("FAIL hook-script-missing") for one in repo.check().found) == count
 
 
+def test_a_folder_named_like_a_template_may_not_lose_its_own_script(repo):
+    settings = {f"template-engine/{CLAUDE_SETTINGS}": hook("Stop", 'bash "$CLAUDE_PROJECT_DIR"/scripts/lint.sh')}
+    repo.commit({**settings, "scripts/lint.sh": "true\n", "template-engine/scripts/lint.sh": "make lint\n"})
+    report = repo.stage({"template-engine/scripts/lint.sh": None}).check("parity-check --changed")
+    assert report.only("hook-script-missing")["level"] == "FAIL"
+
+
 def test_a_skill_is_followed_through_the_copy_that_was_renamed(repo):
     steps = "Tag the build, sign the tag and push it to the remote.\n" * 9
     manifest = {".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "description": "Kit."}'}
@@ -453,6 +460,8 @@ def test_names_that_all_got_one_prefix_are_one_cause(repo):
     [
         (["Write(src/**/*.test.ts)", "Edit(src/**)"], 0),
         (["Write(srcs/a.ts)", "Edit(src/**)"], 1),
+        (["Write(//etc/hosts)", "Edit(/**)"], 1),
+        (["Write(//etc/hosts)", "Edit(//etc/**)"], 0),
         (["Bash(curl * | sh:*)", "Bash(curl:*)"], 0),
         (["Bash(curl * | sh:*)", "Bash(cur:*)"], 1),
         (["Bash(git add *, rm *)", "Bash(git:*)"], 1),
@@ -508,6 +517,7 @@ def test_a_remedy_names_every_key_for_which_codex_drops_its_hooks(repo):
         {"AGENTS.md": "Look for:\n\n- `docs/Notes.md`\n- `docs/NOTES.md`\n", "docs/NOTES.md": ""},
         {"AGENTS.md": "Example table row: | [3](0003-async.md) | Async |\n"},
         {".codex/config.toml": '[project]\nname = "kit"\n'},
+        {".codex/config.toml": '[model-providers.local]\nname = "Local"\n'},
     ],
 )
 def test_what_only_looks_like_a_fault(repo, files):

@@ -118,6 +118,8 @@ class Hook(NamedTuple):
     problems: tuple[Problem, ...] = ()
     runs: tuple[Run, ...] = ()
     """Every file that it runs; `script` is the first script among them."""
+    group: Mapping[str, Any] = {}
+    """The table that has its matcher."""
     words: tuple[str, ...] | None = None
     """The program and its arguments, where no shell reads `command`."""
     environment: Mapping[str, str] = {}

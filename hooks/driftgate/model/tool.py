@@ -205,6 +205,8 @@ class HookFacts(NamedTuple):
     """The others that it sets."""
     variable_prefix: str = ""
     condition_key: str = ""
+    watch_key: str = ""
+    """With which a hook's answer adds files to those that `FileChanged` watches."""
     in_frontmatter: bool = False
     """Its subagents and skills can have hooks."""
     edits_are_patches: bool = False

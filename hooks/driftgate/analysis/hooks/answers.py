@@ -120,7 +120,8 @@ def _possible(code: Code) -> Iterator[Refusal]:
 
 
 def _refusals(code: Code, piece: Piece) -> Iterator[tuple[Refusal, int]]:
-    for match in _EXIT.finditer(piece.text):
+    # In a shell script, `sys.exit(1)` ends only an embedded program, so the script's own exits are cited first.
+    for match in sorted(_EXIT.finditer(piece.text), key=lambda one: piece.language == "shell" and "(" in one[0]):
         if match[1] == "2":
             with_reason: Refusal = "exit 2, reason on output" if code.has(_TO_OUTPUT) else "exit 2, no reason"
             yield "exit 2" if code.has(_TO_ERRORS) else with_reason, match.start()

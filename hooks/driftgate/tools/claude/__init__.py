@@ -159,6 +159,7 @@ TOOL = Tool(
         own_variables=("CLAUDE_PLUGIN_ROOT", "CLAUDE_ENV_FILE"),
         variable_prefix="CLAUDE_",
         condition_key="if",
+        watch_key="watchPaths",
         in_frontmatter=True,
         protocol=HookProtocol(
             refusals=(

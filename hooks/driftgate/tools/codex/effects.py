@@ -25,5 +25,5 @@ def idle(settings: dict[str, Any]) -> Iterator[Fault]:
     known = (*TOOL.agents.keys, *(key for form in TOOL.files for key, _ in form.ignored_keys))
     for key in [key for key in settings if key not in known][:20]:
         meant = nearest(key.lower(), TOOL.agents.keys, cutoff=0.92)
-        if meant and meant not in (*settings, _TRUST):  # `[project]` is a note on the project
+        if meant and meant not in (*settings, _TRUST, *_FOR_THE_USER):  # those do nothing here under any name
             yield Fault(f"has no setting {quote(key)}", f"Rename it to `{meant}`.", (key,))

@@ -39,6 +39,7 @@ class Entry(NamedTuple):
     fields: Mapping[str, Any] = {}
     fault: Fault | None = None
     """What is wrong with its shape."""
+    group: Mapping[str, Any] = {}
 
 
 class Dialect(NamedTuple):
@@ -87,7 +88,8 @@ def _group_entries(entry: Entry, group: Any, dialect: Dialect) -> Iterator[Entry
     else:
         for index, handler in enumerate(group["hooks"]):
             fault = None if isinstance(handler, dict) else Fault("a handler is not an object", NO_HANDLERS.remedy)
-            yield Entry((*entry.keys, "hooks", index), entry.event, group.get("matcher"), shapes.table(handler), fault)
+            keys = (*entry.keys, "hooks", index)
+            yield Entry(keys, entry.event, group.get("matcher"), shapes.table(handler), fault, group)
 
 
 def _group_fault(group: dict[str, Any], dialect: Dialect) -> Fault | None:
@@ -161,6 +163,7 @@ def plain_hook(file: ConfigFile, entry: Entry, command: str, runs: tuple[Run, ..
         entry.fields,
         is_loaded=True,
         runs=runs,
+        group=entry.group,
     )
 
 

@@ -57,6 +57,8 @@ def select(tool: Tool, syntax: Syntax, event: Event, matcher: str, extra_actions
         return _one_value(event, matcher)
     is_exact = bool(syntax.exact_list and syntax.exact_list.fullmatch(matcher))
     if not is_exact and (dead := _invalid(syntax, matcher)):
+        if event.concept == "FileChanged":
+            dead = dead._replace(remedy="List the files' names with `|` between them; a pattern watches nothing.")
         return Selection(frozenset(), dead)
     if matcher in (".*", ".+", "^.*$"):
         return Selection(None)

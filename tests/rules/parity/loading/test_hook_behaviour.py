@@ -205,3 +205,15 @@ def test_a_tools_result_has_one_name(repo, read, is_reported):
     script = f'const event = JSON.parse(require("fs").readFileSync(0));\nsave({read});\n'
     run = loading(repo.commit(guard(script, "log.js", event="PostToolUse")))
     assert run.found == ["WARN hook-input-missing tools/log.js"] * is_reported
+
+
+def test_the_exit_that_is_cited_is_the_shells_own(repo):
+    script = """if ! python3 -c '
+import sys
+if "--force" in sys.stdin.read(): sys.exit(1)
+'; then
+  echo "Blocked" >&2
+  exit 1
+fi
+"""
+    assert loading(repo.stage(guard(script))).only("hook-answer-ignored")["line"] == 7

@@ -226,3 +226,38 @@ def test_a_condition_takes_one_rule(repo, condition, is_reported):
     repo.stage({CLAUDE: hook("PreToolUse", "exit 2", **{"if": condition})})
     found = repo.check("parity-check --select hook-condition-joined").found
     assert found == [f"WARN hook-condition-joined {CLAUDE}"] * is_reported
+
+
+@pytest.mark.parametrize(
+    ("event", "own", "count"), [("PreToolUse", {}, 1), ("PreToolUse", {"if": "Bash(git *)"}, 0), ("Stop", {}, 0)]
+)
+def test_a_condition_counts_only_in_a_handler(repo, event, own, count):
+    handlers = [{"type": "command", "command": command, **own} for command in ("make lint", "make test")]
+    group = {"matcher": "Bash", "if": "Bash(git push *)", "hooks": handlers}
+    repo.stage({CLAUDE: json.dumps({"hooks": {event: [group]}}, indent=2)})
+    assert [one["line"] for one in repo.check("parity-check --select hook-condition-ignored").findings] == [10] * count
+
+
+@pytest.mark.parametrize(
+    ("matcher", "at_start", "count"),
+    [
+        (r".*\.prisma", "date", 1),
+        ("db/schema.prisma", "date", 1),
+        (None, "date", 1),
+        ("schema.prisma", "date", 0),
+        (r".*\.sql|schema.prisma", "date", 0),
+        (r".*\.prisma", "jq -n '{hookSpecificOutput: {watchPaths: [env.PWD]}}'", 0),
+    ],
+)
+def test_a_file_is_watched_only_by_its_name(repo, matcher, at_start, count):
+    events = (
+        json.loads(hook("FileChanged", "make", matcher))["hooks"] | json.loads(hook("SessionStart", at_start))["hooks"]
+    )
+    repo.stage({CLAUDE: json.dumps({"hooks": events})})
+    assert len(repo.check("parity-check --select hook-watches-nothing").found) == count
+
+
+def test_a_glob_for_changed_files_is_not_sent_to_a_regular_expression(repo):
+    report = loading(repo.stage({CLAUDE: hook("FileChanged", "make", "*.prisma")}))
+    assert report.found == [f"FAIL hook-never-fires {CLAUDE}"]
+    assert report.findings[0]["remedy"].startswith("List the files' names")

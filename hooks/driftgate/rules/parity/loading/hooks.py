@@ -8,22 +8,17 @@ from functools import partial
 from driftgate.analysis.loading.borrowed import dropped_items, sparing
 from driftgate.analysis.loading.selection import touched, touched_hooks
 from driftgate.analysis.tiers import ADAPTER
-from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
-from driftgate.formats import shapes
 from driftgate.model.finding import FAIL, WARN, Cause, Finding
 from driftgate.model.items import Hook, having_effect
 from driftgate.model.problem import Effect
 from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
-from driftgate.project.documents import glance
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
 
 _FEWEST_MILLISECONDS = 1000
 _TOO_MANY_SECONDS = 5000
-_READS_INPUT = lazy_regex(r"""[."']prompt\b|\bstdin\b|\$\(cat\)""")
-_JOINED_RULES = lazy_regex(r"\w+(?:\([^()]*\))? ?\|\|? ?\w+(?:\(|\||$)")
 _FATES: dict[Effect, str] = {
     "dropped": "drops this `{event}` hook: {reason}",
     "all dropped": "runs none of these hooks: {reason}",
@@ -76,48 +71,6 @@ def hook_never_fires(project: Project) -> Iterator[Finding]:
             subject = hook.tool.name if problem.effect == "all dropped" else subject
             finding = problem.finding(hook.path, f"{hook.tool.speaker} {fate}", subject)
             yield sparing(project, hook, finding._replace(evidence=(hook, problem)))
-
-
-@rule(WARN)
-def hook_matcher_ignored(project: Project) -> Iterator[Finding]:
-    """A hook on the user's prompts has a matcher, which Claude Code, Codex and Gemini CLI ignore there.
-
-    It runs on every prompt, and not only on those with the words. A hook that reads the prompt by itself is left alone.
-
-    Example: a `UserPromptSubmit` hook with the matcher `deploy|release` prints a checklist.
-
-    Remedy: test the prompt in the script, and drop the matcher.
-    """
-    for hook in touched_hooks(project):
-        matcher = (hook.matcher or "").strip()
-        is_choosy = any(map(str.isalpha, matcher)) and matcher != hook.event
-        if not (is_choosy and hook.concept == "UserPromptSubmit" and hook.is_loaded and hook.tool.is_compared):
-            continue
-        code = glance(project, hook.script) if hook.script else hook.command
-        if code and not _READS_INPUT.search(code):
-            message = f"{hook.tool.title} ignores the matcher of this `{hook.event}` hook, and runs it on every prompt"
-            remedy = "Test the field `prompt` of the hook's input in its script, and drop the matcher."
-            finding = Finding(hook.path, message, remedy, hook.line, subject=f"{hook.event} {matcher}")
-            summary = f"{hook.tool.title} ignores the matchers of these hooks, and runs them on every prompt"
-            yield finding._replace(cause=Cause(f"prompt-matchers:{hook.path}", summary, remedy))
-
-
-@rule(WARN)
-def hook_condition_joined(project: Project) -> Iterator[Finding]:
-    """A hook's `if` joins several rules with `|`, and Claude Code reads it as one rule that no call meets.
-
-    The hook does not run, even for a call that the first rule names. A `|` inside a rule's parentheses is left alone.
-
-    Example: `"if": "Edit(*.env)|Write(*.env)"`.
-
-    Remedy: repeat the handler, with one rule each.
-    """
-    for hook in touched_hooks(project):
-        key = hook.tool.hooks.condition_key
-        if key and hook.is_loaded and _JOINED_RULES.match(condition := shapes.text(hook.fields.get(key))):
-            message = f"{hook.tool.title} does not run this `{hook.event}` hook: `{key}` takes one rule, not several"
-            remedy = f"Repeat the handler, with one rule in each `{key}`."
-            yield Finding(hook.path, message, remedy, hook.line, subject=f"{hook.event} {condition}")
 
 
 @rule(WARN, regresses=True)

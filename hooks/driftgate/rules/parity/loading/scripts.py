@@ -10,7 +10,7 @@ from driftgate.analysis.loading.scripts import missing_scripts, other_root_with,
 from driftgate.analysis.loading.selection import having, touched, touched_hooks
 from driftgate.base.paths import file_name, join, parent
 from driftgate.base.wording import quote, shell_word
-from driftgate.model.finding import FAIL, WARN, Cause, Finding, Span
+from driftgate.model.finding import FAIL, INFO, WARN, Cause, Finding, Span
 from driftgate.model.items import Hook, Server
 from driftgate.model.root import Root
 from driftgate.project import Project
@@ -30,8 +30,8 @@ def hook_script_missing(project: Project) -> Iterator[Finding]:
     The script may be run directly or through an interpreter. A command that first tests for the file is left alone, and
     so is a path that git ignores or that cannot be known from the command's text. Cursor's and Copilot's hooks count,
     and so do those in the frontmatter of Claude Code's subagents and skills. A PowerShell script beside one for Bash is
-    a WARN, unless the commit removes it. So is a script that another plugin with the same hooks file has. A project
-    template may name a script that lies at the repository's top.
+    a WARN, unless the commit removes it. So is a script that another plugin with the same hooks file has. It is an
+    INFO where a project template names a script that lies at the repository's top.
 
     Example: `"$CLAUDE_PROJECT_DIR"/scripts/guard.sh` in `.codex/hooks.json`; Codex has no such variable.
 
@@ -91,8 +91,6 @@ def _once_a_script(project: Project, check: Callable[[Project, Hook], Iterator[F
 def _missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
     what = f"start the server {quote(item.name)}" if isinstance(item, Server) else f"run this `{item.event}` hook"
     for run in missing_scripts(project, item):
-        if _is_added_on_install(project, item, run):
-            continue
         if run.unset_variable:
             cause, remedy = _unset(item, run), _other_root(item)
         else:
@@ -103,8 +101,12 @@ def _missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
         if root := other_root_with(project, item, run):
             yield _for_another_root(finding, item, root)
             continue
-        # A team may have nobody on that system.
-        yield finding._replace(level=WARN) if run.only_on and run.path not in project.change.removed else finding
+        if run.path in project.change.removed:
+            yield finding
+        elif _is_added_on_install(project, item, run):
+            yield finding._replace(level=INFO)
+        else:  # a team may have nobody on that system
+            yield finding._replace(level=WARN) if run.only_on else finding
 
 
 def _is_added_on_install(project: Project, item: Hook | Server, run: Run) -> bool:
