@@ -42,6 +42,8 @@ class HookProtocol(NamedTuple):
     """Those on which the model gets `additionalContext`, if that is in `hookSpecificOutput` with `hookEventName`."""
     last_message: Mapping[str, str] = {}
     """By concept, the field with what the model said last."""
+    mistaken_fields: Mapping[str, Mapping[str, str]] = {}
+    """By concept, further names that people look for, each with the field that is sent instead."""
     paths_are_absolute: bool = False
     """It makes `file_path` absolute, whatever the model wrote."""
     follows_cd: bool = False

@@ -92,7 +92,14 @@ def _unheeded(hook: Hook, tool: Tool, protocol: HookProtocol, code: Code) -> Ite
         form, place = min(made, key=lambda one: one[0].startswith("exit"))
         if not any(name.startswith("permissionDecision") for name in protocol.refusals) and "Decision" in form:
             form = "permissionDecision deny"
-        yield Flaw("answer", f"{_WORDS[form]}, {passes}", _REMEDY, place, form)
+        yield Flaw("answer", f"{_WORDS[form]}, {passes}", _remedy(hook, form), place, form)
+
+
+def _remedy(hook: Hook, form: Refusal) -> str:
+    """The smallest change, where the answer lacks only a part."""
+    if form == "permissionDecision without event":
+        return f'Add `"hookEventName": "{hook.event}"` to `hookSpecificOutput`.'
+    return "Add `permissionDecisionReason` beside it." if form == "permissionDecision without reason" else _REMEDY
 
 
 def _is_swallowed(command: Piece, heeded: list[tuple[Refusal, Span]]) -> bool:

@@ -17,7 +17,8 @@ _NOTHING = lazy_regex(r"""["']?(?:\{\}|\$\{[A-Z_]+:-\})?["']?""")
 _QUERY = lazy_regex(
     r""""?\$\((?:(?:echo|printf ["']%s(?:\\n)?["']) "?\$\{?(?P<piped>\w+)\}?"? \| |cat \| )?"""
     r"""jq(?: -\w+)* (?P<filter>'[^']*'|"(?:\\.|[^"\\])*"|[.\w]+)(?: 2>/dev/null)?"""
-    r"""(?: <<<[ ]?"?\$\{?(?P<given>\w+)\}?"?| <[ ]?/dev/stdin)?(?: 2>/dev/null)?(?: \|\| (?:true|echo ["']{2}))?\)"?"""
+    r"""(?: <<<[ ]?"?\$\{?(?P<given>\w+)\}?"?| <[ ]?/dev/stdin)?(?: 2>/dev/null)?"""
+    r"""(?: \| head [\w -]+)?(?: \|\| (?:true|echo ["']{2}))?\)"?"""
 )
 _DEFAULT = lazy_regex(r"""empty|null|\\?"[^"]*\"""")
 

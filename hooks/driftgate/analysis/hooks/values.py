@@ -20,9 +20,10 @@ _OF_AN_EDIT = {
     **{name: f"tool_input.{name}" for name in ("content", "new_string", "old_string")},
 }
 _OF_A_RESULT = dict.fromkeys(("output", "stdout", "result"), "tool_response")
-_OF_A_TURN = ("output", "response", "result")
+_OF_A_TURN = ("output", "agent_output", "response", "result")
 
 _VARIABLE = lazy_regex(r"\$\{?(\w+)")
+_PLAIN_PATH = lazy_regex(r"[\w.]+")
 _FIRST_ARGUMENT = lazy_regex(r""""?\$(?:1|\{1(?::?-)?\})"?""")
 _NAMES_THE_EVENT = lazy_regex(r"(?i)input|command|cmd|file_?path|tool|payload|json")
 _FIELD_HABIT = Cause(
@@ -53,7 +54,8 @@ def _meant_fields(hook: Hook, tool: Tool, protocol: HookProtocol) -> dict[str, s
     if hook.concept == "PostToolUse":
         return {**of_edit, **_OF_A_RESULT}
     field = protocol.last_message.get(hook.concept or "")
-    return {**dict.fromkeys(_OF_A_TURN, field), "transcript": "transcript_path"} if field else {}
+    of_turn = {**dict.fromkeys(_OF_A_TURN, field), "transcript": "transcript_path"} if field else {}
+    return {**of_turn, **protocol.mistaken_fields.get(hook.concept or "", {})}
 
 
 def _absent_field(hook: Hook, meant: dict[str, str], code: Code, piece: Piece) -> Iterator[Flaw]:
@@ -61,8 +63,9 @@ def _absent_field(hook: Hook, meant: dict[str, str], code: Code, piece: Piece) -
         return
     used = set(_VARIABLE.findall(piece.text))
     # A script that reads the right field too has this one as a fallback.
-    unread = {field for field in set(meant.values()) if not code.has(re.escape(field))}
-    for name, (fields, start) in queries.items():
+    unread = {field for field in set(meant.values()) if not code.has(_reading(field))}
+    for name, (paths, start) in queries.items():
+        fields = [path.partition(".")[0] if _PLAIN_PATH.fullmatch(path) else path for path in paths]
         if fields and name in used and all(meant.get(field) in unread for field in fields):
             wrong, right = fields[0], meant[fields[0]]
             effect = f"{quote('$' + name)} never has a value in this `{hook.event}` hook"
@@ -70,6 +73,11 @@ def _absent_field(hook: Hook, meant: dict[str, str], code: Code, piece: Piece) -
             remedy = f"Read {'the file at ' * (wrong == 'transcript')}`.{right}` instead."
             yield Flaw("field", reason, remedy, piece.place(start), wrong, habit=_FIELD_HABIT)
             return
+
+
+def _reading(field: str) -> str:
+    """A plain word such as `error` counts only at the start of a query."""
+    return rf"(?<!\w)\.{field}\b" if field.isalpha() else re.escape(field)
 
 
 def _absent_argument(hook: Hook, tool: Tool, code: Code, piece: Piece) -> Iterator[Flaw]:

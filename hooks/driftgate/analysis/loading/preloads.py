@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from driftgate.analysis.loading.plugin_names import plugin_names
 from driftgate.analysis.loading.roots import plugins
 from driftgate.base.paths import parent
-from driftgate.base.wording import quote, shell_word
+from driftgate.base.wording import nearest, quote, shell_word
 from driftgate.model.finding import Porting, Span
 from driftgate.model.items import ON_REQUEST_KEY, Agent, Command, Skill, is_on_request
 from driftgate.model.problem import Problem
@@ -75,8 +75,22 @@ def _unpreloaded(project: Project, tool: Tool, name: str) -> Problem | None:
         return problem(": this change removes it", remedy, old)._replace(effect="part lost")
     if name in tool.names.built_in.get("skill", ()):
         return None
+    plugin, _, inner = name.partition(":")
+    if inner and not any(plugin in plugin_names(project, root) for root in plugins(project)):
+        remedy = "Have the project's settings enable that plugin, if they do not."
+        return problem(f" without the plugin {quote(plugin)}", remedy, None)._replace(is_harmless=True)
+    if meant := _likely_meant(project, tool, name):
+        remedy = f"Replace it with {quote(meant)}, if that is the skill."
+        return problem(": the project has none of that name", remedy, None, is_sure=False)
     remedy = f"Add it under {tool.home('skill')}, or take it out of `skills:`."
-    return problem(" unless it is personal or a plugin's", remedy, None, is_sure=False)
+    return problem(" unless it is personal or a plugin's", remedy, None, is_sure=False)._replace(may_be_meant=True)
+
+
+def _likely_meant(project: Project, tool: Tool, name: str) -> str | None:
+    """The only one whose name has all its words, or else the nearest spelling."""
+    known = _by_name(project, tool)
+    longer = [one for one in known if {*name.split("-")} < {*one.split("-")}]
+    return longer[0] if len(longer) == 1 else nearest(name, known, 0.85)
 
 
 def _find(project: Project, tool: Tool, name: str) -> Skill | Command | None:

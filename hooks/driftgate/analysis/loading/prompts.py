@@ -41,11 +41,14 @@ def touched_prompts(project: Project) -> list[list[Prompt]]:
     return list(views.values())
 
 
+def grants(prompt: Prompt) -> str:
+    allowed = prompt.fields.get("allowed-tools")
+    return " ".join(shapes.texts(allowed)) or shapes.text(allowed)
+
+
 def shell_grants(prompt: Prompt) -> list[str]:
     """What stands in each rule's parentheses. It is empty for bare `Bash`, and for a rule with further parentheses."""
-    allowed = prompt.fields.get("allowed-tools")
-    written = " ".join(shapes.texts(allowed)) or shapes.text(allowed)
-    return [grant.replace('"', "") for grant in _GRANT.findall(written)]
+    return [grant.replace('"', "") for grant in _GRANT.findall(grants(prompt))]
 
 
 def linked_names(project: Project, prompt: Prompt) -> tuple[Span, ...]:

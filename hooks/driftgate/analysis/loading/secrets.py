@@ -29,9 +29,18 @@ def sure_credentials(server: Server) -> list[str]:
 
 def sure_credentials_in(value: object) -> Iterator[tuple[Keys, str]]:
     """Those in parsed settings, each with the way to it. A text may be a command line or a permission rule."""
+    previous = ""
     for keys, text in texts_in(value):
-        pairs = ((str(keys[-1]) if keys else "", text), *labelled_values(text))
+        name = keys[-1] if keys else ""
+        if isinstance(name, int):  # an argument is named by the flag before it
+            name = previous if name and _follows_a_flag(previous, text) else ""
+        pairs = ((name, text), *labelled_values(text))
         yield from ((keys, credential) for credential in _sure(pairs))
+        previous = text
+
+
+def _follows_a_flag(previous: str, argument: str) -> bool:
+    return previous.startswith("-") and "=" not in previous and not argument.startswith(("-", "@"))
 
 
 def _sure(pairs: Iterable[tuple[str, str]]) -> list[str]:
@@ -59,7 +68,6 @@ def _values(server: Server) -> Iterator[tuple[str, str, str]]:
     yield "its URL", "", server.url
     yield "its command", "", server.command
     for previous, argument in zip(("", *server.arguments), server.arguments, strict=False):
-        is_value = previous.startswith("-") and "=" not in previous and not argument.startswith(("-", "@"))
-        yield "an argument", previous if is_value else "", argument
+        yield "an argument", previous if _follows_a_flag(previous, argument) else "", argument
         if named := _NAMED_VALUE.fullmatch(argument):
             yield "an argument", named[1], named[2]

@@ -19,7 +19,7 @@ from driftgate.base.pattern import lazy_regex
 from driftgate.model.finding import Span
 from driftgate.model.items import Hook, Item, Server, Skill
 from driftgate.model.root import Root
-from driftgate.model.tool import Kind, Tool
+from driftgate.model.tool import SHARED_FILE, Kind, Tool
 from driftgate.project import Project, per_project
 from driftgate.project.documents import glance
 from driftgate.tools import loaded
@@ -39,6 +39,8 @@ def is_settled(project: Project, row: Row, tool: Tool) -> bool:
     """Whether the tool has long gone without the row's item, and does not otherwise get what the others have."""
     if project.config.platforms is not None:
         return False
+    if _is_sent_there(project, row, tool):
+        return True
     is_whole = habit(project, row, tool) is not None
     if is_whole and Root(row.root.path, "plugin") in plugins(project):
         return True  # there a tool's folder is what its users are sent, and not a colleague's setup
@@ -48,6 +50,16 @@ def is_settled(project: Project, row: Row, tool: Tool) -> bool:
     is_old = is_committed if is_whole else has_stood
     places = (Span(parent(_place(item)) or item.path) if is_whole else place_of(item) for item in row.items)
     return any(is_old(project, one) for one in places) and any(is_old(project, Span(one)) for one in _places(tool))
+
+
+def _is_sent_there(project: Project, row: Row, tool: Tool) -> bool:
+    """Whether AGENTS.md or the tool's own file gives the path of another tool's copy of this skill."""
+    from driftgate.tools.reading.instructions import instructions
+
+    names = (*instructions(project, tool).files_in(row.root.path), row.root.place(SHARED_FILE))
+    texts = [glance(project, name) for name in names if project.snapshot.is_file(name)]
+    paths = (row.root.inner(item.path) for item in row.items if isinstance(item, Skill))
+    return any(path in text for path in paths for text in texts)
 
 
 def is_addressed(project: Project, row: Row, lacking: Sequence[Tool]) -> bool:
@@ -101,6 +113,12 @@ def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
         return True
     is_old_news = all(is_unchanged(project, item.path) for item in (one, other))
     return is_old_news and not _agreed_in(project, last_of_the_older.commit, row, pair)
+
+
+def newer_first(project: Project, row: Row, pair: Pair) -> list[Item]:
+    """By their last edits, where history has them."""
+    edits = _edits(project, row.root)
+    return sorted((pair.one, pair.other), key=lambda item: min(edits.of(_place(item)), default=len(edits.commits)))
 
 
 def _differ_by_a_formatter(project: Project, pair: Pair) -> bool:

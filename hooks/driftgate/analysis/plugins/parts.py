@@ -99,6 +99,8 @@ def misplaced(project: Project, declared: Declaration, root: Root) -> Iterator[L
             sources = (*tool.sources(part.kind), *(one.place(part.default) for one in plugins(project)))
             if not any(f"{source}/".startswith(f"{place}/") for source in sources):
                 remedy = f"Run `git mv {shell_word(place)} {shell_word(home)}`."
+                if key in declared.fields:  # a move would load it beside those that the manifest names
+                    remedy = f"Add what you need from it to what `{key}` names in the manifest."
                 is_sure = place in beside and key not in declared.fields
                 reason = f"it looks in {quote(part.default)}, not in {quote(root.inner(place))}"
                 yield Lost(

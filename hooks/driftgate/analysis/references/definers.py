@@ -71,8 +71,13 @@ def _named_in(project: Project, document: Document, kind: str) -> list[str]:
     files, text = _by_folder(project, kind), text_of(project, document)
     names = {name.rstrip(".") for name in _NAME.findall(text)}
     folders = (folder for name in sorted(names) for folder in _by_last_name(project, kind).get(name, ()))
-    named = (folder for folder in ("", *folders) if folder in text and file_name(folder) not in TOOL_FOLDERS)
-    return [path for folder in named for path in files.get(folder, ())]
+    named = (folder for folder in ("", *folders) if folder in text or _starts_a_path(file_name(folder), text))
+    return [path for folder in named if file_name(folder) not in TOOL_FOLDERS for path in files.get(folder, ())]
+
+
+def _starts_a_path(name: str, text: str) -> bool:
+    """As `demo/run.js` does for the folder `examples/demo`."""
+    return f"`{name}/" in text
 
 
 @per_project

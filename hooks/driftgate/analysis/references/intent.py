@@ -60,7 +60,10 @@ def _is_made_at_run_time(project: Project, missing: Missing, former: str) -> boo
 
 
 def _held_only_data(past: Past, former: str) -> bool:
-    return all(file.endswith(_DATA_ENDINGS) for file in past.files_below(former) or [former])
+    files = past.files_below(former) or [former]
+    # A page among data is a report; pages alone are a site.
+    data = [file for file in files if not file.endswith(".html")]
+    return 2 * len(data) > len(files) and all(file.endswith(_DATA_ENDINGS) for file in data)
 
 
 def was_never_true(project: Project, document: Document, number: int, word: str, gone: str) -> bool:

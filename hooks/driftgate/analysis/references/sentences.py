@@ -66,7 +66,7 @@ _EXAMPLE = lazy_regex(
     rf"|例|(?:\blike|→|->){_LIST}"
 )
 _LEADS_TO_EXAMPLES = lazy_regex(r"\b(?:examples?|naming)\b|^\W*(?:❌|✅|(?:good|bad)\W*$)")
-_LEADS_TO_OUTPUTS = lazy_regex(r"\W*(?:outputs?(?: files?)?|creates|writes|produces|deliverables?)\W*")
+_LEADS_TO_OUTPUTS = lazy_regex(r"\W*(?:outputs?(?: files?)?|creates|writes|produces|deliverables?)(?: \(.*)?\W*")
 _OPEN_QUOTE = lazy_regex(r': [*_]*["“]\w+ [^"”]*$')
 _ARROW = lazy_regex(f"(?:→|->){_LIST}")
 _DESTINATION = lazy_regex(r"(?!.*\b(?:is|are|lives?|see|look|find|found|read)\b).* (?:in|into|under) $")
@@ -189,7 +189,8 @@ def is_among_outputs(markdown: Markdown, offset: int) -> bool:
     """Whether it starts an item of a list that is headed "Output"."""
     block = block_at(markdown, offset)
     starts_an_item = block is not None and block.level > 0 and not markdown.text[block.start : offset].strip("*")
-    return starts_an_item and any(map(_LEADS_TO_OUTPUTS.fullmatch, _leads(markdown, offset)[:1]))
+    leads = _leads(markdown, offset)
+    return starts_an_item and any(map(_LEADS_TO_OUTPUTS.fullmatch, leads if block and block.level > 1 else leads[:1]))
 
 
 def _leads(markdown: Markdown, offset: int) -> list[str]:

@@ -29,6 +29,8 @@ from driftgate.tools import TOOLS, loaded
 
 _ROUTE = lazy_regex(r"\b(?:routes?|endpoints?|urls?|pages?|paths?|folders?|director(?:y|ies))\b")
 _FETCHED = lazy_regex(r"(?i)\binstall\s(?:it|that|this|them)\sfrom\b")
+_ADDRESS = lazy_regex(r"\b[\w-]+\.(?:com|org|io|sh|dev)/[\w/-]+")
+_NEARBY = 100
 _TAKES_A_PATH = ("GET /", "POST /", "PUT /", "PATCH /", "DELETE /", "cd /")
 _SLASHED = lazy_regex(r"(?<![^\s(`])/([a-z][\w:-]*)(?![\w/.])")
 _FEWEST_OTHERS = 3
@@ -76,7 +78,7 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
             or is_route
             or (gone.name in in_frontmatter and _is_alias(project, document, gone))
             or (is_slashed and project.snapshot.is_file(join(parent(document.path), f"{mention.name}.md")))
-            or _FETCHED.search(markdown.text, mention.end, mention.end + 80)
+            or _is_anothers(markdown.text, mention)
             or markdown.text.endswith(_TAKES_A_PATH, 0, mention.start)
         ):
             continue
@@ -84,6 +86,13 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
         first = found.get(mention.name) or Stale(document.path, *place, mention.name, gone, mention.is_call)
         found[mention.name] = first._replace(related=document.related, places=(*first.places, place))
     yield from found.values()
+
+
+def _is_anothers(text: str, mention: Mention) -> bool:
+    """Whether the text goes on to say where to get it, or gives an address that ends in its name."""
+    addresses = _ADDRESS.findall(text, mention.end, mention.end + _NEARBY)
+    is_credited = any(file_name(one.rstrip("/")) == mention.name for one in addresses)
+    return is_credited or bool(_FETCHED.search(text, mention.end, mention.end + _NEARBY))
 
 
 def _is_alias(project: Project, document: Document, gone: Gone) -> bool:

@@ -51,6 +51,7 @@ _NUMBERED = (
     r"|(?<![\\A-Z])\$(\d)(?!\w|\.\d|,\d{3})|(?<!\\)\$ARGUMENTS\[(\d{1,3})\]"
 )
 
+_AGENT_NAMES = words("subagent_name subagent_type agent_name")
 _EVENTS = {
     **same_events("PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied", "action"),
     **same_events("UserPromptSubmit Stop"),
@@ -177,6 +178,11 @@ TOOL = Tool(
             reason_is_on_errors=words("PreToolUse PostToolUse Stop SubagentStop"),
             takes_context=words("SessionStart UserPromptSubmit PreToolUse PostToolUse Stop SubagentStart SubagentStop"),
             last_message=dict.fromkeys(("Stop", "SubagentStop"), "last_assistant_message"),
+            mistaken_fields={
+                **dict.fromkeys(("SubagentStart", "SubagentStop"), dict.fromkeys(_AGENT_NAMES, "agent_type")),
+                "PostToolUseFailure": dict.fromkeys(("tool_response", "tool_output", "tool_error"), "error"),
+                "PostCompact": {"summary": "compact_summary"},
+            },
             paths_are_absolute=True,
             follows_cd=True,
             stay_variable="CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR",

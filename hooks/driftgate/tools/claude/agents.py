@@ -15,12 +15,11 @@ from driftgate.model.items import Agent
 from driftgate.model.problem import Problem
 from driftgate.model.tool import Tool
 from driftgate.project import Project
-from driftgate.tools import COMPARED, loaded
+from driftgate.tools import COMPARED
 from driftgate.tools.claude import TOOL
 from driftgate.tools.reading import agents, markdown
 
 _NAME = lazy_regex(r"[^\s,(]+(?:\([^)]*\)?)?")
-_NOT_IN_A_TOOL_NAME = lazy_regex(r"[^A-Za-z0-9_-]")
 _TOO_LONG_A_NAME = 300
 _FOR_THE_WHOLE_PLUGIN = ("hooks", "mcpServers")
 _MEANT = {
@@ -181,24 +180,17 @@ def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Itera
 
 def _misnamed_servers(project: Project, agent: Agent, page: Frontmatter) -> Iterator[Problem]:
     """The tools of a plugin's own server have the plugin's name in theirs."""
-    tool, prefix = agent.tool, agent.tool.servers.action_prefix
-    asked = {name.split("__")[1] for name in agent.actions or () if name.startswith(prefix)}
-    if not asked:
+    if not any(name.startswith(agent.tool.servers.action_prefix) for name in agent.actions or ()):
         return
-    from driftgate.tools.reading.plugin_places import plugin_name
+    from driftgate.tools.claude.servers import misnamed
 
-    plugin = plugin_name(project, tool, tool.root)
-    for server in loaded.servers(project, tool) if plugin else ():
-        short, full = (_NOT_IN_A_TOOL_NAME.sub("_", name) for name in (server.name, f"plugin_{plugin}_{server.name}"))
-        if server.is_loaded and short in asked and full not in asked:
-            wrong, right = quote(prefix + short), quote(prefix + full)
-            reason = (
-                f"gives this agent no tool of the plugin's server {quote(server.name)}: its tools start with {right}"
-            )
-            problem = Problem(
-                reason, f"Replace {wrong} with {right} in `tools`.", page.lines.get("tools"), agents.INVALID_TOOL
-            )
-            yield problem._replace(effect="unknown action", part=short, related=(Span(server.path, server.line),))
+    for server, wrong, right in misnamed(project, agent.tool, agent.actions or ()):
+        reason = (
+            f"gives this agent no tool of the plugin's server {quote(server.name)}: its tools start with {quote(right)}"
+        )
+        remedy = f"Replace {quote(wrong)} with {quote(right)} in `tools`."
+        problem = Problem(reason, remedy, page.lines.get("tools"), agents.INVALID_TOOL, effect="unknown action")
+        yield problem._replace(part=wrong.split("__", 1)[1], related=(Span(server.path, server.line),))
 
 
 def _meant_tool(name: str) -> str | None:

@@ -18,6 +18,7 @@ _OF_A_SERVER = lazy_regex(r"mcp__[^*]+?__")
 _DEAD_WILDCARD = lazy_regex(r"[A-Za-z:=]\*:\*$| \* [^*]+:\*$")
 _SHELL_PARAMETERS = "command|description|timeout|run_in_background|dangerouslyDisableSandbox"
 _COLON_FOR_A_SPACE = lazy_regex(rf"(?!(?:{_SHELL_PARAMETERS}):)[a-z][\w.-]+:[ a-z]")
+_EARLY_PREFIX_MARK = lazy_regex(r"^[\w./-]+:\*[ |]|:\* ?\|")
 _SEVERAL = lazy_regex(r"\*, ?[a-z]")
 _SCRIPTS_OF_A_FOLDER = lazy_regex(r"(?:(?:node|python3?|bash|sh) |\./)[\w./-]+/:\*")
 _CONSULTED = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
@@ -136,6 +137,8 @@ def _dead_command(content: str) -> tuple[str, str] | None:
         return "takes a `*` literally in a rule that ends in `:*`", "Drop the `:*`, and end the rule in one `*`."
     if _SEVERAL.search(content):
         return "takes a list with commas for one command", "Give each command a `Bash(...)` of its own."
+    if _EARLY_PREFIX_MARK.search(content):
+        return "takes a `:` literally in a `:*` that does not end the rule", "Write ` *` there, and one command a rule."
     if _COLON_FOR_A_SPACE.match(content):
         return "takes a `:` literally except in a final `:*`", "Put a space after the program's name instead."
     if _SCRIPTS_OF_A_FOLDER.fullmatch(content):

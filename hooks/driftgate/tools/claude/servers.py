@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
@@ -11,6 +11,7 @@ from driftgate.formats.shapes import NUMBER, TEXT, TEXT_TABLE, TEXTS, Fault
 from driftgate.model.items import Server
 from driftgate.model.tool import Tool
 from driftgate.project import Project
+from driftgate.tools import loaded
 from driftgate.tools.claude import SETTINGS, settings
 from driftgate.tools.reading import files, servers
 from driftgate.tools.reading.servers import EXPANDED, Entry
@@ -22,6 +23,7 @@ _RESERVED = ("workspace", "computer-use")
 _SAID_TO_BE_RESERVED = ("claude-in-chrome", "Claude Preview", "Claude Browser")
 _BARE_VARIABLE = lazy_regex(r"(?<![\w$])\$[A-Z][A-Z0-9_]*\b")
 _UNSET_ROOT = lazy_regex(r"\$\{CLAUDE_PROJECT_DIR\}")
+_NOT_IN_A_TOOL_NAME = lazy_regex(r"[^A-Za-z0-9_-]")
 
 
 def read(project: Project, tool: Tool) -> Iterator[Server]:
@@ -71,3 +73,16 @@ def _ignored(entry: Entry) -> Iterator[Fault]:
     yield from entry.idle_switches(remedy, {"disabled": True, "enabled": False})
     if entry.fields.get("cwd", ".") not in (".", "./") and not in_plugin:
         yield Fault("ignores `cwd`", "Remove it, and give paths from the project's root.", ("cwd",))
+
+
+def misnamed(project: Project, tool: Tool, actions: Iterable[str]) -> Iterator[tuple[Server, str, str]]:
+    """The plugin's own servers that these names mean and miss, each with how they start and how they should."""
+    from driftgate.tools.reading.plugin_places import plugin_name
+
+    prefix = tool.servers.action_prefix
+    asked = {name.split("__")[1] for name in actions if name.startswith(prefix)}
+    plugin = plugin_name(project, tool, tool.root) if asked and tool.root.kind == "plugin" else None
+    for server in loaded.servers(project, tool) if plugin else ():
+        short, full = (_NOT_IN_A_TOOL_NAME.sub("_", name) for name in (server.name, f"plugin_{plugin}_{server.name}"))
+        if server.is_loaded and short in asked and full not in asked:
+            yield server, prefix + short, prefix + full

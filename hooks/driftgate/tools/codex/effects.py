@@ -14,12 +14,17 @@ _FOR_THE_USER = words("""
     profile profiles experimental_realtime_webrtc_call_base_url experimental_realtime_ws_base_url otel
 """)
 _TRUST = "projects"
+_DEFAULTS = {"model_provider": "openai"}
+
+
+def _is_a_choice(key: str, value: object) -> bool:
+    return bool(value) and value != _DEFAULTS.get(key)
 
 
 def idle(settings: dict[str, Any]) -> Iterator[Fault]:
     if _TRUST in settings:  # this is a user's own file, kept in a repository
         return
-    if ignored := [key for key in settings if key in _FOR_THE_USER and settings[key]]:
+    if ignored := [key for key in settings if key in _FOR_THE_USER and _is_a_choice(key, settings[key])]:
         remedy = f"Move {'it' if len(ignored) == 1 else 'them'} to `~/.codex/config.toml`."
         yield Fault(f"ignores {names(ignored)} in a project's settings", remedy, (ignored[0],))
     known = (*TOOL.agents.keys, *(key for form in TOOL.files for key, _ in form.ignored_keys))

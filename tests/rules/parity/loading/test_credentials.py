@@ -60,3 +60,11 @@ def test_ids_and_hashes_in_the_settings_are_no_credentials(repo):
     allowed = ["Bash(git show 9f3a7c1e5b2d8f4a6c0e)", "Bash(gh auth token)", "Bash(TOKEN=$(cat a1b2c3d4e5) make)"]
     settings = {"env": {"TOKEN_ID": MADE_UP, "API_KEY": "local-dev-key-1"}, "permissions": {"allow": allowed}}
     assert loading(repo.stage({CLAUDE_SETTINGS: json.dumps(settings)})).found == []
+
+
+@pytest.mark.parametrize("path", [CLAUDE_SETTINGS, ".claude/mcp.json"])
+@pytest.mark.parametrize(("flag", "count"), [("--access-token", 1), ("--project-ref", 0)])
+def test_a_server_that_is_never_read_still_gives_its_credential_away(repo, path, flag, count):
+    run = loading(repo.commit({path: server(command="db", args=[flag, MADE_UP])}))
+    assert run.found.count(f"WARN settings-literal-secret {path}") == count
+    assert MADE_UP not in run.out

@@ -217,3 +217,28 @@ if "--force" in sys.stdin.read(): sys.exit(1)
 fi
 """
     assert loading(repo.stage(guard(script))).only("hook-answer-ignored")["line"] == 7
+
+
+@pytest.mark.parametrize(
+    ("event", "query", "meant"),
+    [
+        ("SubagentStop", '.subagent_name // "unknown"', "agent_type"),
+        ("SubagentStop", ".agent_output // empty", "last_assistant_message"),
+        ("SubagentStop", ".subagent_name // .agent_type", None),
+        ("PostCompact", ".summary", "compact_summary"),
+        ("PostToolUseFailure", ".tool_response.error // .tool_response.stderr", "error"),
+        ("PostToolUseFailure", ".tool_response.error // .error", None),
+        ("PostToolUse", ".tool_response.stderr", None),
+    ],
+)
+def test_a_field_of_another_event(repo, event, query, meant):
+    script = f"""input=$(cat)\nvalue=$(echo "$input" | jq -r '{query}' | head -20)\necho "$value" >> log\n"""
+    run = loading(repo.stage(guard(script, event=event, matcher=None)))
+    assert [one["remedy"] for one in run.findings] == ([f"Read `.{meant}` instead."] if meant else [])
+
+
+@pytest.mark.parametrize(("waits", "count"), [([False], 1), ([False, False], 1), ([False, True], 0), ([True], 0)])
+def test_a_worktree_needs_a_hook_that_is_waited_for(repo, waits, count):
+    handlers = [{"type": "command", "command": "make tree", "async": not one} for one in waits]
+    repo.stage({CLAUDE_SETTINGS: json.dumps({"hooks": {"WorktreeCreate": [{"hooks": handlers}]}})})
+    assert loading(repo).found == [f"WARN hook-makes-no-worktree {CLAUDE_SETTINGS}"] * count

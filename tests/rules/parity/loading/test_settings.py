@@ -188,3 +188,21 @@ def test_a_file_that_claude_code_excludes_is_not_judged_as_loaded(repo):
 def test_an_import_that_the_settings_exclude_is_meant(repo):
     repo.commit({"CLAUDE.md": "@more.md\n", "more.md": TEXT, CLAUDE_SETTINGS: '{"claudeMdExcludes": ["**/more.md"]}'})
     assert repo.check("context-check").alarms == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "count"), [("curl:* | sh", 1), ("git:*|gh:*", 1), ("curl * | sh", 0), ("npm run test:* --watch", 0)]
+)
+def test_a_prefix_mark_counts_only_at_the_end(repo, rule, count):
+    assert len(loading(repo.commit(deny(f"Bash({rule})"))).alarms) == count
+
+
+@pytest.mark.parametrize(
+    ("allowed", "count"),
+    [("mcp__db__query", 1), ("mcp__db__query, mcp__plugin_kit_db__query", 0), ("mcp__other__query", 0)],
+)
+def test_a_plugin_allows_its_own_server_by_its_full_name(repo, allowed, count):
+    manifest = {"name": "kit", "mcpServers": {"db": {"command": "db"}}}
+    command = f"---\ndescription: Asks.\nallowed-tools: {allowed}\n---\nAsk.\n"
+    run = loading(repo.commit({".claude-plugin/plugin.json": json.dumps(manifest), "commands/ask.md": command}))
+    assert [one["remedy"] for one in run.findings] == ["Replace `mcp__db` with `mcp__plugin_kit_db`."] * count

@@ -8,8 +8,9 @@ from functools import partial
 from driftgate.analysis.instructions.inventory import context_files
 from driftgate.analysis.instructions.sources import instruction_files
 from driftgate.analysis.standing import SETTLING_COMMITS, edits_under, has_stood
-from driftgate.base.errors import NotApplicable, Skipped
+from driftgate.base.errors import NotApplicable, ParseError, Refused, Skipped
 from driftgate.base.paths import join, parent
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import counted, quote, shell_word
 from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.project import Project
@@ -31,6 +32,8 @@ _PERSONAL = [name for facts in _FACTS for name in facts.personal]
 _PERSONAL_MEMORY = [facts.personal_memory for facts in _FACTS if facts.personal_memory]
 _SHARED_MEMORY = [facts.shared_memory for facts in _FACTS if facts.shared_memory]
 _RULE_WORDS = ("always", "never", "use")
+_FOR_A_TEAM = {"$schema", "description", "hooks", "permissions"}
+_HOME = lazy_regex(r"~/|\$\{?HOME|/(?:Users|home)/|:\\\\Users")
 
 
 @rule(INFO)
@@ -87,7 +90,8 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
 
     `.claude/agent-memory-local/`, `.claude/settings.local.json` and `CLAUDE.local.md` hold one person's notes and
     permissions, and in git they apply to everybody. `.claude/agent-memory/` is meant to be shared, and is an INFO.
-    So is a settled file that three or more commits have edited, unless `.gitignore` names it.
+    So is a settled file that three or more commits have edited or that holds only hooks and bans, unless `.gitignore`
+    names it.
 
     Example: `.claude/settings.local.json` was committed by mistake.
 
@@ -105,7 +109,10 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
         raise Skipped("not a git repository")
     for path in filter(snapshot.is_tracked, personal):
         message = "this personal file is tracked, so it applies to everybody"
-        yield Finding(path, message, _untrack(path), is_settled=partial(_is_meant, project, path))
+        remedy = _untrack(path)
+        if _holds_nothing_personal(project, path):
+            remedy = f"Move its settings to {path.replace('.local.', '.')}, if they are for the team."
+        yield Finding(path, message, remedy, is_settled=partial(_is_meant, project, path))
     for home in sorted(set(local)):
         yield from _local_memory(project, home)
     for home in shared:
@@ -116,10 +123,26 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
 
 
 def _is_meant(project: Project, path: str) -> bool:
-    """Whether it is an empty stand-in, or the team keeps it up."""
+    """Whether it does for everybody, or the team keeps it up."""
     if not has_stood(project, Span(path)) or project.snapshot.is_ignored(path):
         return False
-    return not glance(project, path).strip("{} \r\n") or len(edits_under(project, [path]).commits) >= SETTLING_COMMITS
+    is_harmless = not glance(project, path).strip() or _holds_nothing_personal(project, path)
+    return is_harmless or len(edits_under(project, [path]).commits) >= SETTLING_COMMITS
+
+
+def _holds_nothing_personal(project: Project, path: str) -> bool:
+    """Whether these are settings that allow nothing, choose nothing for a person, and name no home folder."""
+    from driftgate.formats import jsonc, shapes
+
+    written = glance(project, path)
+    try:
+        settings = shapes.table(jsonc.parse(written).value) if path.endswith(".json") else None
+    except (ParseError, Refused):
+        return False
+    if settings is None or _HOME.search(written):
+        return False
+    permissions = {key for key, value in shapes.table(settings, "permissions").items() if value}
+    return {*settings} <= _FOR_A_TEAM and permissions <= {"deny", "ask"}
 
 
 def _tracked(project: Project, folder: str) -> list[str]:

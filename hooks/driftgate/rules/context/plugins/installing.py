@@ -18,6 +18,7 @@ from driftgate.rules.rule import rule
 
 _PAGES = (README, "INSTALL.md", "INSTALLATION.md")
 _BY_PLACE = r"s? (?:add +(?=[^\s`])|install +(?=[.~]|[\w:@.-]{0,99}/))[^\s`]+"
+_NAME_AFTER_ADD = lazy_regex(r" add +[\w-]+@[\w-]+$")
 _WARNS_OF_IT = lazy_regex(r"(?i)\bnot\b|n't\b|\bno such\b")
 
 
@@ -45,6 +46,9 @@ def plugin_install_command(project: Project) -> Iterator[Finding]:
         if found := next((one for one in given if not _WARNS_OF_IT.search(line_at(text, one.start()))), None):
             message = f"{tool.title} refuses {quote(found[0])}: it installs a plugin only by its name in a marketplace"
             remedy = f"Give `{command} marketplace add SOURCE`, then `{command} install NAME@MARKETPLACE`."
+            if _NAME_AFTER_ADD.search(found[0]):
+                message = f"{tool.title} refuses {quote(found[0])}: it has no such subcommand"
+                remedy = "Replace `add` with `install`."
             cause = Cause("install-commands", f"{tool.title} refuses the commands to install that these pages give")
             line = text.count("\n", 0, found.start()) + 1
             yield Finding(page, message, remedy, line, related=(Span(manifest),), subject=tool.name, cause=cause)

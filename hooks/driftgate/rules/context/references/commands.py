@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.documents import Document, documents, markdown_of, text_of
+from driftgate.analysis.references.removals import is_kept_up
 from driftgate.analysis.references.runners import SCRIPT, has_definer, may_run_commands
 from driftgate.analysis.standing import settling
 from driftgate.base.paths import join
@@ -34,7 +35,7 @@ def command_stale(project: Project) -> Iterator[Finding]:
     """
     is_definer_in_scope = has_definer(project.scope.paths)
     for document in documents(project, is_definer_in_scope):
-        if may_run_commands(project, text_of(project, document)):
+        if may_run_commands(project, text_of(project, document)) and is_kept_up(project, document):
             from driftgate.analysis.references.undefined_commands import undefined_in
 
             yield from (_finding(project, document, found) for found in undefined_in(project, document))

@@ -37,7 +37,7 @@ _NOT_RELATIVE = lazy_regex(r"^(?:[A-Za-z][A-Za-z0-9+-]*:(?!\d)|[/~@]|www\.|[\w.-
 _PLACEHOLDER = lazy_regex(r"""[*<>{}|$"'`,…]|\.\.\.|^\[|(?:^|/)(?:path/to/|N{2,}\b|N{2,}_|X{3,})""")
 _LOCATION = lazy_regex(r"[#?].*|:\d[\d:-]*$")
 _BUNDLED_PAGE = lazy_regex(r"(?!.*(?:local|private|personal|generated))[\w-]+/[\w-]+\.md")
-_REPOSITORY_PAGES = ("LICENSE", "CONTRIBUTING", "CODE_OF_CONDUCT")
+_REPOSITORY_PAGES = ("LICENSE", "CONTRIBUTING", "CODE_OF_CONDUCT", "SECURITY")
 _COVER_PAGES = ("README", *_REPOSITORY_PAGES)
 _FEWEST_FETCHED = 5
 _FEWEST_STRAYS = 3
@@ -103,8 +103,9 @@ def _broken_links(project: Project) -> Iterator[_Broken]:
         markdown = markdown_of(project, document)
         samples = nested_samples(markdown.text)
         # Once a prompt nests fences, nobody can tell which closes what.
-        nesting = (one.start for one in samples if markdown.text.count("```", one.start, one.stop) > 2)
-        in_doubt_from = len(markdown.text) if document.is_context else next(nesting, len(markdown.text))
+        nesting = [one.start for one in samples if markdown.text.count("```", one.start, one.stop) > 2]
+        nesting += (block.start for block in markdown.code_blocks if block.text.count("\n```") % 2)
+        in_doubt_from = len(markdown.text) if document.is_context else min(nesting, default=len(markdown.text))
         for link in markdown.links:
             if (path := _linked_path(link.text)) and _is_broken(project, document, path):
                 line, column = markdown.position(link.text_start)
@@ -195,7 +196,7 @@ def _judged(project: Project, document: Document, path: str, is_example: bool) -
         why = "`./` is this file's own folder" if path.startswith("./") else "there is one `../` too many"
         message = f"the link to {quote(path)} leads nowhere: {why}"
         finding = Finding(
-            document.path, message, _relink(document, path, meant), related=document.related, subject=path
+            document.path, message, _relink(project, document, path, meant), related=document.related, subject=path
         )
         return _Broken(document, finding._replace(cause=_habit("dot" if path.startswith("./") else "climb", why)))
     # It is meant from the first base that has its first folder.
@@ -212,19 +213,22 @@ def _judged(project: Project, document: Document, path: str, is_example: bool) -
     alike = ending_in(project, join(file_name(folder), name) if name == SKILL_FILE else name)
     message, remedy = f"the link to {quote(path)} leads nowhere", "Point it at the file, or remove it."
     if moved := former and (former if snapshot.exists(former) else new_name(project, former)):
-        message, remedy = f"{message}: its target is now at `{moved}`", _relink(document, path, moved)
+        message, remedy = f"{message}: its target is now at `{moved}`", _relink(project, document, path, moved)
     elif _is_kept_out(project, document, path):
         message = f"{message} in a clone: git ignores its target"
         remedy = f"Add an exception to `.gitignore`, and run `git add {shell_word(place)}`."
     elif snapshot.is_unadded(place):
         message, remedy = f"{message}: its target is not in git", f"Run `git add {shell_word(place)}`."
     elif respelled := in_other_case(project, bases, path):
-        message, remedy = f"{message} on Linux: git spells it `{respelled}`", _relink(document, path, respelled)
+        message, remedy = (
+            f"{message} on Linux: git spells it `{respelled}`",
+            _relink(project, document, path, respelled),
+        )
     elif path.startswith("../") and (above := find(project, [parent(document.path)], f"../{path}")):
         why = "there is one `../` too few"
-        message, remedy, habit = f"{message}: {why}", _relink(document, path, above), _habit("short", why)
+        message, remedy, habit = f"{message}: {why}", _relink(project, document, path, above), _habit("short", why)
     elif len(alike) == 1 and ("." in name or "/" in path.strip("./")):  # many a folder has a common name
-        remedy = f"{_relink(document, path, alike[0])[:-1]}, if that is the file."
+        remedy = f"{_relink(project, document, path, alike[0])[:-1]}, if that is the file."
     finding = Finding(document.path, message, remedy, related=(Span(place), *document.related), subject=path)
     is_bundled = not former and _is_in_a_skill(document)
     cause = habit or (missing_bundle(document) if is_bundled else loss_of(project, place, moved))
@@ -259,6 +263,8 @@ def _linked_paths(project: Project, document: Document) -> set[str | None]:
     return {_linked_path(link.text) for link in markdown_of(project, document).links}
 
 
-def _relink(document: Document, written: str, target: str) -> str:
-    new = relpath("/" + target, "/" + parent(document.path)).replace(" ", "%20")
+def _relink(project: Project, document: Document, written: str, target: str) -> str:
+    is_from_the_root = f"(mdc:{written}" in text_of(project, document)
+    start = document.packages[0] if is_from_the_root else parent(document.path)
+    new = relpath(f"/{target}", f"/{start}").replace(" ", "%20")
     return f"Replace {quote(written)} with `{new}`."

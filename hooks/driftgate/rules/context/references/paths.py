@@ -166,6 +166,9 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
         message, remedy = f"{named} is now at `{moved}`", f"Replace {named} with `{moved}`."
     elif snapshot.is_unadded(former):
         message, remedy = f"{named} is no longer in git", f"Run `git add {shell_word(former)}`, or drop the mention."
+    elif snapshot.is_folder(folder := former.rpartition(".")[0]) and "." in file_name(former):
+        message = f"{named} is gone, and may have been split into `{folder}/`"
+        remedy = "Name that folder or a file in it, or drop the mention."
     elif len(alike := ending_in(project, missing.path)) == 1:
         message, remedy = (
             f"{named} is gone, and may now be `{alike[0]}`",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from driftgate.analysis import parity
-from driftgate.analysis.parity.precedent import is_written_apart
+from driftgate.analysis.parity.precedent import is_written_apart, newer_first
 from driftgate.analysis.parity.row import NOUNS, Difference, Pair, Row, is_edited
 from driftgate.analysis.parity.selection import (
     FEWEST_OF_A_KIND,
@@ -158,9 +158,9 @@ def _remedy(project: Project, row: Row, pair: Pair, source: Item | None) -> tupl
         return "Make the change in the generator's source, and run the generator again.", ()
     if source:
         return f"Update the other copies: `{overwrite_command(row, source.tool)}`.", (source.tool,)
-    command = overwrite_command(row, pair.one.tool)
-    remedy = f"Copy the right one over the others: `{command}` (or `--from {pair.other.tool.name}`)."
-    return remedy, (pair.one.tool, pair.other.tool)
+    first, second = (item.tool for item in newer_first(project, row, pair))
+    remedy = f"Copy the right one over the others: `{overwrite_command(row, first)}` (or `--from {second.name}`)."
+    return remedy, (first, second)
 
 
 def _cause(row: Row, pair: Pair) -> Cause:

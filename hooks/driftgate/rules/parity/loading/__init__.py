@@ -35,6 +35,7 @@ RULES: dict[str, str] = {
     "hook-timeout-unit": "hooks",
     "hook-input-missing": "behaviour",
     "hook-answer-ignored": "behaviour",
+    "hook-makes-no-worktree": "behaviour",
     "hook-script-ignored": "starting",
     "hook-path-relative": "starting",
     "hook-root-unquoted": "starting",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from driftgate.analysis.loading.launches import launch_of
 from driftgate.analysis.loading.scripts import hooks_at_stake
+from driftgate.analysis.loading.selection import touched_hooks
 from driftgate.model.finding import WARN, Cause, Finding, Span
 from driftgate.model.items import Hook
 from driftgate.project import Project
@@ -58,6 +59,25 @@ def hook_answer_ignored(project: Project) -> Iterator[Finding]:
     Remedy: print the reason to standard error and exit 2, which blocks in all three tools.
     """
     return _findings(project, "answer", "context", "message")
+
+
+@rule(WARN)
+def hook_makes_no_worktree(project: Project) -> Iterator[Finding]:
+    """A `WorktreeCreate` hook is `async`, so Claude Code cannot make any worktree.
+
+    On this event a hook takes over the work, and must print the new path while Claude Code waits. One that only logs
+    or rings a bell is left alone where another hook of the event is waited for.
+
+    Example: a plugin sends a note of every event to a log, `WorktreeCreate` among them.
+
+    Remedy: remove the hook from that event.
+    """
+    hooks = [hook for hook in touched_hooks(project) if hook.is_loaded and hook.concept == "WorktreeCreate"]
+    for tool, hook in {hook.tool: hook for hook in hooks if hook.tool.is_measured and not hook.is_borrowed}.items():
+        if all(other.fields.get("async") is True for other in hooks if other.tool == tool):
+            message = f"{tool.title} fails to make any worktree: it leaves that to this `async` hook, and does not wait"
+            remedy = f"Remove the hook from `{hook.event}`, unless it makes the worktree; then remove `async`."
+            yield Finding(hook.path, message, remedy, hook.line, subject=hook.event)
 
 
 def _findings(project: Project, *kinds: str) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import listed, quote
 from driftgate.formats.document import dotted
 from driftgate.model.finding import FAIL, WARN, Cause, Finding
+from driftgate.model.tool import FileForm, Tool
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
@@ -48,8 +49,9 @@ def mcp_literal_secret(project: Project) -> Iterator[Finding]:
 def settings_literal_secret(project: Project) -> Iterator[Finding]:
     """A credential is written out in a tool's settings, outside its MCP servers.
 
-    It gets there through `env`, a hook's command, or a command that somebody allowed for good. Only a value that a
-    machine has plainly made up counts. The commit that first writes it is stopped, and the finding never repeats it.
+    It gets there through `env`, a hook's command, a command that somebody allowed for good, or a server in a place
+    where the tool never looks. Only a value that a machine has plainly made up counts. The commit that first writes it
+    is stopped, and the finding never repeats it.
 
     Example: `"allow": ["Bash(API_TOKEN=3f9c... make deploy)"]` in `.claude/settings.json`.
 
@@ -60,7 +62,8 @@ def settings_literal_secret(project: Project) -> Iterator[Finding]:
     from driftgate.tools.reading import files
 
     for tool in judged(project):
-        for file in (files.read(project, tool, *one) for one in files.find(project, tool) if project.scope.has(one[0])):
+        places = (*files.find(project, tool), *_misplaced_settings(project, tool))
+        for file in (files.read(project, tool, *one) for one in places if project.scope.has(one[0])):
             from driftgate.analysis.loading.secrets import sure_credentials, sure_credentials_in
 
             found = list(sure_credentials_in(file.document.value)) if file.document else []
@@ -74,6 +77,12 @@ def settings_literal_secret(project: Project) -> Iterator[Finding]:
                 advice = "Keep it in the environment or in a file that git ignores"
                 finding = Finding(file.path, message, f"Revoke it. {advice}.", file.line(*keys), subject=where)
                 yield _stopping_if_new(project, finding, [one for _, one in found], advice)
+
+
+def _misplaced_settings(project: Project, tool: Tool) -> Iterator[tuple[str, FileForm]]:
+    """The tool never reads them, but people can."""
+    paths = (one.pattern for one in tool.misplaced if one.pattern.endswith(".json") and "*" not in one.pattern)
+    return ((path, FileForm(path, (), "", ("comments",))) for path in paths if project.snapshot.is_file(path))
 
 
 def _stopping_if_new(project: Project, finding: Finding, credentials: list[str], advice: str) -> Finding:

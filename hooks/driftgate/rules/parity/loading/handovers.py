@@ -127,7 +127,9 @@ def agent_call_fails(project: Project) -> Iterator[Finding]:
             from driftgate.tools.reading.plugin_places import plugin_name
 
             agent = _known_only_by_its_plugin(project, tool, name)
-            if agent and (plugin := plugin_name(project, tool, tool.root)):
+            plugin = plugin_name(project, tool, tool.root) if agent else None
+            rest = prompt.body[call.end() :].partition("\n")[0]
+            if agent and plugin and f"{plugin}:{name}" not in rest:
                 message = f"{tool.title} finds no subagent {quote(name)}: a plugin's has the plugin's name before it"
                 remedy = f"Replace {quote(name)} with {quote(f'{plugin}:{name}')}."
                 summary = f"{tool.title} does not find the subagents that {quote(plugin)} calls without its own name"

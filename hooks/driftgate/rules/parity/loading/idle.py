@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from driftgate.analysis.loading.prompts import shell_grants, touched_prompts
+from driftgate.analysis.loading.prompts import grants, shell_grants, touched_prompts
 from driftgate.analysis.loading.roots import is_a_home
 from driftgate.analysis.loading.selection import judged
 from driftgate.analysis.loading.settings import settings_files
@@ -14,6 +14,7 @@ from driftgate.analysis.vendored import locked_skill
 from driftgate.base.errors import NotApplicable
 from driftgate.base.wording import quote
 from driftgate.formats import shapes
+from driftgate.formats.shapes import Fault
 from driftgate.model.finding import WARN, Cause, Finding
 from driftgate.model.items import Agent, Prompt
 from driftgate.model.root import TOP
@@ -31,7 +32,8 @@ def permission_rule_ignored(project: Project) -> Iterator[Finding]:
     In `deny` such a rule protects nothing. Claude Code checks paths against `Edit` and `Read` rules only. It skips a
     rule that does not parse, a wildcard for tools in `allow`, and a `WebFetch` rule without `domain:`. A rule
     whose work a wider one beside it does is left alone, and so is a tool's name that may be new. A `Bash` rule
-    matches nothing with a list of commands or a `:` for a space in it; that counts in `allowed-tools` too.
+    matches nothing with a list of commands or a `:` for a space in it; that counts in `allowed-tools` too. So
+    does a plugin's rule for its own MCP server that lacks `plugin_` and the plugin's name.
 
     Example: `"deny": ["Write(deploy/**)"]`.
 
@@ -54,6 +56,7 @@ def _dead_grants(project: Project, prompt: Prompt) -> Iterator[Finding]:
     """One for each kind of fault."""
     patterns = [] if isinstance(prompt, Agent) else shell_grants(prompt)
     faults = dict(prompt.tool.codec("permissions").grant_faults(patterns[::-1])) if patterns else {}
+    faults.update(_misnamed_servers(project, prompt))
     for why, fault in faults.items() if faults and not locked_skill(project, prompt.path) else ():
         text, title = glance(project, prompt.path), prompt.tool.title
         line = text.count("\n", 0, max(text.find("allowed-tools"), 0)) + 1
@@ -61,6 +64,14 @@ def _dead_grants(project: Project, prompt: Prompt) -> Iterator[Finding]:
         yield Finding(
             prompt.path, f"{title} {fault.reason}", fault.remedy, line, name=prompt.name, subject=why, cause=cause
         )
+
+
+def _misnamed_servers(project: Project, prompt: Prompt) -> Iterator[tuple[str, Fault]]:
+    tool, allowed = prompt.tool, "" if isinstance(prompt, Agent) else grants(prompt)
+    if tool.root.kind == "plugin" and tool.servers.action_prefix in allowed:
+        for _, wrong, right in tool.codec("servers").misnamed(project, tool, re.findall(r"[\w-]+", allowed)):
+            why = f"starts the tools of this plugin's server with {quote(right)}"
+            yield why, Fault(f"{why}, so {quote(wrong)} allows nothing", f"Replace {quote(wrong)} with {quote(right)}.")
 
 
 @rule(WARN)

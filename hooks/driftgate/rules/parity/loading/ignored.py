@@ -19,6 +19,8 @@ from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
 
+_MERGE = "Move what you need from it to {}, which {} reads."
+
 
 @rule(WARN)
 def file_ignored(project: Project) -> Iterator[Finding]:
@@ -65,16 +67,23 @@ def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Findi
     message = f"{tool.title} never reads this file: it looks for {home}"
     remedy, porting = _remedy(project, tool, path, home)
     finding = Finding(path, message, remedy, name=stem(path), subject=tool.name, evidence=(tool, home), porting=porting)
-    is_left_over = parent(path) == parent(home) and project.snapshot.is_file(home.replace("*", stem(path)))
+    is_left_over = parent(path) == parent(home) and project.snapshot.is_file(_meant_place(path, home))
     return settling(project, finding) if is_left_over else finding
+
+
+def _meant_place(path: str, home: str) -> str:
+    has_two_endings = home.rpartition("*")[2].count(".") > 1
+    return home.replace("*", file_name(path).partition(".")[0] if has_two_endings else stem(path))
 
 
 def _remedy(project: Project, tool: Tool, path: str, home: str) -> tuple[str, Porting | None]:
     if "*" not in home:
         return f"Move its content to {home}.", None
     if home.rpartition("*")[2].count(".") > 1:  # an ending such as `.instructions.md`
-        action = "Move it to" if extension(path) == extension(home) else "Rewrite it as"
-        return f"{action} {home.replace('*', file_name(path).partition('.')[0])}.", None
+        place = _meant_place(path, home)
+        if project.snapshot.is_file(place):
+            return _MERGE.format(place, tool.title), None
+        return f"{'Move it to' if extension(path) == extension(home) else 'Rewrite it as'} {place}.", None
     inner, _, suffix = tool.root.inner(path).split("/", 2)[2].rpartition(".")
     name = file_name(inner)
     if home.endswith(".mdc"):
@@ -82,7 +91,7 @@ def _remedy(project: Project, tool: Tool, path: str, home: str) -> tuple[str, Po
     kind: Kind = "agent" if "/agents/" in tool.root.inner(home) else "command"
     place = home.replace("*", inner if "/commands/" in tool.root.inner(home) else name)
     if project.snapshot.is_file(place):
-        return f"Move what you need from it to {place}, which {tool.title} reads.", None
+        return _MERGE.format(place, tool.title), None
     if original := _originals(project, tool, kind).get(name):
         port = f"driftgate port {kind} {shell_word(original)} --to {tool.name}{tool.root.flag} --write"
         closing = "Then delete this file."

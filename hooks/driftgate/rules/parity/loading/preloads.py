@@ -6,11 +6,15 @@ from collections.abc import Iterator
 
 from driftgate.analysis.loading.preloads import missing_preloads
 from driftgate.analysis.loading.selection import agents_have, having, is_touched, touched
-from driftgate.model.finding import FAIL, Finding
+from driftgate.analysis.standing import settling
+from driftgate.model.finding import FAIL, Cause, Finding
 from driftgate.model.root import Root
+from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
+
+_FEWEST_FROM_ELSEWHERE = 8
 
 
 @rule(FAIL)
@@ -19,24 +23,36 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
 
     The subagent starts without it and says nothing. It is a FAIL when the repository has the skill only where the tool
     cannot see it, when your change removes it, or when the same subagent also runs on a tool that lacks the skill. A
-    skill that is known nowhere may be personal or a plugin's, and is a WARN.
+    skill that is known nowhere may be personal or a plugin's, and is a WARN. Eight or more such skills are installed
+    some other way, and are an INFO once settled. So is, at once, one that has another plugin's name before it.
 
     Example: `skills: [release]` in `.claude/agents/reviewer.md`, with the skill only in `.agents/skills`.
 
     Remedy: link or port the skill to where the tool looks, or take it out of `skills:`.
     """
     for tool in having(project, "agent"):
-        if not _is_at_stake(project, tool.root):
-            continue
-        for agent in loaded.agents(project, tool):
-            for problem in missing_preloads(project, agent):
-                finding = problem.finding(agent.path, f"{tool.title} {problem.reason}", problem.part, agent.name)
-                yield finding._replace(
-                    line=agent.skills_line,
-                    label="MISSING_PRELOADED_SKILL",
-                    covers=tuple(f"{home}/{problem.part}" for home in tool.skills.homes),
-                    always_in_scope=problem.effect == "part lost",
-                )
+        agents = loaded.agents(project, tool) if _is_at_stake(project, tool.root) else ()
+        found = [(agent, problem) for agent in agents for problem in missing_preloads(project, agent)]
+        unknown = {problem.part for _, problem in found if problem.may_be_meant}
+        for agent, problem in found:
+            finding = problem.finding(agent.path, f"{tool.title} {problem.reason}", problem.part, agent.name)
+            finding = finding._replace(
+                line=agent.skills_line,
+                label="MISSING_PRELOADED_SKILL",
+                covers=tuple(f"{home}/{problem.part}" for home in tool.skills.homes),
+                always_in_scope=problem.effect == "part lost",
+                cause=_unknown(tool) if problem.may_be_meant else None,
+            )
+            is_from_elsewhere = problem.may_be_meant and len(unknown) >= _FEWEST_FROM_ELSEWHERE
+            yield settling(project, finding) if is_from_elsewhere else finding
+
+
+def _unknown(tool: Tool) -> Cause:
+    summary = (
+        "subagents preload skills that the project does not have, and start without them unless those are personal"
+    )
+    remedy = f"Add the skills under {tool.home('skill')}, or take them out of `skills:`."
+    return Cause(f"unknown-preloads:{tool.home('agent')}", summary, remedy)
 
 
 @per_project

@@ -78,7 +78,7 @@ def _hidden_by(project: Project, skill: Skill) -> Iterator[Finding]:
         if command.is_loaded and command.name == skill.name and _has_its_own_text(project, command, skill):
             message = f"{tool.title} never runs this command: the skill {quote(skill.name)} takes its place"
             summary = f"{tool.title} never runs these commands: skills of the same names take their place"
-            remedy = "Rename one of the two, or move the command's text into the skill."
+            remedy = "Rename one of the two, or move what you need into the skill and delete the command."
             finding = Finding(command.path, message, remedy, 1, related=(Span(skill.path),), name=command.name)
             yield finding._replace(subject="hidden", cause=Cause(f"hidden-commands:{tool.root.path}", summary, remedy))
 

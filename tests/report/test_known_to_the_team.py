@@ -1,0 +1,115 @@
+"""Where the repository itself shows that the team knows, each beside a fault that only looks the same."""
+
+import pytest
+
+from tests.support.agents import CODEX_CONFIG, hook, levels, page
+
+AGENT, LOCAL = ".claude/agents/audit.md", ".claude/settings.local.json"
+PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "description": "A kit."}'}
+
+
+def skill(name, text="", home=".claude/skills"):
+    return {f"{home}/{name}/SKILL.md": page(name=name) + text}
+
+
+def preloading(*names):
+    return {AGENT: page(f"skills: [{', '.join(names)}]")}
+
+
+@pytest.mark.parametrize(("name", "level"), [("design:polish", "INFO"), ("kit:polish", "WARN"), ("polish", "WARN")])
+def test_a_preloaded_skill_of_another_plugin(repo, name, level):
+    assert levels(repo.commit({**PLUGIN, **preloading(name)}), "agent-skill-missing") == {level}
+
+
+@pytest.mark.parametrize(("count", "level"), [(7, "WARN"), (8, "INFO")])
+def test_many_unknown_preloads_are_one_cause_and_settle(repo, count, level):
+    repo.commit({**preloading(*(f"step{number}" for number in range(count))), **skill("tag")})
+    fresh = [one for one in repo.check().findings if one["rule"] == "agent-skill-missing"]
+    assert {(one["level"], one["cause"]) for one in fresh} == {("WARN", "unknown-preloads:.claude/agents")}
+    assert levels(repo.age(), "agent-skill-missing") == {level}
+
+
+def test_a_misnamed_preload_stays_a_warning_among_unknown_ones(repo):
+    repo.commit({**preloading("server", *(f"step{number}" for number in range(8))), **skill("mcp-server")}).age()
+    (warning,) = (one for one in repo.check().findings if one["level"] == "WARN")
+    assert warning["remedy"] == "Replace it with `mcp-server`, if that is the skill."
+
+
+@pytest.mark.parametrize(("script", "count"), [("demo/run.js", 0), ("run.js", 1)])
+def test_a_script_of_the_package_whose_file_the_text_names(repo, script, count):
+    packages = {"package.json": "{}", "examples/demo/package.json": '{"scripts": {"show": "node run.js"}}'}
+    repo.commit({**packages, "AGENTS.md": f"Try `{script}` with `npm run show`.\n", "examples/demo/run.js": ""})
+    assert len(levels(repo, "command-stale")) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("CHANGELOG.md", 0), ("steps.md", 1)])
+def test_a_skills_record_may_name_an_old_script(repo, name, count):
+    text = "Run `npm run sign`, `npm run seal` and `npm run ship` in `src/app.js`.\n"
+    scripts = '{"scripts": {"sign": "a", "seal": "b"}}'
+    repo.commit({**skill("tag"), f".claude/skills/tag/{name}": text, "package.json": scripts, "src/app.js": ""})
+    assert len(levels(repo, "command-stale")) == count
+
+
+@pytest.mark.parametrize(
+    ("settings", "level"),
+    [
+        ('{"permissions": {"deny": ["Read(.env)"], "allow": []}}', "INFO"),
+        (hook("Stop", "make lint"), "INFO"),
+        (hook("Stop", "~/bin/ring"), "WARN"),
+        ('{"permissions": {"deny": ["Read(.env)"], "allow": ["Bash(make)"]}}', "WARN"),
+        ('{"model": "opus"}', "WARN"),
+    ],
+)
+def test_local_settings_that_do_for_everybody(repo, settings, level):
+    remedy = repo.commit({LOCAL: settings}).check().only("memory-tracked")["remedy"]
+    assert remedy.startswith("Move its settings to .claude/settings.json") == (level == "INFO")
+    assert levels(repo.age(), "memory-tracked") == {level}
+
+
+@pytest.mark.parametrize(("address", "count"), [("github.com/acme/tag", 0), ("github.com/acme/tools", 1)])
+def test_a_credit_keeps_the_name_that_a_skill_has_upstream(repo, address, count):
+    repo.commit({**skill("tag"), "CLAUDE.md": f"We built on the `tag` skill ({address}).\n"})
+    assert len(levels(repo.commit({".claude/skills/tag/SKILL.md": None}), "name-stale")) == count
+
+
+@pytest.mark.parametrize(("heading", "count"), [("Deliverables (in `design/`)", 0), ("Sources (in `design/`)", 1)])
+def test_an_output_in_a_nested_list(repo, heading, count):
+    text = f"## {heading}\n\n- Static pages:\n  - `design/pages/start.html`\n"
+    repo.commit({"AGENTS.md": text, "design/pages/start.html": "<p>", "design/a.css": ""})
+    assert len(levels(repo.commit({"design/pages/start.html": None}), "path-stale")) == count
+
+
+@pytest.mark.parametrize(("names", "level"), [(("a.json", "b.json", "c.html"), "INFO"), (("a.html", "b.html"), "WARN")])
+def test_results_may_hold_a_page(repo, names, level):
+    files = {f"bench/results/{name}": name for name in names}
+    repo.commit({"AGENTS.md": "See `bench/results/`.\n", "bench/run.py": 'OUT = "bench/results"\n', **files})
+    assert levels(repo.commit(dict.fromkeys(files)).age(), "path-stale") == {level}
+
+
+@pytest.mark.parametrize(("text", "level"), [("Follow `.claude/skills/tag/SKILL.md`.", "INFO"), ("Be brief.", "WARN")])
+def test_a_tool_that_is_sent_to_anothers_skill_does_not_lack_it(repo, text, level):
+    shared = {
+        path: one
+        for name in "abc"
+        for home in (".claude/skills", ".agents/skills")
+        for path, one in skill(name, home=home).items()
+    }
+    repo.commit({**shared, **skill("tag"), "AGENTS.md": text, CODEX_CONFIG: 'model = "gpt-5"\n'})
+    assert levels(repo.age(), "skill-missing") == {level}
+
+
+@pytest.mark.parametrize(("inner", "count"), [("```sh\nmake\n", 0), ("```sh\nmake\n```\n", 1)])
+def test_a_sample_whose_fence_closes_early(repo, inner, count):
+    repo.commit(skill("tag", f"````\nReport:\n{inner}````\n\nSee [it](references/panel.md).\n"))
+    assert len(levels(repo, "link-broken")) == count
+
+
+@pytest.mark.parametrize(("rest", "count"), [(' (or "kit:audit")', 0), ("", 1)])
+def test_a_call_that_gives_both_names(repo, rest, count):
+    repo.commit({**PLUGIN, "agents/audit.md": page(), **skill("tag", f'Use subagent_type: "audit"{rest}.\n', "skills")})
+    assert len(levels(repo, "agent-call-fails")) == count
+
+
+@pytest.mark.parametrize(("provider", "count"), [("openai", 0), ("gateway", 1)])
+def test_an_ignored_setting_that_has_its_default(repo, provider, count):
+    assert len(levels(repo.commit({CODEX_CONFIG: f'model_provider = "{provider}"\n'}), "setting-ignored")) == count
