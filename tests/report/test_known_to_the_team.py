@@ -113,3 +113,19 @@ def test_a_call_that_gives_both_names(repo, rest, count):
 @pytest.mark.parametrize(("provider", "count"), [("openai", 0), ("gateway", 1)])
 def test_an_ignored_setting_that_has_its_default(repo, provider, count):
     assert len(levels(repo.commit({CODEX_CONFIG: f'model_provider = "{provider}"\n'}), "setting-ignored")) == count
+
+
+@pytest.mark.parametrize(("rest", "level"), [("", "INFO"), (', "skills": "./skills/"', "WARN")])
+def test_skills_that_are_read_by_path_and_that_the_manifest_wants_loaded(repo, rest, level):
+    manifest = {".claude-plugin/plugin.json": f'{{"name": "kit"{rest}}}'}
+    command = {"commands/ship.md": "Read `skills/team/tag/SKILL.md`.\n"}
+    assert levels(
+        repo.commit({**manifest, **command, **skill("tag", home="skills/team")}).age(), "skill-not-loaded"
+    ) == {level}
+
+
+@pytest.mark.parametrize(("folder", "level"), [("docs", "INFO"), ("/Users/pat/docs", "WARN")])
+def test_approvals_that_the_team_keeps_up(repo, folder, level):
+    for number in range(3):
+        repo.commit({LOCAL: f'{{"permissions": {{"allow": ["Bash(ls {folder}/{number})"]}}}}'})
+    assert levels(repo.age(), "memory-tracked") == {level}

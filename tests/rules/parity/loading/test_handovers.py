@@ -84,3 +84,12 @@ def test_the_authors_name_is_not_the_plugins(repo):
     run = loading(repo)
     assert run.only("agent-call-fails")["remedy"] == "Replace `audit` with `kit:audit`."
     assert "WARN skill-call-fails commands/ship.md" in run.found
+
+
+@pytest.mark.parametrize(
+    ("readme", "count"), [("Or run `cp agents/* .claude/agents/`.", 0), ("Cursor reads `.claude/agents/`.", 1)]
+)
+def test_only_a_copy_makes_the_bare_name_work(repo, readme, count):
+    manifest = {".claude-plugin/plugin.json": '{"name": "kit", "agents": ["./team/audit/audit.md"]}'}
+    files = {"team/audit/audit.md": page(), "commands/ship.md": 'Use `subagent_type: "audit"`.', "README.md": readme}
+    assert loading(repo.stage({**manifest, **files})).found == ["WARN agent-call-fails commands/ship.md"] * count

@@ -10,7 +10,6 @@ from driftgate.analysis.instructions.sources import instruction_files
 from driftgate.analysis.standing import SETTLING_COMMITS, edits_under, has_stood
 from driftgate.base.errors import NotApplicable, ParseError, Refused, Skipped
 from driftgate.base.paths import join, parent
-from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import counted, quote, shell_word
 from driftgate.model.finding import INFO, WARN, Finding, Span
 from driftgate.project import Project
@@ -33,7 +32,6 @@ _PERSONAL_MEMORY = [facts.personal_memory for facts in _FACTS if facts.personal_
 _SHARED_MEMORY = [facts.shared_memory for facts in _FACTS if facts.shared_memory]
 _RULE_WORDS = ("always", "never", "use")
 _FOR_A_TEAM = {"$schema", "description", "hooks", "permissions"}
-_HOME = lazy_regex(r"~/|\$\{?HOME|/(?:Users|home)/|:\\\\Users")
 
 
 @rule(INFO)
@@ -91,7 +89,7 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
     `.claude/agent-memory-local/`, `.claude/settings.local.json` and `CLAUDE.local.md` hold one person's notes and
     permissions, and in git they apply to everybody. `.claude/agent-memory/` is meant to be shared, and is an INFO.
     So is a settled file that three or more commits have edited or that holds only hooks and bans, unless `.gitignore`
-    names it.
+    names it or it has a path in somebody's home.
 
     Example: `.claude/settings.local.json` was committed by mistake.
 
@@ -124,10 +122,16 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
 
 def _is_meant(project: Project, path: str) -> bool:
     """Whether it does for everybody, or the team keeps it up."""
-    if not has_stood(project, Span(path)) or project.snapshot.is_ignored(path):
+    if not has_stood(project, Span(path)) or project.snapshot.is_ignored(path) or _names_a_person(project, path):
         return False
     is_harmless = not glance(project, path).strip() or _holds_nothing_personal(project, path)
     return is_harmless or len(edits_under(project, [path]).commits) >= SETTLING_COMMITS
+
+
+def _names_a_person(project: Project, path: str) -> bool:
+    from driftgate.formats.home_paths import in_homes
+
+    return any(in_homes(glance(project, path)))
 
 
 def _holds_nothing_personal(project: Project, path: str) -> bool:
@@ -139,7 +143,7 @@ def _holds_nothing_personal(project: Project, path: str) -> bool:
         settings = shapes.table(jsonc.parse(written).value) if path.endswith(".json") else None
     except (ParseError, Refused):
         return False
-    if settings is None or _HOME.search(written):
+    if settings is None or "~/" in written or "$HOME" in written or _names_a_person(project, path):
         return False
     permissions = {key for key, value in shapes.table(settings, "permissions").items() if value}
     return {*settings} <= _FOR_A_TEAM and permissions <= {"deny", "ask"}

@@ -13,6 +13,7 @@ RULES = {
     "path-stale": "paths",
     "path-unknown": "paths",
     "path-on-one-machine": "checkouts",
+    "path-tool-renamed": "renamed_tools",
     "tree-stale": "trees",
     "bundled-file-missing": "paths",
     "link-broken": "links",

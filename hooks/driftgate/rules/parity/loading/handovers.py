@@ -112,8 +112,8 @@ def agent_call_fails(project: Project) -> Iterator[Finding]:
     """A plugin's skill or command calls one of its subagents without the plugin's name.
 
     Claude Code knows it only as `PLUGIN:NAME`. The call fails, and the agent has to guess another. A name that is
-    built in, or that the repository's own `.claude/agents` has too, is left alone. So is a plugin whose README speaks
-    of that folder, as its files may be copied there.
+    built in, or that the repository's own `.claude/agents` has too, is left alone. So is a plugin whose README has
+    its files copied to that folder.
 
     Example: `subagent_type: "audit"` in a command of the plugin `kit`, which has `agents/audit.md`.
 
@@ -132,18 +132,24 @@ def agent_call_fails(project: Project) -> Iterator[Finding]:
             if agent and plugin and f"{plugin}:{name}" not in rest:
                 message = f"{tool.title} finds no subagent {quote(name)}: a plugin's has the plugin's name before it"
                 remedy = f"Replace {quote(name)} with {quote(f'{plugin}:{name}')}."
-                summary = f"{tool.title} does not find the subagents that {quote(plugin)} calls without its own name"
-                cause = Cause(f"bare-agents:{tool.root.path}", summary, f"Put {quote(plugin + ':')} before each.")
+                summary = (
+                    f"{tool.title} does not find the subagents that these prompts call without their plugin's name"
+                )
+                cause = Cause("bare-agents", summary, f"Put that name before each, as in {quote(f'{plugin}:{name}')}.")
                 finding = Finding(prompt.path, message, remedy, line_at(prompt, call.start()), name=prompt.name)
                 yield finding._replace(subject=name, related=(Span(agent.path),), cause=cause)
 
 
 def _known_only_by_its_plugin(project: Project, tool: Tool, name: str) -> Agent | None:
     in_project = BY_NAME[tool.name]
-    is_copied = (in_project.home("agent") or "") in front_pages(project)
+    home = re.escape(in_project.home("agent") or "")
+    is_copied = re.search(
+        rf"(?:\b(?:cp|copy|copies|copied|ln|symlink\w*|install\w*)\b.{{0,120}}|~/){home}", front_pages(project)
+    )
     if is_copied or name in tool.names.built_in.get("agent", ()):
         return None
     if any(agent.name == name for agent in loaded.agents(project, in_project)):
         return None
-    own = (one for one in loaded.agents(project, tool) if parent(one.path) in tool.sources("agent"))
+    homes = tool.sources("agent")  # a manifest may list files
+    own = (one for one in loaded.agents(project, tool) if parent(one.path) in homes or one.path in homes)
     return next((agent for agent in own if agent.is_loaded and agent.name == name), None)

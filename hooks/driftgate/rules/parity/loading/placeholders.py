@@ -25,6 +25,11 @@ _BEFORE_A_PATH = lazy_regex(r"""\$(\{)?([A-Z][A-Z_]*(?:DIR|ROOT|PATH))\}?"?/([\w
 _AS_IN_A_SHELL = lazy_regex(r"""(?<!\\)\$([A-Z_]+)"?/([\w.-]+(?:/[\w.-]+)*)""")
 _HOOK_COMMAND = lazy_regex(r"""\bcommand["']?\s*[:=]""")
 _KNOWN = frozenset(name for tool in TOOLS for name in tool.skills.variables) | (PLUGIN_VARIABLES & ROOT_VARIABLES)
+_BRACED = Cause(
+    "braced-arguments",
+    "these prompts have `${ARGUMENTS}`, and the arguments are filled in only without the braces",
+    'Write `$ARGUMENTS`, or start a shell block with `ARGUMENTS="$ARGUMENTS"`.',
+)
 _SPELLED_FOR_A_SHELL = Cause(
     "variables-left-to-the-shell",
     "these prompts leave a folder's variable to the agent's shell, which does not have it",
@@ -71,7 +76,12 @@ def _arguments(views: Sequence[Prompt]) -> Iterator[Finding]:
         wrong += [(first.body.find(one), one) for one in _ARGUMENTS - own if _has_word(first.body, one)]
     for offset, written in sorted(wrong)[:1]:
         message = f"{first.tool.title} does not put the arguments in place of {quote(written)}"
-        yield _finding(first, offset, message, f"Replace {quote(written)} with `{meant}`.", "arguments")
+        remedy = f"Replace {quote(written)} with `{meant}`."
+        if written.count("{") > written.count("}"):  # as in `${ARGUMENTS:-main}`
+            message = f"{first.tool.title} does not put the arguments into {quote(written + '...}')}"
+            remedy = f'Start the block with `{written[2:]}="{meant}"`.'
+        is_braced = written.startswith("${ARGUMENTS")
+        yield _finding(first, offset, message, remedy, "arguments")._replace(cause=_BRACED if is_braced else None)
 
 
 def _has_word(text: str, placeholder: str) -> bool:
@@ -80,7 +90,9 @@ def _has_word(text: str, placeholder: str) -> bool:
 
 
 def _is_misspelt(prompt: Prompt, match: re.Match[str], is_filled: bool) -> bool:
-    if match[1] == "ARGUMENTS" or (match[1] and _is_explained(prompt.body, match[1])):
+    if match[1] == "ARGUMENTS":  # it is filled in only without braces
+        return match[0].startswith("${") and not re.search(r"\bARGUMENTS=|`\$\{ARGUMENTS\}`", prompt.body)
+    if match[1] and _is_explained(prompt.body, match[1]):
         return False
     is_common = match[1] in (None, "ARGS", "Argument", "Arguments")  # in scripts and templates
     return not is_common or (isinstance(prompt, Command) and not is_filled)

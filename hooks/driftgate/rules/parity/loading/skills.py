@@ -30,9 +30,10 @@ def skill_not_loaded(project: Project) -> Iterator[Finding]:
     and all of them `skill.md`. Where only `.agents/skills` implies a tool, it is a FAIL if Codex and Gemini CLI both
     skip the skill, and otherwise a WARN. So is Claude Code loading a skill without metadata, or a command without its
     frontmatter, and a skill that lies out of reach while the team's prompts read it by its path, or that is named like
-    `_template.md`; that is an INFO once settled, and so is a skill that only one tool skips, which the project neither
-    configures nor names. In a catalogue the same holds for several tools, unless the README names an installer for any
-    tool, and for a skill whose path `AGENTS.md` gives or that has no frontmatter at all.
+    `_template.md`; that is an INFO once settled, unless a plugin's manifest names its skills. So is a skill that only
+    one tool skips, which the project neither configures nor names. In a catalogue the same holds for several tools,
+    unless the README names an installer for any tool, and for a skill whose path `AGENTS.md` gives or that has no
+    frontmatter at all.
 
     Example: `.agents/skills/release/SKILL.md` has no `description`.
 
@@ -96,8 +97,10 @@ def _one_finding(project: Project, views: list[Skill]) -> Finding:
         fate = f"{first.tool.speaker} loads this skill without {problem.part}"
     else:
         fate = f"{first.tool.speaker} {'skips' if problem.effect == 'dropped' else 'may skip'} this skill"
-    is_library = problem.may_be_meant and (file_name(first.folder).startswith("_") or _is_read_by_path(project, first))
+    is_a_template = file_name(first.folder).startswith("_")
+    is_library = problem.may_be_meant and (is_a_template or _is_read_by_path(project, first))
     problem = problem._replace(is_sure=_is_fail(project, first) and not is_library)
+    is_library = is_library and (is_a_template or not _is_declared(project, first))
     finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
     related = (*finding.related, *dict.fromkeys(name for skill in views for name in linked_names(project, skill)))
     finding = finding._replace(related=related, covers=tuple(skill.folder for skill in views), evidence=(first,))
@@ -117,6 +120,14 @@ def _may_be_for_others(project: Project, views: list[Skill], skipping: int) -> b
         return not is_offered or first.path in glance(project, SHARED_FILE)
     is_configured = any(loaded.is_configured(project, tool) for tool in tools)
     return skipping == 1 and not (is_configured or is_spoken_of(project, tools))
+
+
+def _is_declared(project: Project, skill: Skill) -> bool:
+    """Whether a plugin's manifest names its skills, and so wants them loaded."""
+    from driftgate.tools.reading.plugin_places import declarations
+
+    root = skill.tool.root
+    return root.kind == "plugin" and any("skills" in one.fields for one in declarations(project, skill.tool, root))
 
 
 def _is_read_by_path(project: Project, skill: Skill) -> bool:

@@ -10,23 +10,25 @@ from driftgate.analysis.provenance import generator
 from driftgate.base.errors import NotApplicable
 from driftgate.base.paths import file_name
 from driftgate.base.wording import quote
-from driftgate.formats import frontmatter
+from driftgate.formats import frontmatter, shapes
 from driftgate.model.finding import WARN, Cause, Finding, Span
-from driftgate.model.items import Agent, Command, Skill
+from driftgate.model.items import ON_REQUEST_KEY, Agent, Command, Skill
 from driftgate.project import Project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
 from driftgate.tools.reading import markdown
 
 _SHARED_LINES = 0.8
+_MISTAKEN_KEYS = {"hide-from-slash-command-tool": ON_REQUEST_KEY}
 
 
 @rule(WARN)
 def skill_key_misspelt(project: Project) -> Iterator[Finding]:
     """A key of a skill or a command has `_` or a capital where Claude Code wants `-`.
 
-    The key is ignored: the tools are not allowed, or the model starts a skill that was meant for people only. A
-    value that the tool would take anyway is left alone.
+    The key is ignored: the tools are not allowed, or the model starts a skill that was meant for people only. The same
+    holds for `hide-from-slash-command-tool`, which is widely copied. A value that the tool would take anyway is left
+    alone.
 
     Example: `disable_model_invocation: true` in `.claude/skills/deploy/SKILL.md`.
 
@@ -37,6 +39,7 @@ def skill_key_misspelt(project: Project) -> Iterator[Finding]:
         if prompt is None or isinstance(prompt, Agent):
             continue
         unset = {_letters(key): key for key in prompt.tool.skills.switches if key not in prompt.fields}
+        unset.update({_letters(key): own for key, own in _MISTAKEN_KEYS.items() if own in unset.values()})
         for key, value in ((str(key), value) for key, value in prompt.fields.items()):
             if (meant := unset.get(_letters(key))) and value is not prompt.tool.skills.switches[meant]:
                 line = markdown.page(project, prompt.path, frontmatter.FORGIVING).lines.get(key)
@@ -47,6 +50,36 @@ def skill_key_misspelt(project: Project) -> Iterator[Finding]:
 
 def _letters(key: str) -> str:
     return "".join(filter(str.isalpha, key)).lower()
+
+
+@rule(WARN)
+def skill_agent_ignored(project: Project) -> Iterator[Finding]:
+    """A skill or a command has `agent` and no `context: fork`, so Claude Code does not hand it to that subagent.
+
+    It runs in the main conversation, without the subagent's instructions and limits. A prompt whose text names the
+    subagent is left alone, and so is one that another tool reads too, or whose subagent the project does not have.
+
+    Example: `agent: audit` in `.claude/skills/scan/SKILL.md`, beside `.claude/agents/audit.md`.
+
+    Remedy: add `context: fork`.
+    """
+    for views in touched_prompts(project):
+        prompt, tool = views[0], views[0].tool
+        is_claudes = all(one.tool.commands.are_skills for one in views) and not isinstance(prompt, Agent)
+        name = shapes.text(prompt.fields.get("agent")).rpartition(":")[2]
+        if not (name and is_claudes and prompt.is_loaded) or "context" in prompt.fields or name in prompt.body:
+            continue
+        if name in tool.names.built_in.get("agent", ()) or any(
+            one.name == name for one in loaded.agents(project, tool)
+        ):
+            message = (
+                f"{tool.title} does not hand this prompt to {quote(name)}: `agent` counts only with `context: fork`"
+            )
+            summary = f"{tool.title} hands these prompts to no subagent: `agent` counts only with `context: fork`"
+            line = markdown.page(project, prompt.path, frontmatter.FORGIVING).lines.get("agent")
+            remedy = "Add `context: fork` to the frontmatter."
+            finding = Finding(prompt.path, message, remedy, line, related=linked_names(project, prompt))
+            yield finding._replace(name=prompt.name, subject="agent", cause=Cause("unforked", summary, remedy))
 
 
 @rule(WARN)
