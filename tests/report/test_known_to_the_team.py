@@ -129,3 +129,31 @@ def test_approvals_that_the_team_keeps_up(repo, folder, level):
     for number in range(3):
         repo.commit({LOCAL: f'{{"permissions": {{"allow": ["Bash(ls {folder}/{number})"]}}}}'})
     assert levels(repo.age(), "memory-tracked") == {level}
+
+
+@pytest.mark.parametrize(("lines", "level"), [(["license: MIT"], "INFO"), ([], "WARN")])
+def test_a_link_that_upstream_got_wrong(repo, lines, level):
+    pages = {"SKILL.md": page(*lines) + "See all.md.", "all.md": "[Wait](./wait.md)\n", "rules/wait.md": "Wait.\n"}
+    repo.commit({"a.py": ""}).commit({f".claude/skills/audit/{name}": text for name, text in pages.items()})
+    assert levels(repo.age(), "link-broken") == {level}
+
+
+@pytest.mark.parametrize(("page_name", "count"), [(".claude/rules/layout.md", 0), ("layout.md", 1)])
+def test_a_page_is_not_the_rule_of_its_name(repo, page_name, count):
+    repo.commit({".claude/rules/all.md": "Keep `LAYOUT.md` up to date.\n", page_name: "Flat.\n"})
+    assert len(levels(repo, "path-stale")) == count
+
+
+@pytest.mark.parametrize(("words", "count"), [("the stale path", 0), ("the path", 1)])
+def test_a_path_that_is_called_stale(repo, words, count):
+    repo.commit({"AGENTS.md": f"Look for {words} `docs/old.md`.\n", "docs/old.md": "Old.\n", "docs/a.md": ""})
+    assert len(levels(repo.commit({"docs/old.md": None}), "path-stale")) == count
+
+
+@pytest.mark.parametrize(("callers", "level"), [(("claude", "codex"), "INFO"), (("all", "all"), "WARN")])
+def test_hooks_that_each_name_their_tool(repo, callers, level):
+    ours, theirs = (f"trim hook {caller}" for caller in callers)
+    repo.commit(
+        {".claude/settings.json": hook("PreToolUse", ours, "Bash"), ".codex/hooks.json": hook("PreToolUse", theirs)}
+    )
+    assert levels(repo, "hook-drifted") == {level}

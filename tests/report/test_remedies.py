@@ -54,3 +54,56 @@ def test_stray_hooks_are_not_loaded_beside_the_declared_ones(repo):
     repo.commit({**plugin(hooks="./hooks.json"), "hooks.json": hooks, ".claude-plugin/hooks.json": hooks})
     (warning,) = (one for one in repo.check().findings if one["level"] == "WARN")
     assert warning["remedy"].startswith("Add what you need from it to what `hooks` names")
+
+
+def test_the_stale_file_is_updated_before_it_is_imported(repo):
+    rules = "".join(f"- The rule number {'x' * number} holds for every change.\n" for number in range(1, 9))
+    repo.commit(dict.fromkeys(("AGENTS.md", "CLAUDE.md"), f"{rules}- Run the old checks before you push.\n"))
+    repo.commit({"CLAUDE.md": f"{rules}- Run the new pipeline before you push.\n"})
+    assert remedy(repo, "bridge-missing-reference").startswith("CLAUDE.md has the later edit, so bring AGENTS.md up")
+    repo.commit({"AGENTS.md": f"{rules}- Run the newest pipeline before you push.\n"})
+    assert remedy(repo, "bridge-missing-reference").startswith("Put `@AGENTS.md`")
+
+
+def test_a_rule_that_repeats_the_shared_file_is_no_copy_in_the_bridge(repo):
+    rules = "".join(f"- The rule number {'x' * number} holds for every change.\n" for number in range(1, 9))
+    repo.commit({"AGENTS.md": f"{rules}- Sign each tag.\n", ".claude/rules/a.md": rules, "CLAUDE.md": "Be brief.\n"})
+    assert repo.check().only("bridge-missing-reference")["message"].endswith("CLAUDE.md does not import it")
+
+
+def test_a_rewritten_file_is_found_by_its_name(repo):
+    repo.commit({"AGENTS.md": "See `src/parts/NavUser.tsx`.\n", "src/parts/NavUser.tsx": "old()\n", "src/a.ts": ""})
+    repo.commit({"src/parts/NavUser.tsx": None}).commit({"src/blocks/NavUser.tsx": "fresh()\n"})
+    assert remedy(repo, "path-stale") == "Replace it with `src/blocks/NavUser.tsx`, if that is the file."
+
+
+def test_line_breaks_that_are_written_out(repo):
+    repo.commit({".claude/skills/audit/SKILL.md": page().replace("\n", "\\n")})
+    assert remedy(repo, "skill-not-loaded") == "Put real line breaks there."
+
+
+def test_each_tool_of_another_agent_is_given_its_name(repo):
+    repo.commit({".claude/agents/audit.md": page("tools: Read, LS, Create, Execute")})
+    assert remedy(repo, "agent-unknown-tool") == "Replace `Create` with `Write` and `Execute` with `Bash`."
+
+
+def test_a_mode_is_not_moved_to_where_it_is_ignored_too(repo):
+    assert "your own settings" in remedy(
+        repo.commit({".claude/settings.json": '{"defaultMode": "auto"}'}), "setting-ignored"
+    )
+    assert "your own" not in remedy(
+        repo.commit({".claude/settings.json": '{"defaultMode": "plan"}'}), "setting-ignored"
+    )
+
+
+def test_a_command_before_a_skill_that_only_people_start(repo):
+    files = {
+        "skills/audit/SKILL.md": page("disable-model-invocation: true"),
+        "commands/audit.md": "Invoke the `audit` skill.",
+    }
+    assert remedy(repo.commit({**plugin(), **files}), "skill-call-fails").startswith("Delete the command")
+
+
+def test_an_inserted_file_in_another_letter_case(repo):
+    repo.commit({"opencode.json": '{"agent": {"a": {"prompt": "{file:prompts/a.md}"}}}', "Prompts/a.md": "Go.\n"})
+    assert repo.check().only("config-unreadable")["message"].endswith("on Linux, as git spells it `Prompts/a.md`")

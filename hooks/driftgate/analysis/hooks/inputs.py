@@ -34,6 +34,7 @@ _SHELL_READER = lazy_regex(
     r"(?:cat(?:[ \t]+-)?[ \t]*(?:$|[)|;`]|2>|>(?!.*<<))|(?:jq|read|head|tee)\b(?![^|\n]*<)"
     r"|(?:python3?|node|ruby|perl)\b(?![^\n]*<))"
 )
+_SOURCES = lazy_regex(r"(?:^|[;&({] ?)(?:source|\.) ")
 _CONTINUED = lazy_regex(r"\\\n|(?<=\|)[ \t]*\n")
 _EVENT_READ = r"""(?:\bjq\b[^|\n.]*\.(?:(?:input|params|parameters|arguments|args|tool)\.)?|\.get\(["'])"""
 _WRONG_FIELDS = (
@@ -93,7 +94,13 @@ def _event_variables(project: Project, hook: Hook, tool: Tool, code: Code) -> It
     for piece, match in _variables(code):
         name = match[1]
         plain_names = _IN_A_COMMAND if piece.is_inline else _OF_A_CALL if hook.concept in AROUND_CALLS else ()
-        if (name in plain_names or _EVENT_VARIABLE.fullmatch(name)) and not _is_set(project, hook, code, name):
+        if not (name in plain_names or _EVENT_VARIABLE.fullmatch(name)):
+            continue
+        # What a script sets does not reach the command that starts it.
+        setters = (
+            code._replace(own=(piece,), helpers=()) if piece.is_inline and not _SOURCES.search(piece.text) else code
+        )
+        if not _is_set(project, hook, setters, name):
             if code.is_whole and not reads_the_event(code) and not code.has(r"\beval\b"):
                 field = field_for(name, hook, tool)
                 yield Flaw(

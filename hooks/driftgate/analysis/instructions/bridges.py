@@ -96,11 +96,21 @@ def is_copy(project: Project, pair: Pair) -> bool:
 
 def are_edited_together(project: Project, one: str, other: str) -> bool:
     """Whether the last edit reached both files, as a generator's or a careful team's does."""
+    ours, theirs = _last_edits(project, one, other)
+    return ours is not None and ours == theirs
+
+
+def is_edited_later(project: Project, one: str, other: str) -> bool:
+    ours, theirs = _last_edits(project, one, other)
+    return ours is not None and theirs is not None and ours < theirs
+
+
+def _last_edits(project: Project, *paths: str) -> list[int | None]:
+    """Counted back from the newest."""
     from driftgate.analysis.standing import edits_under
 
     edits = edits_under(project, (source.path for source in instruction_files(project)))
-    ours, theirs = edits.of(one), edits.of(other)
-    return bool(ours and theirs) and min(ours) == min(theirs)
+    return [min(edits.of(path), default=None) for path in paths]
 
 
 def defers_to(project: Project, shared: str, name: str) -> bool:

@@ -90,6 +90,8 @@ def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
     has_settled = has_stood(project, place_of(one)) and has_stood(project, place_of(other))
     # A file holds many hooks or servers, so its commits say nothing of one.
     if isinstance(one, Hook) and isinstance(other, Hook):
+        if names_caller(one, one.command) and names_caller(other, other.command):
+            return True  # its installer wrote each for its tool
         # A script that one tool runs for everything picks its own cases.
         is_apart = one.script != other.script or None in (one.matches, other.matches) or names_caller(one, one.command)
         return has_settled and (is_apart or _never_agreed(project, row, pair))

@@ -86,18 +86,22 @@ def is_copied_in(project: Project, document: Document) -> bool:
     folder = skill_folder(document)
     if folder is None:
         return False
-    if _names_upstream(project, folder):
+    if says_it_is_copied_in(project, document):
         return True
-    if TOOL_FOLDERS.keys().isdisjoint(folder.split("/")):
-        return False
-    if _has_licence(project, folder):
-        return True
-    if not has_stood(project, Span(folder)):
+    if TOOL_FOLDERS.keys().isdisjoint(folder.split("/")) or not has_stood(project, Span(folder)):
         return False
     if len(project.snapshot.children(parent(folder))) >= _FEWEST_IN_A_LIBRARY:
         return True
     edits = _skill_edits(project)
     return len(edits.of(folder)) == 1 and edits.commits[min(edits.of(folder))].has_past
+
+
+def says_it_is_copied_in(project: Project, document: Document) -> bool:
+    folder = skill_folder(document)
+    if folder is None:
+        return False
+    is_installed = not TOOL_FOLDERS.keys().isdisjoint(folder.split("/"))
+    return _names_upstream(project, folder) or (is_installed and _has_licence(project, folder))
 
 
 @per_project

@@ -194,11 +194,13 @@ def _is_generic(project: Project, missing: Missing) -> bool:
         return True
     if missing.respelled and path.lower() == "justfile":  # just finds it in any letter case
         return True
+    if missing.respelled and is_bare(path) and missing.respelled.partition("/")[0] in TOOL_FOLDERS:
+        return True  # `ARCHITECTURE.md` is a page of the project, and not the rule `architecture.md`
     if document.shipped_from:
         return not _is_shipped_with(missing, document.shipped_from)
     if _is_bundled(missing) or is_about_this_repository(project, document):
         return False
-    is_telling = _is_distinctive(path) and not _COMMON_NAME.match(file_name(path))
+    is_telling = is_distinctive(path) and not _COMMON_NAME.match(file_name(path))
     return bool(missing.expected) or is_bare(path) or not (is_telling or path.count("/") > 1)
 
 
@@ -209,7 +211,7 @@ def _is_shipped_with(missing: Missing, root: Root) -> bool:
         return not missing.path.endswith("/")
     is_in_root = place.startswith(root.place("")) and root.inner(place).startswith(_SHIPPED_FOLDERS)
     is_beside = any(place == placed(folder, missing.path) for folder in document.own_folders)
-    return (is_in_root or is_beside) and not missing.expected and _is_distinctive(missing.path) and "/" in missing.path
+    return (is_in_root or is_beside) and not missing.expected and is_distinctive(missing.path) and "/" in missing.path
 
 
 def _is_bundled(missing: Missing) -> bool:
@@ -231,7 +233,7 @@ def _in_history(project: Project, document: Document, bases: list[str], path: st
     if former := once_led_to(project, bases, path):
         return former
     past = history(project)
-    if past is None or not document.is_context or not _is_distinctive(path) or ending_in(project, path):
+    if past is None or not document.is_context or not is_distinctive(path) or ending_in(project, path):
         return None
     alike = past.files_ending_in(path)
     return alike[0] if len(alike) == 1 and not project.is_foreign(parent(alike[0])) else None
@@ -241,13 +243,13 @@ def _target(project: Project, document: Document, path: str) -> str | None:
     """What a path names: from one of the bases or, where it can mean nothing else, by its last parts."""
     if found := find(project, document.bases, path):
         return found
-    if not document.is_context or not _is_distinctive(path):
+    if not document.is_context or not is_distinctive(path):
         return None
     alike = ending_in(project, path)
     return alike[0] if len(alike) == 1 and not project.is_foreign(parent(alike[0])) else None
 
 
-def _is_distinctive(path: str) -> bool:
+def is_distinctive(path: str) -> bool:
     if is_bare(path):
         return bool(_SOURCE_FILE.search(path)) and not _COMMON_NAME.match(path)
     return "." in file_name(path) and not path.startswith(("./", "../"))
@@ -319,7 +321,7 @@ def _is_vague(project: Project, missing: Missing, former: str) -> bool:
         return True
     if document.is_context or _is_bundled(missing):
         return is_bare(path) and not _is_bundled(missing)
-    return is_bare(path) or not _is_distinctive(path) or not is_about_this_repository(project, document)
+    return is_bare(path) or not is_distinctive(path) or not is_about_this_repository(project, document)
 
 
 def _is_meant(project: Project, missing: Missing, span: Inline, words: Sentence, other: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from driftgate.base.paths import parent, stem
 from driftgate.base.pattern import lazy_regex
-from driftgate.base.wording import named, names, nearest, quote
+from driftgate.base.wording import listed, named, names, nearest, quote
 from driftgate.formats import frontmatter, shapes
 from driftgate.formats.frontmatter import Frontmatter
 from driftgate.model.finding import Span
@@ -28,6 +28,7 @@ _MEANT = {
     "max_turns": "maxTurns",
     "mcp_servers": "mcpServers",
 }
+_CALLED_ELSEWHERE = {"Create": "Write", "Execute": "Bash", "FetchUrl": "WebFetch", "Search": "Grep"}
 _SUCCESSORS = {
     **dict.fromkeys(("LS", "BashOutput", "KillShell", "KillBash", "TodoRead"), ""),
     "MultiEdit": "Edit",
@@ -167,8 +168,9 @@ def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Itera
         return
     them = "it" if len(unknown) == 1 else "them"
     reason = f"does not know {named('tool', unknown)}, and loads this agent without {them}"
-    meant = _meant_tool(unknown[0])
-    remedy = f"Replace {names(unknown[:1])} with `{meant}`." if meant else f"Remove {them} from `tools`."
+    meant = {name: own for name in unknown if (own := _meant_tool(name))}
+    swaps = [f"{quote(name)} with `{own}`" for name, own in meant.items()]
+    remedy = f"Replace {listed(swaps)}." if meant else f"Remove {them} from `tools`."
     if not meant and unknown[0] not in tool.retired_actions:
         remedy = f"Remove {them}; a tool that is new goes under `extra-tools` in driftgate's settings."
     # A retired tool's work has passed to another, and nothing is lost if the agent has that one or needs none.
@@ -196,4 +198,4 @@ def _misnamed_servers(project: Project, agent: Agent, page: Frontmatter) -> Iter
 def _meant_tool(name: str) -> str | None:
     meanings = (meaning for other in COMPARED for meaning in other.actions.get(name, ()))
     same_letters = (own for own in TOOL.actions if own.lower() == name.lower())
-    return next((own for own in (*meanings, *same_letters) if own in TOOL.actions), None)
+    return next((own for own in (*meanings, *same_letters) if own in TOOL.actions), _CALLED_ELSEWHERE.get(name))

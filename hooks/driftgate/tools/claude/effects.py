@@ -23,7 +23,14 @@ _RELATIVE = lazy_regex(r"[\w.](?!:)")
 
 
 def idle(settings: dict[str, Any]) -> Iterator[Fault]:
-    yield from misplaced(settings, _BELONGS)
+    for fault in misplaced(settings, _BELONGS):
+        key = str(fault.keys[0])
+        is_personal = settings[key] in TOOL.settings.personal_values.get(tuple(_BELONGS[key].split(".")), ())
+        yield (
+            fault._replace(remedy=f"{fault.remedy[:-1]} in your own settings: a project cannot choose it.")
+            if is_personal
+            else fault
+        )
     for key in filter(settings.get, _FOR_ADMINISTRATORS):
         yield Fault(f"reads `{key}` only in managed settings", "Remove it, or have it set there.", (key,))
     if relative := list(filter(_RELATIVE.match, shapes.texts(settings.get(EXCLUDES)))):

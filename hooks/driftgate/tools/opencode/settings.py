@@ -74,7 +74,10 @@ def _missing_files(project: Project, file: ConfigFile, document: Document) -> It
             remedy = f"Add the file, or correct the path; it starts at the folder of {file.place}."
             remedy = f"Run `git add {shell_word(real)}`." if project.snapshot.is_unadded(path) else remedy
             keys = next(_holders(document.value, found[0], ()), ())
-            yield Fault(f"{quote(found[0])} names no file in the repository", remedy, keys, missing=real)
+            reason = f"{quote(found[0])} names no file in the repository"
+            if spelled := next((one for one in project.snapshot.paths if one.lower() == real.lower()), None):
+                reason, remedy = f"{reason} on Linux, as git spells it {quote(spelled)}", "Give both one letter case."
+            yield Fault(reason, remedy, keys, missing=real)
 
 
 def _holders(value: Any, text: str, keys: Keys) -> Iterator[Keys]:

@@ -105,11 +105,17 @@ def objection(tool: Tool, page: Frontmatter, folder_name: str) -> Problem | None
     return problem.doubted() if problem and tool.surface else problem
 
 
+def _no_frontmatter(page: Frontmatter) -> Problem:
+    if page.body.startswith(("---\\n", "---\\r")):
+        return Problem("its frontmatter has `\\n` written out for each line break", "Put real line breaks there.", 1)
+    return _NO_FRONTMATTER
+
+
 def _lost_part(tool: Tool, page: Frontmatter) -> Problem | None:
     if page.problem:
         return markdown.lost_frontmatter(page.problem)
     if not page.fields and page is not markdown.UNREAD:
-        return _NO_FRONTMATTER._replace(is_sure=False, effect="loaded without", part="metadata")
+        return _no_frontmatter(page)._replace(is_sure=False, effect="loaded without", part="metadata")
     if isinstance(page.fields.get("description"), (list, dict)):
         unread = Problem("YAML does not read it as text", "Put it in quotes.", page.lines.get("description"))
         return unread._replace(is_sure=False, effect="loaded without", part="its description")
@@ -155,7 +161,7 @@ def _incomplete(rules: SkillFacts, page: Frontmatter, *, needs_frontmatter: bool
         remedy = markdown.frontmatter_remedy(page.problem)
         return Problem(f"its frontmatter does not parse ({page.problem.reason})", remedy, page.problem.line)
     if not page.present:
-        return _NO_FRONTMATTER
+        return _no_frontmatter(page)
     for key in rules.required:
         if key not in page.fields:
             return Problem(f"it has no `{key}`", f"Add `{key}:` to its frontmatter.", 1)

@@ -242,3 +242,10 @@ def test_a_worktree_needs_a_hook_that_is_waited_for(repo, waits, count):
     handlers = [{"type": "command", "command": "make tree", "async": not one} for one in waits]
     repo.stage({CLAUDE_SETTINGS: json.dumps({"hooks": {"WorktreeCreate": [{"hooks": handlers}]}})})
     assert loading(repo).found == [f"WARN hook-makes-no-worktree {CLAUDE_SETTINGS}"] * count
+
+
+@pytest.mark.parametrize(("start", "count"), [("bash", 1), (".", 0)])
+def test_a_script_does_not_set_a_variable_for_its_command(repo, start, count):
+    settings = hook("PreToolUse", f'{start} {ROOT}/gate.sh; echo "$TOOL_INPUT" | grep -q push && exit 2')
+    run = loading(repo.stage({CLAUDE_SETTINGS: settings, "gate.sh": 'TOOL_INPUT="$1"\n'}))
+    assert run.found.count(f"WARN hook-input-missing {CLAUDE_SETTINGS}") == count

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from driftgate.analysis.instructions.bridges import are_edited_together, defers_to, pointed_at
+from driftgate.analysis.instructions.bridges import are_edited_together, defers_to, is_edited_later, pointed_at
 from driftgate.analysis.instructions.broken_imports import is_broken
 from driftgate.analysis.instructions.imports import Reached, import_folder, import_path, imports_of, with_imports
 from driftgate.analysis.instructions.inventory import touches_context
@@ -162,8 +162,10 @@ def _finding(project: Project, tool: Tool, shared: Source) -> Finding:
         cause = _why_not_imported(project, tool, shared, place)
         written = import_path(import_folder(project, tool, place), shared.name)
         remedy = f"Put `@{written}` on a line of its own in {place}."
-        if _is_lagging_copy(len(_lost_lines(project, tool, shared)), len(content_lines(project, shared.path))):
+        if _holds_a_copy(project, shared, place):
             remedy = f"{remedy[:-1]}, and delete the lines that repeat it, or they load twice."
+            if is_edited_later(project, project.snapshot.real(place), shared.path):
+                remedy = f"{place} has the later edit, so bring {shared.name} up to date first. {remedy}"
         if generator(project, project.snapshot.real(place)):  # in a source that both share, the import would loop
             remedy = f"Have the generator write all of {shared.name} to {place}, and run it again."
     else:
@@ -242,6 +244,11 @@ def _is_lagging_copy(lost_lines: int, lines: int) -> bool:
     return 2 * lost_lines < lines
 
 
+def _holds_a_copy(project: Project, shared: Source, name: str) -> bool:
+    lines, own = content_lines(project, shared.path), keys(project, project.snapshot.real(name))
+    return _is_lagging_copy(sum(line.key not in own for line in lines), len(lines))
+
+
 def _unbridged(tool: Tool) -> Cause:
     bridge = tool.instructions.bridge
     summary = f"{tool.title} does not get the AGENTS.md of several folders, as they have no {bridge}"
@@ -255,7 +262,7 @@ def _unimported(tool: Tool) -> Cause:
 
 def _why_not_imported(project: Project, tool: Tool, shared: Source, name: str) -> str:
     lost = _lost_lines(project, tool, shared)
-    if _is_lagging_copy(len(lost), len(content_lines(project, shared.path))):
+    if _holds_a_copy(project, shared, name):
         return f"the copy in {name} lacks {counted(len(lost), 'line')} of it, from line {lost[0]}"
     if "AGENTS.md" in (text(project, name) or ""):
         return f"{name} mentions it, but only an import loads it"

@@ -235,10 +235,12 @@ def _judged(project: Project, document: Document, path: str, is_example: bool) -
     is_lost = snapshot.is_missing(place) and not snapshot.is_unadded(place)
     finding = finding._replace(evidence=(document, bases, path, former), cause=cause if is_lost else None)
     has_a_repair = habit or any(one.startswith(f"{document.home}/") for one in alike)
-    if not former and is_lost and not has_a_repair:
-        from driftgate.analysis.references.intent import is_copied_in
+    if not former and is_lost:
+        from driftgate.analysis.references.intent import is_copied_in, says_it_is_copied_in
 
-        finding = finding._replace(is_settled=partial(is_copied_in, project, document))
+        # What is easily mended takes more than a guess at where the skill came from.
+        is_anothers = says_it_is_copied_in if has_a_repair else is_copied_in
+        finding = finding._replace(is_settled=partial(is_anothers, project, document))
     if former and project.change:
         finding = finding._replace(covers=(former,), was_sound=partial(_was_sound, document.before(project), path))
     return _Broken(document, finding, former, is_stray=is_lost and not (former or habit or is_bundled))

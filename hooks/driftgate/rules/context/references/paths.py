@@ -169,7 +169,7 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
     elif snapshot.is_folder(folder := former.rpartition(".")[0]) and "." in file_name(former):
         message = f"{named} is gone, and may have been split into `{folder}/`"
         remedy = "Name that folder or a file in it, or drop the mention."
-    elif len(alike := ending_in(project, missing.path)) == 1:
+    elif len(alike := ending_in(project, missing.path) or _same_name(project, former)) == 1:
         message, remedy = (
             f"{named} is gone, and may now be `{alike[0]}`",
             f"Replace it with `{alike[0]}`, if that is the file.",
@@ -184,6 +184,12 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
         is_settled=partial(means_another, project, missing, former, moved),
         was_sound=partial(missing.was_sound, missing.document.before(project)),
     )
+
+
+def _same_name(project: Project, former: str) -> list[str]:
+    from driftgate.analysis.references.missing_paths import is_distinctive
+
+    return list(ending_in(project, file_name(former))) if is_distinctive(file_name(former)) else []
 
 
 def _finding(missing: Missing, message: str, remedy: str) -> Finding:

@@ -70,6 +70,8 @@ def _failing_calls(project: Project, prompt: Prompt) -> Iterator[Finding]:
                 continue
             message = f"this command hides the skill {quote(name)} that it calls, so {tool.title} never reads the skill"
             remedy, cause = f"Add `{ON_REQUEST_KEY}: true` to the command.", "hidden-by-commands"
+            if is_on_request(skill):  # it would refuse the call even then
+                remedy, cause = "Delete the command: people can then start the skill by its name.", "needless-commands"
             summary = "these commands hide the skills of their own names that they call, which are never read"
         elif is_on_request(skill) and not _command(project, skill):
             message = summary = f"{tool.title} refuses a call of the skill {quote(name)}, which only a person may start"
