@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.agents import CODEX_CONFIG, hook, levels, page
+from tests.support.agents import CODEX_CONFIG, hook, levels, page, server
 
 AGENT, LOCAL = ".claude/agents/audit.md", ".claude/settings.local.json"
 PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "description": "A kit."}'}
@@ -21,12 +21,16 @@ def test_a_preloaded_skill_of_another_plugin(repo, name, level):
     assert levels(repo.commit({**PLUGIN, **preloading(name)}), "agent-skill-missing") == {level}
 
 
-@pytest.mark.parametrize(("count", "level"), [(7, "WARN"), (8, "INFO")])
-def test_many_unknown_preloads_are_one_cause_and_settle(repo, count, level):
-    repo.commit({**preloading(*(f"step{number}" for number in range(count))), **skill("tag")})
+def test_unknown_preloads_are_one_cause_and_settle(repo):
+    repo.commit({**preloading("sign", "seal"), **skill("tag")})
     fresh = [one for one in repo.check().findings if one["rule"] == "agent-skill-missing"]
     assert {(one["level"], one["cause"]) for one in fresh} == {("WARN", "unknown-preloads:.claude/agents")}
-    assert levels(repo.age(), "agent-skill-missing") == {level}
+    assert levels(repo.age(), "agent-skill-missing") == {"INFO"}
+
+
+def test_a_preload_that_git_once_had_stays_a_warning(repo):
+    repo.commit({**preloading("sign"), **skill("sign"), **skill("tag")}).commit(dict.fromkeys(skill("sign")))
+    assert levels(repo.age(), "agent-skill-missing") == {"WARN"}
 
 
 def test_a_misnamed_preload_stays_a_warning_among_unknown_ones(repo):
@@ -157,3 +161,45 @@ def test_hooks_that_each_name_their_tool(repo, callers, level):
         {".claude/settings.json": hook("PreToolUse", ours, "Bash"), ".codex/hooks.json": hook("PreToolUse", theirs)}
     )
     assert levels(repo, "hook-drifted") == {level}
+
+
+@pytest.mark.parametrize(("target", "count"), [("test:race", 0), ("test:slow", 1)])
+def test_a_make_target_with_a_colon(repo, target, count):
+    repo.commit({"AGENTS.md": f"Run `make {target}`.\n", "Makefile": "test\\:race: build\n\tgo test -race\n"})
+    assert len(levels(repo, "command-stale")) == count
+
+
+@pytest.mark.parametrize(("start", "count"), [(["exec", ".", "bash", "-c"], 0), (["exec", ".", "db", "-c"], 1)])
+def test_a_shell_behind_another_program_expands_a_variable(repo, start, count):
+    repo.commit({".mcp.json": server(command="direnv", args=[*start, "serve $DB_HOME"]), "CLAUDE.md": "Be brief.\n"})
+    assert len(levels(repo, "mcp-setting-ignored")) == count
+
+
+@pytest.mark.parametrize(("rest", "count"), [("", 0), (" has the steps.", 1)])
+def test_an_anchor_in_a_page_that_was_saved_from_a_site(repo, rest, count):
+    repo.commit({**skill("tag"), ".claude/skills/tag/references/guide.md": f"[The start](#start-of-content){rest}\n"})
+    assert len(levels(repo, "section-missing")) == count
+
+
+@pytest.mark.parametrize(("target", "count"), [("build/a.js", 0), (".claude/skills/tag/references/build/a.js", 1)])
+def test_a_sites_link_is_not_to_a_folder_that_the_project_once_had(repo, target, count):
+    repo.commit({**skill("tag"), ".claude/skills/tag/references/guide.md": "See [it](./build).\n", target: "a\n"})
+    assert len(levels(repo.commit({target: None}), "link-broken")) == count
+
+
+@pytest.mark.parametrize(("row", "count"), [("| Small | $1 | $5 |", 0), ("| $1 | the ticket |", 1)])
+def test_a_table_of_prices(repo, row, count):
+    repo.commit({".claude/commands/cost.md": f"---\nargument-hint: [ticket]\n---\n{row}\n"})
+    assert len(levels(repo, "argument-off-by-one")) == count
+
+
+@pytest.mark.parametrize(("lines", "level"), [(["tools: Read"], "INFO"), (["tools: Read, Edit"], "WARN"), ([], "WARN")])
+def test_a_misspelt_ban_on_what_is_not_granted(repo, lines, level):
+    assert levels(repo.commit({AGENT: page(*lines, "disallowed-tools: Write, Edit")}), "agent-key-ignored") == {level}
+
+
+@pytest.mark.parametrize(("cell", "count"), [("Sign", 0), ("Seal", 1)])
+def test_a_table_that_a_formatter_has_padded(repo, cell, count):
+    tight, padded = "| Step |\n|---|\n| Sign |\n", f"| Step   |\n| ------ |\n| {cell}   |\n"
+    repo.commit({**skill("tag", tight), **skill("tag", padded, ".agents/skills")})
+    assert len(levels(repo, "skill-drifted")) == count

@@ -107,3 +107,12 @@ def test_a_command_before_a_skill_that_only_people_start(repo):
 def test_an_inserted_file_in_another_letter_case(repo):
     repo.commit({"opencode.json": '{"agent": {"a": {"prompt": "{file:prompts/a.md}"}}}', "Prompts/a.md": "Go.\n"})
     assert repo.check().only("config-unreadable")["message"].endswith("on Linux, as git spells it `Prompts/a.md`")
+
+
+def test_an_empty_skill(repo):
+    assert remedy(repo.commit({".claude/skills/audit/SKILL.md": ""}), "skill-not-loaded").startswith("Restore its text")
+
+
+def test_a_personal_file_that_is_already_ignored(repo):
+    repo.commit({"CLAUDE.local.md": "Call me Pat.\n"}).commit({".gitignore": "CLAUDE.local.md\n"})
+    assert remedy(repo, "memory-tracked") == "Run `git rm -r --cached CLAUDE.local.md`."

@@ -10,7 +10,7 @@ from driftgate.tools import TOOLS
 
 _ITEM_NUMBER = lazy_regex(r"^[\s>]*\d+[.)]\s")
 _WORD = lazy_regex(r"\w+")
-_TOOL_NAME = lazy_regex(rf"\b(?:agents|{'|'.join(alias for tool in TOOLS for alias in tool.aliases)})\b")
+_TOOL_NAME = lazy_regex(rf"\b(?:agents|{'|'.join(alias for tool in TOOLS for alias in tool.aliases)})(?:code)?\b")
 _SUBSTANTIAL_WORDS = 3
 _SUBSTANTIAL_CHARACTERS = 8  # in scripts that put no spaces between words
 

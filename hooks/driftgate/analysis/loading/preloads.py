@@ -87,10 +87,11 @@ def _unpreloaded(project: Project, tool: Tool, name: str) -> Problem | None:
 
 
 def _likely_meant(project: Project, tool: Tool, name: str) -> str | None:
-    """The only one whose name has all its words, or else the nearest spelling."""
+    """The only one whose name has all its words or starts with the same, or else the nearest spelling."""
     known = _by_name(project, tool)
     longer = [one for one in known if {*name.split("-")} < {*one.split("-")}]
-    return longer[0] if len(longer) == 1 else nearest(name, known, 0.85)
+    alike = longer or [one for one in known if "-" in name and one.partition("-")[0] == name.partition("-")[0]]
+    return alike[0] if len(alike) == 1 else nearest(name, known, 0.85)
 
 
 def _find(project: Project, tool: Tool, name: str) -> Skill | Command | None:

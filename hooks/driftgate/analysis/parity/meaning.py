@@ -52,6 +52,8 @@ _SHELL_OUTPUT = lazy_regex(rf"(?:!|{SHELL_IN_WORDS})`([^`\n]{{1,1000}})`")
 _NAMESPACED = lazy_regex(r"(?<![\w/])/[a-z][\w-]{0,60}(?::[a-z][\w-]{0,60}){1,9}")  # `/git:ci` is the skill `git-ci`
 _MCP_TOOL = lazy_regex(r"\bmcp_[\w-]+")
 # What a generator puts at the top of its copy: a comment, or a heading or quote that says so.
+_TABLE_RULE = lazy_regex(r"[ \t]*\|[ :]*-[-|: \r]*")
+"""A formatter makes it as wide as its columns."""
 _GENERATED_NOTICE = lazy_regex(
     r"(?i)<!--[^>]*-->\s*$|[#>].{0,200}?(?:(?:generated|synced) (?:from|by)|auto-?generated)"
 )
@@ -135,5 +137,6 @@ def _words(text: str) -> Iterator[tuple[int, str]]:
 def meaningful_lines(text: str) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The words of each line that has any, with its number."""
     for number, line in enumerate(neutral(text.removeprefix(BOM)).split("\n")):
-        if (words := line.split()) and (number >= _NOTICE_LINES or not _GENERATED_NOTICE.match(line)):
+        words = () if _TABLE_RULE.fullmatch(line) else line.split()
+        if words and (number >= _NOTICE_LINES or not _GENERATED_NOTICE.match(line)):
             yield number, tuple(words)

@@ -13,7 +13,9 @@ from driftgate.base.record import NamedTuple
 from driftgate.project import Project, per_project
 
 _MAX_VALUE = 2000
-_MAKE_RULE = lazy_regex(r"(?m)^(?![\t#]| *(?:ifn?eq|\$[({](?:info|warning|error))\b)([^:=#\n]+):(?!:*=).*((?:\n\t.*)*)")
+_MAKE_RULE = lazy_regex(
+    r"(?m)^(?![\t#]| *(?:ifn?eq|\$[({](?:info|warning|error))\b)((?:[^:=#\n]|(?<=\\):)+)(?<!\\):(?!:*=).*((?:\n\t.*)*)"
+)
 _MAKE_INCLUDE = lazy_regex(r"(?m)^ *[-s]?include[ \t]+([^#\n]+)")
 _MAKE_ASSIGNMENT = lazy_regex(r"(?m)^(?:export +)?(\w+)[ \t]*[:?+]*=[ \t]*([^#\n]*)")
 _MAKE_VARIABLE = lazy_regex(r"\$[({](\w+)[)}]")
@@ -113,7 +115,7 @@ def _read_makefile(text: str, bodies: dict[str, str]) -> list[tuple[str, str]]:
         whole = known + _expanded(value.strip(), values)
         values[name] = whole if len(whole) <= _MAX_VALUE else "%"
     for targets, body in _MAKE_RULE.findall(text):
-        for target in _expanded(targets, values).split():
+        for target in _expanded(targets, values).replace("\\:", ":").split():
             if "%" in target:
                 patterns.append((target.partition("%")[0], target.rpartition("%")[2]))
             else:

@@ -113,7 +113,12 @@ def _lacks(page: Frontmatter) -> Iterator[Problem]:
     if page.problem:
         yield markdown.lost_frontmatter(page.problem)
     elif not shapes.text(page.fields.get("description")):
-        reason, remedy = "the model cannot tell when to use it", "Give it frontmatter with `name:` and `description:`."
+        reason = "the model cannot tell when to use it"
+        remedy = (
+            "Add `description:` to its frontmatter."
+            if page.fields
+            else "Give it frontmatter with `name:` and `description:`."
+        )
         yield Problem(reason, remedy, 1, is_sure=False, effect="loaded without", part="a description")
     elif not shapes.text(page.fields.get("name")):
         reason, remedy = (
@@ -156,7 +161,18 @@ def _ignored_keys(project: Project, tool: Tool, page: Frontmatter) -> Iterator[P
             remedy = f"Rename {names([key])} to `{meant}`."
             break
     problem = Problem(reason, remedy, page.lines.get(ignored[0]), agents.IGNORED_FRONTMATTER, effect="key ignored")
-    yield problem._replace(corrections=corrections, may_be_meant=not (corrections or acting))
+    is_harmless = (
+        corrections == ((ignored[0], "disallowedTools"),) and len(ignored) == 1 and _has_none_of(page, ignored[0])
+    )
+    yield problem._replace(corrections=corrections, may_be_meant=not (corrections or acting), is_harmless=is_harmless)
+
+
+def _has_none_of(page: Frontmatter, key: str) -> bool:
+    """Whether `tools` already leaves out all that the key names."""
+    granted, banned = (
+        {one.partition("(")[0] for one in listed_names(page.fields.get(name))} for name in ("tools", key)
+    )
+    return bool(granted) and granted.isdisjoint({"*", *banned})
 
 
 def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Iterator[Problem]:

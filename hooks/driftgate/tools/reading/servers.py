@@ -89,9 +89,10 @@ class Entry:
 
     @property
     def has_shell(self) -> bool:
-        name = program_name(shapes.text(self.fields.get("command")))
-        is_inline = any(map(is_inline_flag, shapes.texts(self.fields.get("args"))))
-        return name in ("cmd", "pwsh", "powershell") or (name in SHELLS and is_inline)
+        """Also behind a program such as `direnv exec` or `docker run`."""
+        words = (shapes.text(self.fields.get("command")), *shapes.texts(self.fields.get("args")))
+        shell = next((index for index, word in enumerate(words) if program_name(word) in SHELLS), len(words))
+        return program_name(words[0]) in ("cmd", "pwsh", "powershell") or any(map(is_inline_flag, words[shell:]))
 
     def variables(self, pattern: re.Pattern[str], *keys: str) -> Iterator[tuple[Keys, str]]:
         """The first match under each key, but not in arguments that a shell will read."""

@@ -106,6 +106,8 @@ def objection(tool: Tool, page: Frontmatter, folder_name: str) -> Problem | None
 
 
 def _no_frontmatter(page: Frontmatter) -> Problem:
+    if not (page.present or page.body.strip()):
+        return Problem("the file is empty", "Restore its text, or delete the skill.", 1)
     if page.body.startswith(("---\\n", "---\\r")):
         return Problem("its frontmatter has `\\n` written out for each line break", "Put real line breaks there.", 1)
     return _NO_FRONTMATTER

@@ -50,7 +50,7 @@ def bridge_duplicates(project: Project) -> Iterator[Finding]:
     The two drift apart, and a tool that reads both pays twice. A symlink or an exact copy is one file and is left
     alone, and so is a block between marker comments, which an installer writes to both, and a file from which
     `AGENTS.md` is generated. Once settled it is an INFO, if
-    the last commit to either file edited both, or neither has been edited lately.
+    they say the same, the last commit to either file edited both, or neither has been edited lately.
 
     Example: `CLAUDE.md` has `@AGENTS.md`, and below it the "Testing" section of `AGENTS.md` again.
 
@@ -89,7 +89,8 @@ def _is_lived_with(project: Project, pair: Pair, line: int) -> bool:
     if not has_stood(project, Span(pair.bridge.path, line)):
         return False
     paths = pair.canonical.path, pair.bridge.path
-    return all(is_unchanged(project, path) for path in paths) or are_edited_together(project, *paths)
+    are_equal = keys(project, paths[0]) == keys(project, paths[1])
+    return are_equal or all(is_unchanged(project, path) for path in paths) or are_edited_together(project, *paths)
 
 
 @rule(WARN, regresses=True)

@@ -107,7 +107,7 @@ def memory_tracked(project: Project) -> Iterator[Finding]:
         raise Skipped("not a git repository")
     for path in filter(snapshot.is_tracked, personal):
         message = "this personal file is tracked, so it applies to everybody"
-        remedy = _untrack(path)
+        remedy = _untrack(project, path)
         if _holds_nothing_personal(project, path):
             remedy = f"Move its settings to {path.replace('.local.', '.')}, if they are for the team."
         yield Finding(path, message, remedy, is_settled=partial(_is_meant, project, path))
@@ -162,7 +162,7 @@ def _local_memory(project: Project, home: str) -> Iterator[Finding]:
     name = next(filter(home.endswith, _PERSONAL_MEMORY))
     if tracked := _tracked(project, home):
         message = f"{home}/ is tracked ({counted(len(tracked), 'file')}), but holds one person's notes"
-        yield Finding(tracked[0], message, _untrack(home), related=(Span(home),), covers=(home,), subject=name)
+        yield Finding(tracked[0], message, _untrack(project, home), related=(Span(home),), covers=(home,), subject=name)
         return
     files = (join(home, name) for name in disk.walk(project.repository.on_disk(home)))
     exposed = next((path for path in files if not (_is_placeholder(path) or project.repository.is_ignored(path))), None)
@@ -172,5 +172,6 @@ def _local_memory(project: Project, home: str) -> Iterator[Finding]:
         yield Finding(home, message, f"Add `{home}/` to .gitignore.", related=(Span(exposed),), covers=covers)
 
 
-def _untrack(path: str) -> str:
-    return f"Run `git rm -r --cached {shell_word(path)}`, and add it to .gitignore."
+def _untrack(project: Project, path: str) -> str:
+    rest = "" if project.snapshot.is_ignored(path) else ", and add it to .gitignore"
+    return f"Run `git rm -r --cached {shell_word(path)}`{rest}."

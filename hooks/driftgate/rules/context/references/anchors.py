@@ -30,7 +30,7 @@ def section_missing(project: Project) -> Iterator[Finding]:
     """A sentence sends the agent to a section that the document does not have.
 
     A model finds a section by its words, so an anchor that is only spelled otherwise than its heading is left alone,
-    and so is a table of contents.
+    and so are a table of contents and a link that stands alone, as "Skip to content" does in a page saved from a site.
 
     Example: `see [Rollback](#rollback)` stays after that section is deleted.
 
@@ -68,6 +68,6 @@ def _is_found(markdown: Markdown, link: Inline, titles: list[str]) -> bool:
 
 def _is_meant(markdown: Markdown, link: Inline) -> bool:
     block, words = block_at(markdown, link.start), sentence_around(markdown, link)
-    is_entry = block is not None and block.level > 0 and not _letters(words.before)
+    is_entry = block is not None and not _letters(words.before) and (block.level > 0 or not _letters(words.after))
     is_sample = any(link.start in sample for sample in nested_samples(markdown.text))
     return not (is_entry or is_sample or words.gives_example or words.dictates)

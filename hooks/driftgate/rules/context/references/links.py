@@ -190,6 +190,8 @@ def _misdirected(project: Project, document: Document, path: str) -> str | None:
 def _judged(project: Project, document: Document, path: str, is_example: bool) -> _Broken | None:
     snapshot, bases = project.snapshot, _bases(document)
     former = _former(project, document, path)
+    if document.via and not document.is_context and "." not in file_name(path) and path.startswith("./"):
+        former = former if (former or "").startswith(document.home) else None  # a page of a site, by another's name
     if (meant := _misdirected(project, document, path)) and former in (None, meant):
         if document.is_specimen or is_example:
             return None
@@ -206,7 +208,8 @@ def _judged(project: Project, document: Document, path: str, is_example: bool) -
     place = former or next(one for base in (*starts, *bases) if not (one := placed(base, path)).startswith(".."))
     folder, _, name = place.rpartition("/")
     is_stand_in = document.is_specimen or is_example or not ("." in name or "/" in path or named_path(path))
-    is_page = not (document.is_context or "." in name or path.endswith("/") or ending_in(project, name))
+    has_namesake = not document.via and bool(ending_in(project, name))
+    is_page = not (document.is_context or "." in name or path.endswith("/") or has_namesake)
     if not former and (is_stand_in or is_page or name in stems(project, folder)):
         return None  # `[text](url)`, or a page of a site, which drops the extension
     habit = None

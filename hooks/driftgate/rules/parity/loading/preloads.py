@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from driftgate.analysis.loading.preloads import missing_preloads
 from driftgate.analysis.loading.selection import agents_have, having, is_touched, touched
-from driftgate.analysis.standing import settling
+from driftgate.analysis.standing import has_stood
 from driftgate.model.finding import FAIL, Cause, Finding
+from driftgate.model.problem import Problem
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
-
-_FEWEST_FROM_ELSEWHERE = 8
 
 
 @rule(FAIL)
@@ -23,8 +23,8 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
 
     The subagent starts without it and says nothing. It is a FAIL when the repository has the skill only where the tool
     cannot see it, when your change removes it, or when the same subagent also runs on a tool that lacks the skill. A
-    skill that is known nowhere may be personal or a plugin's, and is a WARN. Eight or more such skills are installed
-    some other way, and are an INFO once settled. So is, at once, one that has another plugin's name before it.
+    skill that is known nowhere may be personal or a plugin's, and is a WARN. Once settled it is an INFO, if git never
+    had it and the project has no skill of a like name. So is, at once, one that has another plugin's name before it.
 
     Example: `skills: [release]` in `.claude/agents/reviewer.md`, with the skill only in `.agents/skills`.
 
@@ -33,7 +33,6 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
     for tool in having(project, "agent"):
         agents = loaded.agents(project, tool) if _is_at_stake(project, tool.root) else ()
         found = [(agent, problem) for agent in agents for problem in missing_preloads(project, agent)]
-        unknown = {problem.part for _, problem in found if problem.may_be_meant}
         for agent, problem in found:
             finding = problem.finding(agent.path, f"{tool.title} {problem.reason}", problem.part, agent.name)
             finding = finding._replace(
@@ -43,8 +42,15 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
                 always_in_scope=problem.effect == "part lost",
                 cause=_unknown(tool) if problem.may_be_meant else None,
             )
-            is_from_elsewhere = problem.may_be_meant and len(unknown) >= _FEWEST_FROM_ELSEWHERE
-            yield settling(project, finding) if is_from_elsewhere else finding
+            yield finding._replace(is_settled=partial(_is_from_elsewhere, project, finding, problem))
+
+
+def _is_from_elsewhere(project: Project, finding: Finding, problem: Problem) -> bool:
+    from driftgate.analysis.references.gone_names import once_defined
+
+    if not (problem.may_be_meant and has_stood(project, finding.places[0])):
+        return False
+    return not once_defined(project, "skill", problem.part, is_worth_a_walk=True)
 
 
 def _unknown(tool: Tool) -> Cause:
