@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.agents import CODEX_CONFIG, hook, levels, page, server
+from tests.support.agents import CODEX_CONFIG, guard, hook, levels, page, server
 
 AGENT, LOCAL = ".claude/agents/audit.md", ".claude/settings.local.json"
 PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0", "description": "A kit."}'}
@@ -203,3 +203,57 @@ def test_a_table_that_a_formatter_has_padded(repo, cell, count):
     tight, padded = "| Step |\n|---|\n| Sign |\n", f"| Step   |\n| ------ |\n| {cell}   |\n"
     repo.commit({**skill("tag", tight), **skill("tag", padded, ".agents/skills")})
     assert len(levels(repo, "skill-drifted")) == count
+
+
+@pytest.mark.parametrize(
+    ("message", "level"),
+    [
+        ("Tidy\n\nThe commands have moved to ~/.claude.", "INFO"),
+        ("Move tag into the team plugin", "INFO"),
+        ("Drop tag", "WARN"),
+    ],
+)
+def test_a_skill_that_has_moved_out_of_the_repository(repo, message, level):
+    repo.commit({**skill("tag"), "CLAUDE.md": "Run /tag last.\n"}).stage(dict.fromkeys(skill("tag")))
+    repo.git("commit", "-qm", message)
+    assert levels(repo, "name-stale") == {level}
+
+
+@pytest.mark.parametrize(("text", "count"), [("Run /pro-tag, and not /tag as elsewhere.", 0), ("Run /tag.", 1)])
+def test_a_line_that_has_the_new_name_too(repo, text, count):
+    repo.commit(
+        {".claude/commands/tag.md": "Tag the build and push the tag.\n", "CLAUDE.md": text.replace("not ", "skip ")}
+    )
+    repo.git("mv", ".claude/commands/tag.md", ".claude/commands/pro-tag.md")
+    assert len(levels(repo.commit(), "name-stale")) == count
+
+
+@pytest.mark.parametrize(
+    ("note", "level"), [("start.sh and stop.sh, all deleted", "INFO"), ("stop.sh was deleted", "WARN")]
+)
+def test_a_note_that_says_what_is_gone(repo, note, level):
+    repo.commit({"AGENTS.md": f"Run `bin/start.sh`.\n\n> Old: {note}.\n", "bin/start.sh": "up\n", "bin/a.sh": ""})
+    assert levels(repo.commit({"bin/start.sh": None}).age(), "path-stale") == {level}
+
+
+@pytest.mark.parametrize(("author", "level"), [("acme", "INFO"), ("pat", "WARN")])
+def test_a_plugins_skill_by_somebody_else(repo, author, level):
+    manifest = {".claude-plugin/plugin.json": '{"name": "kit", "author": {"name": "Pat"}}'}
+    entry = page("license: MIT", f"metadata:\n  author: {author}") + "See all.md."
+    pages = {"SKILL.md": entry, "all.md": "[Wait](./wait.md)\n", "rules/wait.md": "Wait.\n"}
+    repo.commit({**manifest, **{f"skills/audit/{name}": text for name, text in pages.items()}})
+    assert levels(repo, "link-broken") == {level}
+
+
+@pytest.mark.parametrize(
+    ("path", "count"), [("${CLAUDE_SKILL_DIR:+$CLAUDE_SKILL_DIR/a.sh}", 0), ("$CLAUDE_SKILL_DIR/a.sh", 1)]
+)
+def test_a_variable_that_the_prompt_tests_for(repo, path, count):
+    repo.commit({**skill("tag", f'```sh\nscript="{path}"\n```\n'), ".claude/skills/tag/a.sh": "make\n"})
+    assert len(levels(repo, "placeholder-unfilled")) == count
+
+
+@pytest.mark.parametrize(("state", "count"), [("false", 0), ("true", 1)])
+def test_a_hook_that_logs_whether_it_blocks(repo, state, count):
+    repo.commit(guard(f"log({{ blocked: {state} }});\nconsole.error(warnings);\nprocess.exit(1);\n", "guard.js"))
+    assert len(levels(repo, "hook-answer-ignored")) == count

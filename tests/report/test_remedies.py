@@ -116,3 +116,28 @@ def test_an_empty_skill(repo):
 def test_a_personal_file_that_is_already_ignored(repo):
     repo.commit({"CLAUDE.local.md": "Call me Pat.\n"}).commit({".gitignore": "CLAUDE.local.md\n"})
     assert remedy(repo, "memory-tracked") == "Run `git rm -r --cached CLAUDE.local.md`."
+
+
+def test_a_namesake_that_was_always_there_is_no_successor(repo):
+    repo.commit(
+        {"AGENTS.md": "See `src/core/Parser.ts`.\n", "src/core/Parser.ts": "a()\n", "src/types/Parser.ts": "b()\n"}
+    )
+    assert remedy(repo.commit({"src/core/Parser.ts": None}), "path-stale").startswith("Name what replaces it")
+
+
+def test_nobody_is_sent_to_the_archive(repo):
+    repo.commit({"AGENTS.md": "Run `bin/start.sh`.\n", "bin/start.sh": "make up\n", "bin/a.sh": ""})
+    repo.commit({"bin/start.sh": None, "archive/bin/start.sh": "make up\n"})
+    assert remedy(repo, "path-stale").startswith("Name what replaces it")
+    assert repo.run("driftgate fix --unsafe").code == 0
+    assert repo.read("AGENTS.md") == b"Run `bin/start.sh`.\n"
+
+
+def test_a_dot_folder_has_not_been_split(repo):
+    repo.commit({"AGENTS.md": "See `.tools/`.\n", ".tools/a.py": "a()\n"}).commit({".tools/a.py": None})
+    assert "has been deleted" in repo.check().only("path-stale")["message"]
+
+
+def test_a_script_in_another_language_is_not_told_of_jq(repo):
+    repo.commit(guard("check(process.env.CLAUDE_USER_PROMPT);\n", "guard.js", matcher="Agent"))
+    assert remedy(repo, "hook-input-missing") == "Read `tool_input.prompt` from the JSON on standard input."

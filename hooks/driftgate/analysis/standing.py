@@ -100,16 +100,16 @@ def goes_by_baseline(project: Project) -> bool:
 
 
 def may_settle(finding: Finding) -> bool:
-    return bool(finding.is_settled) or _is_put_away(finding.path)
+    return bool(finding.is_settled) or is_put_away(finding.path)
 
 
 def is_settled(project: Project, finding: Finding) -> bool:
     """Any finding settles in a folder for what nobody keeps up."""
     is_chosen = bool(finding.is_settled and finding.is_settled())
-    return is_chosen or (_is_put_away(finding.path) and has_stood(project, Span(finding.path)))
+    return is_chosen or (is_put_away(finding.path) and has_stood(project, Span(finding.path)))
 
 
-def _is_put_away(path: str) -> bool:
+def is_put_away(path: str) -> bool:
     return not _ARCHIVES.isdisjoint(path.lower().split("/")[:-1])
 
 

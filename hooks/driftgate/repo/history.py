@@ -102,6 +102,10 @@ class Past:
         """The last commit that had this removed file or folder."""
         return None
 
+    def why_removed(self, path: str) -> str:
+        """The message of the commit that removed it."""
+        return ""
+
     def comes_and_goes(self, path: str) -> bool:
         """Whether this file or folder has gone several times, as an inbox or a program's output does."""
         return False
@@ -187,6 +191,10 @@ class History(Past):
         if self._staged.removes(path):
             return "HEAD"
         return (commit := self._last_removal(path)) and f"{commit}^"
+
+    def why_removed(self, path: str) -> str:
+        commit = None if self._staged.removes(path) else self._last_removal(path)
+        return self._logged("log", "--format=%B", "--no-show-signature", "-n1", commit, "--") if commit else ""
 
     def comes_and_goes(self, path: str) -> bool:
         commits = list(dict.fromkeys(commit for _, commit in sorted(self._removals(path))))[-_MAX_REMOVALS:]

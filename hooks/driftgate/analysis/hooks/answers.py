@@ -26,7 +26,9 @@ _TO_ERRORS = lazy_regex(
     r"|\|\| *\{? *exit 2|\bif !"  # the program that failed may have said why
 )
 _TO_OUTPUT = lazy_regex(r"\b(?:echo|printf|print|puts)\b|\bcat +[^\s)|]|console\.log|stdout|Write-")
-_SAYS_NO = lazy_regex(r"(?i)\bblock|\bden(?:y|ied)|refus|reject|forbid|prohibit|not (?:allowed|permitted)|[🚫⛔]")
+_SAYS_NO = lazy_regex(
+    r"(?i)\bblock(?!\w*\W{1,4}false)|\bden(?:y|ied)|refus|reject|forbid|prohibit|not (?:allowed|permitted)|[🚫⛔]"
+)
 _OWN_TROUBLE = lazy_regex(
     r"(?i)command -v|\bwhich |not (?:found|installed|set)|usage|missing|require[sd]|invalid|unknown|fail|error:? .*\{e"
     r"|\bexcept\b|\bcatch\b|\btrap\b|\bcd |warn|⚠|-z |! -[dfex] |parse|\bdie\b|unexpected"

@@ -106,7 +106,9 @@ def _event_variables(project: Project, hook: Hook, tool: Tool, code: Code) -> It
                 yield Flaw(
                     "variable",
                     f"never sets {quote('$' + name)}, so this `{hook.event}` hook gets an empty value",
-                    f"Read the JSON on standard input: `jq -r .{field}`.",
+                    f"Read the JSON on standard input: `jq -r .{field}`."
+                    if piece.language == "shell"
+                    else f"Read `{field}` from the JSON on standard input.",
                     piece.place(match.start()),
                     name,
                 )
@@ -115,7 +117,7 @@ def _event_variables(project: Project, hook: Hook, tool: Tool, code: Code) -> It
 
 def field_for(name: str, hook: Hook, tool: Tool) -> str:
     fields = {
-        "PROMPT": "prompt",
+        "PROMPT": "tool_input.prompt" if hook.concept in AROUND_CALLS else "prompt",
         "NOTIFICATION": "message",
         "TOOL_NAME": "tool_name",
         "FILE": "tool_input.command" if tool.hooks.edits_are_patches else "tool_input.file_path",

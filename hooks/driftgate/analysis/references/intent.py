@@ -15,7 +15,8 @@ from driftgate.formats import frontmatter, shapes
 from driftgate.model.finding import Span
 from driftgate.model.tool import SKILL_FILE
 from driftgate.project import Project, per_project
-from driftgate.tools import TOOL_FOLDERS
+from driftgate.project.documents import glance
+from driftgate.tools import TOOL_FOLDERS, TOOLS
 from driftgate.tools.reading import markdown
 
 if TYPE_CHECKING:
@@ -101,7 +102,17 @@ def says_it_is_copied_in(project: Project, document: Document) -> bool:
     if folder is None:
         return False
     is_installed = not TOOL_FOLDERS.keys().isdisjoint(folder.split("/"))
-    return _names_upstream(project, folder) or (is_installed and _has_licence(project, folder))
+    is_anothers = is_installed or _has_an_outside_author(project, document, folder)
+    return _names_upstream(project, folder) or (is_anothers and _has_licence(project, folder))
+
+
+def _has_an_outside_author(project: Project, document: Document, folder: str) -> bool:
+    """Whether a plugin's skill has an author of whom the plugin's manifest says nothing."""
+    fields = markdown.page(project, f"{folder}/{SKILL_FILE}", frontmatter.FORGIVING).fields
+    author, root = shapes.text(shapes.table(fields, "metadata").get("author")).lower(), document.shipped_from
+    names = [root.place(tool.plugins.manifest) for tool in TOOLS if tool.plugins.manifest] if root else []
+    manifests = [glance(project, name).lower() for name in names if project.snapshot.is_file(name)]
+    return bool(author) and any('"author"' in one for one in manifests) and all(author not in one for one in manifests)
 
 
 @per_project

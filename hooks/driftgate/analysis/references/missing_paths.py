@@ -54,6 +54,7 @@ _SOURCE_FILE = lazy_regex(
     r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
 )
 _COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|helpers|index|lib|main|mod|setup|test|types|utils)\.")
+_TELLS_OF_A_REMOVAL = lazy_regex(r"\b(?:all|was|were|ha(?:s|ve) been)[\s>]+(?:deleted|removed|split)\b")
 _WORKING_FILE = lazy_regex(r"[a-z][a-z\d_-]*\.(?:csv|html|jsonl?|log|md|txt)")
 _OUTPUT_ENDINGS = (".csv", ".html", ".json", ".jsonl", ".log", ".md", ".txt")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")
@@ -150,9 +151,15 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
             found = missing._replace(line=line, column=column, line_text=line_at(markdown.text, span.start).strip())
             is_filled = words.fills_or_empties or any(missing.path + sign in markdown.text for sign in "<{")
             found = found._replace(is_filled=missing.path.endswith("/") and is_filled)
-            yield found._replace(
-                is_hedged=words.says_example or words.forbids or is_to_be_made or missing.path in optional
-            )
+            is_hedged = words.says_example or words.forbids or is_to_be_made or missing.path in optional
+            yield found._replace(is_hedged=is_hedged or _is_said_to_be_gone(markdown, missing))
+
+
+def _is_said_to_be_gone(markdown: Markdown, missing: Missing) -> bool:
+    """Whether some paragraph names the file among what has been removed."""
+    name = file_name(missing.path)
+    blocks = (block.text for block in markdown.blocks if name in block.text and not block.kind.endswith("code"))
+    return bool(missing.former) and is_distinctive(name) and any(map(_TELLS_OF_A_REMOVAL.search, blocks))
 
 
 def _is_witnessed(missing: Missing | None) -> bool:

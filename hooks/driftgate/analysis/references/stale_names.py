@@ -14,6 +14,7 @@ from driftgate.analysis.references.gone_names import (
     may_name_what_is_gone,
     once_defined,
     successor,
+    taken_by_change,
 )
 from driftgate.analysis.references.name_mentions import Mention, calls, looked_up, mentions
 from driftgate.analysis.references.removals import is_written_since
@@ -76,6 +77,7 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
             or words.says_gone
             or words.says_optional
             or is_route
+            or _contrasts_the_two(project, line, gone)
             or (gone.name in in_frontmatter and _is_alias(project, document, gone))
             or (is_slashed and project.snapshot.is_file(join(parent(document.path), f"{mention.name}.md")))
             or _is_anothers(markdown.text, mention)
@@ -93,6 +95,12 @@ def _is_anothers(text: str, mention: Mention) -> bool:
     addresses = _ADDRESS.findall(text, mention.end, mention.end + _NEARBY)
     is_credited = any(file_name(one.rstrip("/")) == mention.name for one in addresses)
     return is_credited or bool(_FETCHED.search(text, mention.end, mention.end + _NEARBY))
+
+
+def _contrasts_the_two(project: Project, line: str, gone: Gone) -> bool:
+    """Whoever wrote the new name into the line knew of it."""
+    new = successor(project, gone)
+    return bool(new) and gone not in taken_by_change(project) and any(one.name == new for one in mentions(line))
 
 
 def _is_alias(project: Project, document: Document, gone: Gone) -> bool:

@@ -11,6 +11,7 @@ from driftgate.analysis.references.gone_names import Gone, successor, taken_by_c
 from driftgate.analysis.references.removals import history, is_kept_up, why_no_history
 from driftgate.analysis.standing import settling
 from driftgate.base.errors import Skipped
+from driftgate.base.pattern import lazy_regex
 from driftgate.base.wording import quote
 from driftgate.model.finding import INFO, WARN, Cause, Finding, Span
 from driftgate.project import Project
@@ -20,6 +21,10 @@ from driftgate.rules.rule import rule
 if TYPE_CHECKING:
     from driftgate.analysis.references.stale_names import Stale
 
+_MOVED_OUT = lazy_regex(
+    r"(?i)\b(?:mov|migrat|promot|extract)(?:e|ed|es|ing)\b.{0,80}\b(?:to|into)\b[^.\n]{0,30}"
+    r"(?:~/|\b(?:global|user[- ](?:level|scope)|plugin|marketplace|dotfiles))"
+)
 _NOUNS = {"skill": "skill", "command": "command", "agent": "subagent", "mcp": "MCP server"}
 
 
@@ -27,10 +32,11 @@ _NOUNS = {"skill": "skill", "command": "command", "agent": "subagent", "mcp": "M
 def name_stale(project: Project) -> Iterator[Finding]:
     """A skill, command, subagent or MCP server is still named, and git shows that it was removed or renamed.
 
-    The call fails, or the permission rule, matcher or setting no longer applies to anything. A name that git never
-    had may be built in, personal or a plugin's, and is left alone. So is one that any tool in the repository still
-    has. Once settled, a name without a successor that somebody wrote after its removal is an INFO: it has
-    moved out of the repository. So is an entry in the settings for one, which does no harm.
+    The call fails, or the permission rule, matcher or setting no longer applies to anything. A name that git never had
+    may be built in, personal or a plugin's, and is left alone. So is one that any tool in the repository still has.
+    Once settled, a name without a successor that somebody wrote after its removal is an INFO: it has moved out of the
+    repository. So is one whose removing commit says that it has moved to a plugin or a home folder, and an entry in the
+    settings for one, which does no harm.
 
     Example: `.claude/settings.json` denies `mcp__db__drop`, and a commit renames the server `db` to `store`.
 
@@ -64,7 +70,15 @@ def _is_known(project: Project, gone: Gone, found: list[tuple[Document, Stale]])
     from driftgate.analysis.references.intent import was_never_true
 
     places = ((document, line, one.written) for document, one in found if one.gone == gone for line, _ in one.places)
-    return not successor(project, gone) and any(was_never_true(project, *place, gone.path) for place in places)
+    if successor(project, gone):
+        return False
+    return _has_moved_out(project, gone) or any(was_never_true(project, *place, gone.path) for place in places)
+
+
+def _has_moved_out(project: Project, gone: Gone) -> bool:
+    """Whether the commit that removed it says that it lives on in people's homes or in a plugin."""
+    past = history(project)
+    return past is not None and not gone.root.is_shipped and bool(_MOVED_OUT.search(past.why_removed(gone.path)))
 
 
 def _finding(project: Project, stale: Stale) -> Finding:

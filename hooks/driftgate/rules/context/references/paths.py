@@ -7,9 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.causes import loss_of, missing_bundle
-from driftgate.analysis.references.removals import concerned, new_name, why_no_history
+from driftgate.analysis.references.removals import concerned, new_name, newer_namesakes, why_no_history
 from driftgate.analysis.references.targets import ending_in
-from driftgate.analysis.standing import has_stood, settling
+from driftgate.analysis.standing import has_stood, is_put_away, settling
 from driftgate.base.errors import Skipped
 from driftgate.base.paths import file_name, parent
 from driftgate.base.wording import quote, shell_word
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from driftgate.analysis.references.missing_paths import Missing
 
 _FEWEST_IN_A_COLLECTION = 8
+_NAME_ANOTHER = "Name what replaces it, or drop the mention."
 _COLLECTED = Cause(
     "unbundled-collection",
     "many skills name files that this repository never had, as when only each SKILL.md was copied in",
@@ -38,9 +39,9 @@ def path_stale(project: Project) -> Iterator[Finding]:
     too. A path that never existed, a bare name that exists anywhere, and a sentence that itself says that the path is
     gone are left alone. A commit is judged by its own change; other runs read the history too. Once settled it is an
     INFO in a line that was written after the path had gone, and for a deleted path that is an example, a folder to
-    write to, forbidden, optional, or notes or data that a program of the repository still names, that the agent is told
-    to file there, or that have come and gone three times. A commit that removes the path and rewrites the line is only
-    warned.
+    write to, forbidden, optional, said elsewhere in the file to be deleted, or notes or data that a
+    program of the repository still names, that the agent is told to file there, or that have come and gone three times.
+    A commit that removes the path and rewrites the line is only warned.
 
     Example: AGENTS.md says "Start at `src/main.py`", and a commit moves that file to `app/main.py`.
 
@@ -162,34 +163,39 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
 
     snapshot, named = project.snapshot, quote(missing.path)
     moved = former if snapshot.exists(former) else new_name(project, former)
+    is_shelved = bool(moved) and is_put_away(moved or "") and not is_put_away(former)
     if moved:
-        message, remedy = f"{named} is now at `{moved}`", f"Replace {named} with `{moved}`."
+        message = f"{named} is now at `{moved}`"
+        remedy = _NAME_ANOTHER if is_shelved else f"Replace {named} with `{moved}`."
     elif snapshot.is_unadded(former):
         message, remedy = f"{named} is no longer in git", f"Run `git add {shell_word(former)}`, or drop the mention."
-    elif snapshot.is_folder(folder := former.rpartition(".")[0]) and "." in file_name(former):
+    elif "." in file_name(former)[1:] and snapshot.is_folder(folder := former.rpartition(".")[0]):
         message = f"{named} is gone, and may have been split into `{folder}/`"
         remedy = "Name that folder or a file in it, or drop the mention."
-    elif len(alike := ending_in(project, missing.path) or _same_name(project, former)) == 1:
+    elif len(alike := _successors(project, missing, former)) == 1:
         message, remedy = (
             f"{named} is gone, and may now be `{alike[0]}`",
             f"Replace it with `{alike[0]}`, if that is the file.",
         )
     else:
-        message, remedy = f"{named} has been deleted", "Name what replaces it, or drop the mention."
+        message, remedy = f"{named} has been deleted", _NAME_ANOTHER
     finding = _finding(missing, f"{message}, so the agent finds nothing there", remedy)
     return finding._replace(
         related=(Span(former), *finding.related),
         covers=(former,),
-        cause=None if snapshot.is_unadded(former) else loss_of(project, former, moved),
+        evidence=None if is_shelved else finding.evidence,
+        cause=None if snapshot.is_unadded(former) else loss_of(project, former, None if is_shelved else moved),
         is_settled=partial(means_another, project, missing, former, moved),
         was_sound=partial(missing.was_sound, missing.document.before(project)),
     )
 
 
-def _same_name(project: Project, former: str) -> list[str]:
+def _successors(project: Project, missing: Missing, former: str) -> list[str]:
     from driftgate.analysis.references.missing_paths import is_distinctive
 
-    return list(ending_in(project, file_name(former))) if is_distinctive(file_name(former)) else []
+    name = file_name(former)
+    alike = ending_in(project, missing.path) or (ending_in(project, name) if is_distinctive(name) else [])
+    return newer_namesakes(project, former, alike) if len(alike) == 1 else []
 
 
 def _finding(missing: Missing, message: str, remedy: str) -> Finding:

@@ -138,6 +138,7 @@ def _left_to_the_shell(project: Project, views: Sequence[Prompt]) -> Iterator[Fi
         if (
             name in _filled_by(prompt)
             and not (is_another_project or _is_of_a_hook(match) or _is_explained(prompt.body, name))
+            and f"${{{name}:" not in prompt.body  # it is tested for
             and project.snapshot.is_file(join(folder, path))
         ):
             message = f"{prompt.tool.title} does not fill in `${name}`, and the agent's shell has no such variable"
