@@ -197,3 +197,20 @@ def test_a_variable_without_its_braces_is_left_to_a_shell_that_lacks_it(repo, te
     files = {".claude-plugin/plugin.json": '{"name": "kit"}', "scripts/a.sh": "", "skills/audit/b.sh": ""}
     found = loading(repo.stage({**files, "skills/audit/SKILL.md": page() + text})).found
     assert found == ["WARN placeholder-unfilled skills/audit/SKILL.md"] * is_reported
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("`!git status`\r\n", 1),
+        ("- **Types:** `!cat src/types.ts 2>/dev/null`", 1),
+        ("Status: !`git status`", 0),
+        ("Ask the user to type `!gh auth login`", 0),
+        ("Start a line with `!` for the shell.\n\n`!git status`", 0),
+        ("Example: `!git status`", 0),
+        ("Never: `!important`", 0),
+    ],
+)
+def test_a_mark_inside_the_backticks(repo, text, count):
+    path = ".claude/commands/ship.md"
+    assert loading(repo.stage({path: text})).found == [f"WARN inline-command-unrun {path}"] * count

@@ -12,6 +12,7 @@ RULES: dict[str, str] = {
     "skill-agent-ignored": "unread",
     "command-hidden": "unread",
     "inline-command-refused": "grants",
+    "inline-command-unrun": "grants",
     "placeholder-unfilled": "placeholders",
     "argument-off-by-one": "arguments",
     "argument-overwrites-text": "arguments",

@@ -16,6 +16,15 @@ from driftgate.rules.rule import rule
 from driftgate.tools import loaded
 
 _INLINE = lazy_regex(r"(?<!\S)!`([^`\n]{1,1000})`|```!\s*\n([\s\S]{1,5000}?)\n?```")
+_MARK_INSIDE = lazy_regex(
+    r"(?m)^(?:[^`\n]{1,60}:\** )?`!((?:git|gh|cat|ls|head|tail|find|grep|date|pwd|echo)\b[^`\n]{0,300})`[ \t\r]*$"
+)
+_SPEAKS_OF_THE_MARK = lazy_regex(r"`!`|(?i:\bexample\W{1,4})`!")
+_UNRUN = Cause(
+    "unrun-inline-commands",
+    "these prompts have a command's `!` inside the backticks, so the model gets its text and not its output",
+    "Put each `!` before the backticks, and allow the command in `allowed-tools`.",
+)
 _UNNEST = "Move it into a script that `allowed-tools` allows, or drop the `!` and tell the agent to run it."
 _NESTING = Cause("nested-inline-commands", "these prompts do not start: a command with `$(...)` after `!` is refused")
 
@@ -32,11 +41,36 @@ def inline_command_refused(project: Project) -> Iterator[Finding]:
 
     Remedy: end the rule in `:*`. Move a command with `$(...)` into a script, and allow that.
     """
+    for prompt in _runners(project):
+        yield from _refused(prompt)
+        yield from _nested(project, prompt)
+
+
+@rule(WARN)
+def inline_command_unrun(project: Project) -> Iterator[Finding]:
+    """A prompt has the `!` of a command inside the backticks, so Claude Code does not run it.
+
+    The model gets the command's text in place of its output. It counts where the command ends a line that has at most
+    a label before it, and the prompt does not speak of the syntax.
+
+    Example: the line ``Branch: `!git branch --show-current` ``.
+
+    Remedy: put the `!` before the backticks, and allow the command in `allowed-tools`.
+    """
+    for prompt in _runners(project):
+        match = _MARK_INSIDE.search(prompt.body)
+        if match and not (_SPEAKS_OF_THE_MARK.search(prompt.body) or locked_skill(project, prompt.path)):
+            message = f"{prompt.tool.title} does not run {quote(match[1])}: its `!` is inside the backticks"
+            line = line_at(prompt, match.start(1))
+            yield Finding(prompt.path, message, _UNRUN.remedy, line, name=prompt.name, subject="mark", cause=_UNRUN)
+
+
+def _runners(project: Project) -> Iterator[Prompt]:
+    """The prompts with a `!`, as the tool that runs commands in them reads them."""
     for views in touched_prompts(project):
         runners = (view for view in views if view.tool.commands.are_skills and not isinstance(view, Agent))
         if (prompt := next(runners, None)) and prompt.is_loaded and "!" in prompt.body:
-            yield from _refused(prompt)
-            yield from _nested(project, prompt)
+            yield prompt
 
 
 def _refused(prompt: Prompt) -> Iterator[Finding]:
