@@ -210,7 +210,7 @@ def test_a_table_that_a_formatter_has_padded(repo, cell, count):
     [
         ("Tidy\n\nThe commands have moved to ~/.claude.", "INFO"),
         ("Move tag into the team plugin", "INFO"),
-        ("Drop tag", "WARN"),
+        ("Drop tag; move the build to the vite plugin", "WARN"),
     ],
 )
 def test_a_skill_that_has_moved_out_of_the_repository(repo, message, level):
@@ -229,7 +229,8 @@ def test_a_line_that_has_the_new_name_too(repo, text, count):
 
 
 @pytest.mark.parametrize(
-    ("note", "level"), [("start.sh and stop.sh, all deleted", "INFO"), ("stop.sh was deleted", "WARN")]
+    ("note", "level"),
+    [("start.sh and stop.sh, all deleted", "INFO"), ("start.sh skips rows that were deleted", "WARN")],
 )
 def test_a_note_that_says_what_is_gone(repo, note, level):
     repo.commit({"AGENTS.md": f"Run `bin/start.sh`.\n\n> Old: {note}.\n", "bin/start.sh": "up\n", "bin/a.sh": ""})

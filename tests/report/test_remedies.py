@@ -84,7 +84,10 @@ def test_line_breaks_that_are_written_out(repo):
 
 def test_each_tool_of_another_agent_is_given_its_name(repo):
     repo.commit({".claude/agents/audit.md": page("tools: Read, LS, Create, Execute")})
-    assert remedy(repo, "agent-unknown-tool") == "Replace `Create` with `Write` and `Execute` with `Bash`."
+    assert (
+        remedy(repo, "agent-unknown-tool")
+        == "Replace `Create` with `Write` and `Execute` with `Bash`, and remove `LS`."
+    )
 
 
 def test_a_mode_is_not_moved_to_where_it_is_ignored_too(repo):

@@ -91,28 +91,29 @@ def reads_the_event(code: Code) -> bool:
 
 def _event_variables(project: Project, hook: Hook, tool: Tool, code: Code) -> Iterator[Flaw]:
     """A hook that also reads the event may only try the variable first."""
-    for piece, match in _variables(code):
-        name = match[1]
-        plain_names = _IN_A_COMMAND if piece.is_inline else _OF_A_CALL if hook.concept in AROUND_CALLS else ()
-        if not (name in plain_names or _EVENT_VARIABLE.fullmatch(name)):
-            continue
-        # What a script sets does not reach the command that starts it.
-        setters = (
-            code._replace(own=(piece,), helpers=()) if piece.is_inline and not _SOURCES.search(piece.text) else code
-        )
-        if not _is_set(project, hook, setters, name):
-            if code.is_whole and not reads_the_event(code) and not code.has(r"\beval\b"):
-                field = field_for(name, hook, tool)
-                yield Flaw(
-                    "variable",
-                    f"never sets {quote('$' + name)}, so this `{hook.event}` hook gets an empty value",
-                    f"Read the JSON on standard input: `jq -r .{field}`."
-                    if piece.language == "shell"
-                    else f"Read `{field}` from the JSON on standard input.",
-                    piece.place(match.start()),
-                    name,
-                )
-            return
+    found = next(_unset_event_variables(project, hook, code), None)
+    if found and code.is_whole and not reads_the_event(code) and not code.has(r"\beval\b"):
+        piece, match = found
+        field = field_for(match[1], hook, tool)
+        reason = f"never sets {quote('$' + match[1])}, so this `{hook.event}` hook gets an empty value"
+        remedy = f"Read `{field}` from the JSON on standard input."
+        if piece.language == "shell":
+            remedy = f"Read the JSON on standard input: `jq -r .{field}`."
+        yield Flaw("variable", reason, remedy, piece.place(match.start()), match[1])
+
+
+def _unset_event_variables(project: Project, hook: Hook, code: Code) -> Iterator[tuple[Piece, re.Match[str]]]:
+    used = [(piece, match) for piece, match in _variables(code) if _is_of_the_event(hook, piece, match[1])]
+    yield from (one for one in used if not _is_set(project, hook, code, one[1][1]))
+    # What a script sets does not reach the command that starts it.
+    for piece, match in (one for one in used if one[0].is_inline and not _SOURCES.search(one[0].text)):
+        if not _is_set(project, hook, code._replace(own=(piece,), helpers=()), match[1]):
+            yield piece, match
+
+
+def _is_of_the_event(hook: Hook, piece: Piece, name: str) -> bool:
+    plain_names = _IN_A_COMMAND if piece.is_inline else _OF_A_CALL if hook.concept in AROUND_CALLS else ()
+    return name in plain_names or bool(_EVENT_VARIABLE.fullmatch(name))
 
 
 def field_for(name: str, hook: Hook, tool: Tool) -> str:

@@ -16,6 +16,9 @@ from driftgate.model.tool import Tool
 from driftgate.project import Project, per_project
 from driftgate.tools import loaded
 
+_SHORTEST_TOPIC = 8
+"""Shorter words, such as `code` or `review`, start the names of unrelated skills."""
+
 
 def missing_preloads(project: Project, agent: Agent) -> Iterator[Problem]:
     """For a subagent that names skills, or for its twin in another tool. Each `part` is a skill's name.
@@ -90,7 +93,8 @@ def _likely_meant(project: Project, tool: Tool, name: str) -> str | None:
     """The only one whose name has all its words or starts with the same, or else the nearest spelling."""
     known = _by_name(project, tool)
     longer = [one for one in known if {*name.split("-")} < {*one.split("-")}]
-    alike = longer or [one for one in known if "-" in name and one.partition("-")[0] == name.partition("-")[0]]
+    topic = name.partition("-")[0]
+    alike = longer or [one for one in known if len(topic) >= _SHORTEST_TOPIC and one.startswith(f"{topic}-")]
     return alike[0] if len(alike) == 1 else nearest(name, known, 0.85)
 
 

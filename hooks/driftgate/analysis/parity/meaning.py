@@ -52,12 +52,12 @@ _SHELL_OUTPUT = lazy_regex(rf"(?:!|{SHELL_IN_WORDS})`([^`\n]{{1,1000}})`")
 _NAMESPACED = lazy_regex(r"(?<![\w/])/[a-z][\w-]{0,60}(?::[a-z][\w-]{0,60}){1,9}")  # `/git:ci` is the skill `git-ci`
 _MCP_TOOL = lazy_regex(r"\bmcp_[\w-]+")
 # What a generator puts at the top of its copy: a comment, or a heading or quote that says so.
-_TABLE_RULE = lazy_regex(r"[ \t]*\|[ :]*-[-|: \r]*")
-"""A formatter makes it as wide as its columns."""
 _GENERATED_NOTICE = lazy_regex(
     r"(?i)<!--[^>]*-->\s*$|[#>].{0,200}?(?:(?:generated|synced) (?:from|by)|auto-?generated)"
 )
 _NOTICE_LINES = 5
+_TABLE_RULE = lazy_regex(r"[ \t]*\|[ :]*-[-|: \r]*")
+"""A formatter makes it as wide as its columns."""
 _SLUG_BREAK = lazy_regex(r"[\W_]+")
 
 

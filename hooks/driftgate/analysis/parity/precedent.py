@@ -53,10 +53,11 @@ def is_settled(project: Project, row: Row, tool: Tool) -> bool:
 
 
 def _is_sent_there(project: Project, row: Row, tool: Tool) -> bool:
-    """Whether AGENTS.md or the tool's own file gives the path of another tool's copy of this skill."""
+    """Whether the tool's instructions give the path of another tool's copy of this skill."""
     from driftgate.tools.reading.instructions import instructions
 
-    names = (*instructions(project, tool).files_in(row.root.path), row.root.place(SHARED_FILE))
+    is_implied = not loaded.is_configured(project, tool)
+    names = (row.root.place(SHARED_FILE),) if is_implied else instructions(project, tool).files_in(row.root.path)
     texts = [glance(project, name) for name in names if project.snapshot.is_file(name)]
     paths = (row.root.inner(item.path) for item in row.items if isinstance(item, Skill))
     return any(path in text for path in paths for text in texts)
@@ -90,7 +91,7 @@ def is_written_apart(project: Project, row: Row, pair: Pair) -> bool:
     has_settled = has_stood(project, place_of(one)) and has_stood(project, place_of(other))
     # A file holds many hooks or servers, so its commits say nothing of one.
     if isinstance(one, Hook) and isinstance(other, Hook):
-        if names_caller(one, one.command) and names_caller(other, other.command):
+        if None in (one.matches, other.matches) and all(names_caller(hook, hook.command) for hook in (one, other)):
             return True  # its installer wrote each for its tool
         # A script that one tool runs for everything picks its own cases.
         is_apart = one.script != other.script or None in (one.matches, other.matches) or names_caller(one, one.command)

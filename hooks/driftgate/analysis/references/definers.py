@@ -5,9 +5,10 @@ from __future__ import annotations
 from driftgate.analysis.references.definitions import definitions
 from driftgate.analysis.references.documents import Document, text_of
 from driftgate.analysis.references.invocations import Invocation
+from driftgate.analysis.references.mentions import possible_paths
 from driftgate.analysis.references.runners import SCRIPT, TARGET, definers
 from driftgate.analysis.references.targets import ending_in, find
-from driftgate.base.paths import ancestors, file_name, parent
+from driftgate.base.paths import ancestors, file_name, join, parent
 from driftgate.base.pattern import lazy_regex
 from driftgate.project import Project, per_project
 from driftgate.repo.path_set import PathSet
@@ -71,13 +72,15 @@ def _named_in(project: Project, document: Document, kind: str) -> list[str]:
     files, text = _by_folder(project, kind), text_of(project, document)
     names = {name.rstrip(".") for name in _NAME.findall(text)}
     folders = (folder for name in sorted(names) for folder in _by_last_name(project, kind).get(name, ()))
-    named = (folder for folder in ("", *folders) if folder in text or _starts_a_path(file_name(folder), text))
+    named = (folder for folder in ("", *folders) if folder in text or _holds_a_named_file(project, folder, text))
     return [path for folder in named if file_name(folder) not in TOOL_FOLDERS for path in files.get(folder, ())]
 
 
-def _starts_a_path(name: str, text: str) -> bool:
-    """As `demo/run.js` does for the folder `examples/demo`."""
-    return f"`{name}/" in text
+def _holds_a_named_file(project: Project, folder: str, text: str) -> bool:
+    """As `examples/demo` does where the text has `demo/run.js`."""
+    start, is_file = f"{file_name(folder)}/", project.snapshot.is_file
+    paths = (path for path in (possible_paths(text) if start in text else ()) if path.startswith(start))
+    return any(is_file(join(parent(folder), path)) and not is_file(path) for path in paths)
 
 
 @per_project

@@ -54,7 +54,7 @@ _SOURCE_FILE = lazy_regex(
     r"\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|cs|c|cc|cpp|h|php|dart|vue|svelte|sh|sql|proto)$"
 )
 _COMMON_NAME = lazy_regex(r"(?:__\w+__|app|config|conftest|helpers|index|lib|main|mod|setup|test|types|utils)\.")
-_TELLS_OF_A_REMOVAL = lazy_regex(r"\b(?:all|was|were|ha(?:s|ve) been)[\s>]+(?:deleted|removed|split)\b")
+_TELLS_OF_A_REMOVAL = lazy_regex(r"\b(?:all|and (?:was|were))[\s>]+(?:deleted|removed|split)\b")
 _WORKING_FILE = lazy_regex(r"[a-z][a-z\d_-]*\.(?:csv|html|jsonl?|log|md|txt)")
 _OUTPUT_ENDINGS = (".csv", ".html", ".json", ".jsonl", ".log", ".md", ".txt")
 _FOLDER_NOUNS = ("package", "app", "crate", "module", "workspace", "project", "folder", "directory")

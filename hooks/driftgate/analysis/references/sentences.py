@@ -25,7 +25,7 @@ _LIST = r"[\s:*(\"]*(?:(?:_|/[\w:-]+)(?:,| and| or|, and|, or| /) )*/?$"
 _GONE_BEFORE = lazy_regex(
     r"\b(?:former(?:ly)?|previously|used to(?: be)?|no longer(?: \w+)?|replac(?:es|ed)|supersedes|instead of"
     r"|(?:moved|renamed|migrated|extracted|ported|split)(?: out)? (?:from|of)|removed|deleted|retired|rather than"
-    r"|stale(?: path)?"
+    r"|(?:a|the) stale(?: path)?(?= )"
     r"|(?:not|don't|never)\W{1,5}(?:use|import|call|reference)(?: \w+){0,5} old"
     r"|(?:not|n't|never) (?:re-?)?(?:create|introduce)(?:,? \w+){0,3}|not|no|was)"
     rf"(?: (?:the|a|an|old|in|at|under|live[sd]?|root))*{_LIST}"

@@ -30,7 +30,7 @@ from driftgate.tools import TOOLS, loaded
 
 _ROUTE = lazy_regex(r"\b(?:routes?|endpoints?|urls?|pages?|paths?|folders?|director(?:y|ies))\b")
 _FETCHED = lazy_regex(r"(?i)\binstall\s(?:it|that|this|them)\sfrom\b")
-_ADDRESS = lazy_regex(r"\b[\w-]+\.(?:com|org|io|sh|dev)/[\w/-]+")
+_ADDRESS = lazy_regex(r"\b[\w-]+\.(?:com|org|io|sh|dev)/[\w-]+/([\w-]+)(?![\w/-])")
 _NEARBY = 100
 _TAKES_A_PATH = ("GET /", "POST /", "PUT /", "PATCH /", "DELETE /", "cd /")
 _SLASHED = lazy_regex(r"(?<![^\s(`])/([a-z][\w:-]*)(?![\w/.])")
@@ -91,9 +91,8 @@ def in_document(project: Project, document: Document) -> Iterator[Stale]:
 
 
 def _is_anothers(text: str, mention: Mention) -> bool:
-    """Whether the text goes on to say where to get it, or gives an address that ends in its name."""
-    addresses = _ADDRESS.findall(text, mention.end, mention.end + _NEARBY)
-    is_credited = any(file_name(one.rstrip("/")) == mention.name for one in addresses)
+    """Whether the text goes on to say where to get it, or gives the address of a repository of that name."""
+    is_credited = mention.name in _ADDRESS.findall(text, mention.end, mention.end + _NEARBY)
     return is_credited or bool(_FETCHED.search(text, mention.end, mention.end + _NEARBY))
 
 

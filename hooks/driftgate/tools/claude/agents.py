@@ -187,6 +187,8 @@ def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Itera
     meant = {name: own for name in unknown if (own := _meant_tool(name))}
     swaps = [f"{quote(name)} with `{own}`" for name, own in meant.items()]
     remedy = f"Replace {listed(swaps)}." if meant else f"Remove {them} from `tools`."
+    if meant and (others := [name for name in unknown if name not in meant]):
+        remedy = f"{remedy[:-1]}, and remove {names(others)}."
     if not meant and unknown[0] not in tool.retired_actions:
         remedy = f"Remove {them}; a tool that is new goes under `extra-tools` in driftgate's settings."
     # A retired tool's work has passed to another, and nothing is lost if the agent has that one or needs none.

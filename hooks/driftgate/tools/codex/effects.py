@@ -17,14 +17,11 @@ _TRUST = "projects"
 _DEFAULTS = {"model_provider": "openai"}
 
 
-def _is_a_choice(key: str, value: object) -> bool:
-    return bool(value) and value != _DEFAULTS.get(key)
-
-
 def idle(settings: dict[str, Any]) -> Iterator[Fault]:
     if _TRUST in settings:  # this is a user's own file, kept in a repository
         return
-    if ignored := [key for key in settings if key in _FOR_THE_USER and _is_a_choice(key, settings[key])]:
+    ignored = [key for key in settings if key in _FOR_THE_USER and settings[key]]
+    if any(settings[key] != _DEFAULTS.get(key) for key in ignored):
         remedy = f"Move {'it' if len(ignored) == 1 else 'them'} to `~/.codex/config.toml`."
         yield Fault(f"ignores {names(ignored)} in a project's settings", remedy, (ignored[0],))
     known = (*TOOL.agents.keys, *(key for form in TOOL.files for key, _ in form.ignored_keys))

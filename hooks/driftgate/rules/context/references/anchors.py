@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from driftgate.analysis.references.documents import documents, markdown_of, text_of
+from driftgate.analysis.references.documents import Document, documents, markdown_of, text_of
 from driftgate.analysis.references.removals import is_kept_up
 from driftgate.analysis.references.sentences import block_at, nested_samples, sentence_around
 from driftgate.base.pattern import lazy_regex
@@ -30,7 +30,8 @@ def section_missing(project: Project) -> Iterator[Finding]:
     """A sentence sends the agent to a section that the document does not have.
 
     A model finds a section by its words, so an anchor that is only spelled otherwise than its heading is left alone,
-    and so are a table of contents and a link that stands alone, as "Skip to content" does in a page saved from a site.
+    and so are a table of contents and a link that stands alone in a skill's further page, such as a site's "Skip to
+    content".
 
     Example: `see [Rollback](#rollback)` stays after that section is deleted.
 
@@ -41,7 +42,11 @@ def section_missing(project: Project) -> Iterator[Finding]:
             markdown = markdown_of(project, document)
             titles = [_letters("".join(match)) for match in _TITLE.findall(markdown.text)]
             for link in markdown.links:
-                if link.text.startswith("#") and not _is_found(markdown, link, titles) and _is_meant(markdown, link):
+                if (
+                    link.text.startswith("#")
+                    and not _is_found(markdown, link, titles)
+                    and _is_meant(document, markdown, link)
+                ):
                     message = f"the link to {quote(link.text)} leads nowhere: this file has no such section"
                     remedy = "Link to the section that replaces it, or drop the mention."
                     place = markdown.position(link.text_start)
@@ -66,8 +71,9 @@ def _is_found(markdown: Markdown, link: Inline, titles: list[str]) -> bool:
     return any(all(word in title for word in _WORD.findall(name.lower())) for name in names for title in titles)
 
 
-def _is_meant(markdown: Markdown, link: Inline) -> bool:
+def _is_meant(document: Document, markdown: Markdown, link: Inline) -> bool:
     block, words = block_at(markdown, link.start), sentence_around(markdown, link)
-    is_entry = block is not None and not _letters(words.before) and (block.level > 0 or not _letters(words.after))
+    is_a_sites_control = bool(document.via) and not document.is_context and not _letters(words.after)
+    is_entry = block is not None and not _letters(words.before) and (block.level > 0 or is_a_sites_control)
     is_sample = any(link.start in sample for sample in nested_samples(markdown.text))
     return not (is_entry or is_sample or words.gives_example or words.dictates)

@@ -9,7 +9,7 @@ from driftgate.analysis.references.documents import Document, documents, markdow
 from driftgate.analysis.references.removals import is_kept_up
 from driftgate.analysis.references.runners import SCRIPT, has_definer, may_run_commands
 from driftgate.analysis.standing import settling
-from driftgate.base.paths import join
+from driftgate.base.paths import join, stem
 from driftgate.base.wording import quote
 from driftgate.model.finding import WARN, Finding, Span
 from driftgate.project import Project
@@ -35,7 +35,8 @@ def command_stale(project: Project) -> Iterator[Finding]:
     """
     is_definer_in_scope = has_definer(project.scope.paths)
     for document in documents(project, is_definer_in_scope):
-        if may_run_commands(project, text_of(project, document)) and is_kept_up(project, document):
+        is_for_people = stem(document.path).isupper() and not is_kept_up(project, document)
+        if not is_for_people and may_run_commands(project, text_of(project, document)):
             from driftgate.analysis.references.undefined_commands import undefined_in
 
             yield from (_finding(project, document, found) for found in undefined_in(project, document))

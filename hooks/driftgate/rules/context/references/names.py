@@ -25,6 +25,7 @@ _MOVED_OUT = lazy_regex(
     r"(?i)\b(?:mov|migrat|promot|extract)(?:e|ed|es|ing)\b.{0,80}\b(?:to|into)\b[^.\n]{0,30}"
     r"(?:~/|\b(?:global|user[- ](?:level|scope)|plugin|marketplace|dotfiles))"
 )
+_CLAUSE_END = lazy_regex(r"[;\n]|\. ")
 _NOUNS = {"skill": "skill", "command": "command", "agent": "subagent", "mcp": "MCP server"}
 
 
@@ -78,7 +79,9 @@ def _is_known(project: Project, gone: Gone, found: list[tuple[Document, Stale]])
 def _has_moved_out(project: Project, gone: Gone) -> bool:
     """Whether the commit that removed it says that it lives on in people's homes or in a plugin."""
     past = history(project)
-    return past is not None and not gone.root.is_shipped and bool(_MOVED_OUT.search(past.why_removed(gone.path)))
+    clauses = _CLAUSE_END.split(past.why_removed(gone.path).lower()) if past and not gone.root.is_shipped else []
+    subjects = (gone.name.lower(), "skill", "command", "agent")
+    return any(_MOVED_OUT.search(one) and any(map(one.__contains__, subjects)) for one in clauses)
 
 
 def _finding(project: Project, stale: Stale) -> Finding:

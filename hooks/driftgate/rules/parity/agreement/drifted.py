@@ -69,7 +69,7 @@ def hook_drifted(project: Project) -> Iterator[Finding]:
     Equivalent event and tool names, project-directory variables and timeouts are no difference. A tool name that only
     one side has is left out of the comparison. Once settled it is an INFO, if each tool has a script of its own or is
     named in an argument, if one has no matcher, or if they agreed in none of the last eight commits to their files. It
-    is one at once if each command names its own tool.
+    is one at once if each command names its own tool and one has no matcher.
 
     Example: `protect.sh` runs before `Bash` in Claude Code, and before `write_file` in Gemini CLI.
 

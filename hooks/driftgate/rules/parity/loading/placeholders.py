@@ -79,7 +79,7 @@ def _arguments(views: Sequence[Prompt]) -> Iterator[Finding]:
         remedy = f"Replace {quote(written)} with `{meant}`."
         if written.count("{") > written.count("}"):  # as in `${ARGUMENTS:-main}`
             message = f"{first.tool.title} does not put the arguments into {quote(written + '...}')}"
-            remedy = f'Start the block with `{written[2:]}="{meant}"`.'
+            remedy = f'Write `{meant}`, or start a shell block with `{written[2:]}="{meant}"`.'
         is_braced = written.startswith("${ARGUMENTS")
         yield _finding(first, offset, message, remedy, "arguments")._replace(cause=_BRACED if is_braced else None)
 

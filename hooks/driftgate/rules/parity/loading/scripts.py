@@ -101,7 +101,8 @@ def _missing(project: Project, item: Hook | Server) -> Iterator[Finding]:
         if root := other_root_with(project, item, run):
             yield _for_another_root(finding, item, root)
             continue
-        if run.path in project.change.removed:
+        is_moved_to_the_top = project.change.removed.get(run.path) == item.tool.root.inner(run.path)
+        if run.path in project.change.removed and not is_moved_to_the_top:
             yield finding
         elif _is_added_on_install(project, item, run):
             yield finding._replace(level=INFO)

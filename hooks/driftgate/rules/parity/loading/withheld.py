@@ -18,7 +18,13 @@ _STEP = r"(?m)^[ \t]{0,12}(?:[-*] |\d{1,2}\. )?\**"
 _PROGRAM = r"(?:(?:git|gh|npm|pnpm|yarn|npx|bun|make|just|python3?|uv|cargo|go) |pytest\b|\./)"
 _RUNS = lazy_regex(rf"{_STEP}(?:Run|Execute)\**:? `({_PROGRAM}[^`\n]{{0,200}})`")
 _WRITES = lazy_regex(rf"{_STEP}(?:Write|Save)\b[^`\n.:]{{0,50}} to `([^`\s]{{1,200}}\.\w+)`")
-_CALLS_A_SERVER = lazy_regex(r"(?m)(?:^|\b(?:[Uu]se|[Cc]all) (?:the )?`)(mcp__([\w-]+?)__[\w-]+)")
+_CALLS_A_SERVER = lazy_regex(
+    rf"{_STEP}(?:(?:Use|Call)\** (?:the )?`|(?=[\w-]+(?:\(| \w+=)))"  # an order, or a call with its arguments
+    r"(mcp__([\w-]+?)__[\w-]+)"
+)
+_LEADS_TO_ADVICE = lazy_regex(
+    r"(?im)^.*\b(?:suggest|recommend|user|never|not)\w*\b.*:\**\s*\n(?:[ \t]*(?:[-*]|\d+\.) .*\n?)+"
+)
 _FENCED = lazy_regex(r"(?ms)^[ \t]*```.*?^[ \t]*```")
 _KNOWS_ITS_LIMIT = lazy_regex(r"(?i)\b(?:cannot|can't|do not|don't|never|no) (?:have )?(?:run|execut|writ|bash|shell)")
 
@@ -53,15 +59,21 @@ def _withheld(agent: Agent) -> Iterator[tuple[re.Match[str], str, str]]:
     granted = {name.partition("(")[0] for name in agent.actions or ()}
     if not granted.isdisjoint(("Agent", "Task")):
         return
-    calls = (one for one in _CALLS_A_SERVER.finditer(agent.body) if not any(one[2] in name for name in granted))
+    orders = _blanked(_LEADS_TO_ADVICE, agent.body)
+    calls = (one for one in _CALLS_A_SERVER.finditer(orders) if not any(one[2] in name for name in granted))
     if "mcpServers" not in agent.fields and (call := next(calls, None)):
         yield call, "call", f"mcp__{call[2]}"
     has_other_ways = agent.may_run or "PowerShell" in granted or any(name.startswith("mcp__") for name in granted)
     if has_other_ways or _KNOWS_ITS_LIMIT.search(agent.body):
         return
-    prose = _FENCED.sub(lambda block: " " * len(block[0]), agent.body)  # a fenced step is a sample for others
+    prose = _blanked(_FENCED, orders)  # a fenced step is a sample for others
     if order := _RUNS.search(prose):
         yield order, "run", "Bash"
     # With `memory`, it gets the tools to write.
     if not (agent.may_write or "memory" in agent.fields) and (order := _WRITES.search(prose)):
         yield order, "write", "Write"
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """The rest keeps its offsets."""
+    return pattern.sub(lambda found: "\n" * len(found[0]), text)
