@@ -33,6 +33,8 @@ class HookProtocol(NamedTuple):
     """Those that stop a call, or the whole turn."""
     text_is_context: tuple[str, ...] = ()
     """The concepts on which plain output goes to the model."""
+    longest_context: int = 0
+    """In characters, if known. Of a hook's longer text the model gets only the start."""
     text_is_an_error: tuple[str, ...] = ()
     text_is_unseen: tuple[str, ...] = ()
     """Those on which neither the model nor the user gets either stream after status 0."""

@@ -35,6 +35,7 @@ _SHELL_READER = lazy_regex(
     r"|(?:python3?|node|ruby|perl)\b(?![^\n]*<))"
 )
 _SOURCES = lazy_regex(r"(?:^|[;&({] ?)(?:source|\.) ")
+_FED_LOOP = lazy_regex(r"(?<!\|)\| *while (?:IFS=\S* )?read\b")
 _CONTINUED = lazy_regex(r"\\\n|(?<=\|)[ \t]*\n")
 _EVENT_READ = r"""(?:\bjq\b[^|\n.]*\.(?:(?:input|params|parameters|arguments|args|tool)\.)?|\.get\(["'])"""
 _WRONG_FIELDS = (
@@ -79,7 +80,7 @@ def reads_the_event(code: Code) -> bool:
             if not piece.is_inline and _STANDARD_INPUT.search(piece.text):
                 return True
             continue
-        text = _CONTINUED.sub(" ", piece.text)
+        text = _FED_LOOP.sub("| ", _CONTINUED.sub(" ", piece.text))
         has_stream = _STANDARD_INPUT.search(text)
         if any(marker in text for marker in ("/dev/stdin", "<&0")) or any(
             has_stream or not match[0].rstrip().endswith(("python", "python3", "node", "ruby", "perl"))

@@ -174,6 +174,7 @@ TOOL = Tool(
                 "continue false",
             ),
             text_is_context=("SessionStart", "UserPromptSubmit"),
+            longest_context=10_000,
             text_is_unseen=words("PreToolUse PostToolUse Stop"),
             reason_is_on_errors=words("PreToolUse PostToolUse Stop SubagentStop"),
             takes_context=words("SessionStart UserPromptSubmit PreToolUse PostToolUse Stop SubagentStart SubagentStop"),

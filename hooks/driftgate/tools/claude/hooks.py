@@ -28,6 +28,7 @@ _NEEDS = {
     "prompt": ("prompt",),
     "agent": ("prompt",),
 }
+_ASK_NO_MODEL = ("SessionStart", "SessionEnd", "PreCompact", "PostCompact")
 _SHAPES = {
     **dict.fromkeys(("command", "url", "server", "tool", "prompt", "if", "statusMessage"), TEXT),
     **dict.fromkeys(("async", "once"), BOOLEAN),
@@ -66,6 +67,9 @@ def _handler_fault(entry: Entry) -> Fault | None:
     event = TOOL.hooks.events.get(entry.event)
     if entry.fields.get("if") and event and event.subject != "action":
         return Fault("`if` tests a tool call, and this event has none", "Remove `if`.", ("if",))
+    if entry.fields.get("type") == "prompt" and entry.event in _ASK_NO_MODEL and not _malformed(entry):
+        remedy = "Use a `command` handler; on `SessionStart` and `PreCompact`, what that prints goes to the model."
+        return Fault("this event runs no handler of the type `prompt`", remedy, ("type",), is_sure=False)
     return _malformed(entry)
 
 

@@ -249,3 +249,41 @@ def test_a_script_does_not_set_a_variable_for_its_command(repo, start, count):
     settings = hook("PreToolUse", f'{start} {ROOT}/gate.sh; echo "$TOOL_INPUT" | grep -q push && exit 2')
     run = loading(repo.stage({CLAUDE_SETTINGS: settings, "gate.sh": 'TOOL_INPUT="$1"\n'}))
     assert run.found.count(f"WARN hook-input-missing {CLAUDE_SETTINGS}") == count
+
+
+ANSWER = (
+    """jq -n --arg text "$text" '{hookSpecificOutput: {hookEventName: "SessionStart", additionalContext: $text}}'\n"""
+)
+
+
+@pytest.mark.parametrize(
+    ("script", "size", "count"),
+    [
+        (f"cat {ROOT}/notes.md\n", 10_001, 1),
+        (f"cat {ROOT}/notes.md\n", 10_000, 0),
+        ('file="${CLAUDE_PROJECT_DIR}/notes.md"\n[ -f "$file" ] && cat "$file" 2>/dev/null\n', 10_001, 1),
+        (f'text=$(cat "$top/notes.md" || echo "")\n{ANSWER}', 10_001, 1),
+        (f'text=$(cat "$top/notes.md")\ntext="${{text:0:9000}}"\n{ANSWER}', 10_001, 0),
+        ('text=$(cat "$top/notes.md")\necho "$text" | wc -l\n', 10_001, 0),
+        (f"cat {ROOT}/notes.md | head -20\n", 10_001, 0),
+        (f"cat {ROOT}/notes.md >> log\n", 10_001, 0),
+        ('cat "$HOME/notes.md"\n', 10_001, 0),
+    ],
+)
+def test_a_file_that_is_too_long_to_pass_on(repo, script, size, count):
+    repo.stage({**guard(script, event="SessionStart", matcher=None), "notes.md": "語" * size})
+    assert loading(repo).found == ["WARN hook-context-cut tools/guard.sh"] * count
+
+
+@pytest.mark.parametrize(("start", "count"), [('echo "$CLAUDE_FILE_PATHS" |', 1), ('echo "$CLAUDE_FILE_PATHS";', 0)])
+def test_a_loop_that_is_fed_does_not_read_the_event(repo, start, count):
+    repo.stage({CLAUDE_SETTINGS: hook("PostToolUse", f'{start} while IFS= read -r file; do gofmt "$file"; done')})
+    assert loading(repo).found == [f"WARN hook-input-missing {CLAUDE_SETTINGS}"] * count
+
+
+@pytest.mark.parametrize(("event", "count"), [("SessionStart", 1), ("PreCompact", 1), ("Stop", 0)])
+def test_not_every_event_asks_a_model(repo, event, count):
+    repo.stage(
+        {CLAUDE_SETTINGS: json.dumps({"hooks": {event: [{"hooks": [{"type": "prompt", "prompt": "Save it."}]}]}})}
+    )
+    assert loading(repo).found == [f"WARN hook-never-fires {CLAUDE_SETTINGS}"] * count

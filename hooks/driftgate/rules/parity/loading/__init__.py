@@ -38,6 +38,7 @@ RULES: dict[str, str] = {
     "hook-timeout-unit": "hooks",
     "hook-input-missing": "behaviour",
     "hook-answer-ignored": "behaviour",
+    "hook-context-cut": "behaviour",
     "hook-makes-no-worktree": "behaviour",
     "hook-script-ignored": "starting",
     "hook-path-relative": "starting",

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from driftgate.analysis.loading.launches import launch_of
 from driftgate.analysis.loading.scripts import hooks_at_stake
 from driftgate.analysis.loading.selection import touched_hooks
+from driftgate.base.wording import quote
 from driftgate.model.finding import WARN, Cause, Finding, Span
 from driftgate.model.items import Hook
 from driftgate.project import Project
+from driftgate.project.documents import glance
 from driftgate.rules.rule import rule
 from driftgate.tools import loaded
 
@@ -59,6 +61,39 @@ def hook_answer_ignored(project: Project) -> Iterator[Finding]:
     Remedy: print the reason to standard error and exit 2, which blocks in all three tools.
     """
     return _findings(project, "answer", "context", "message")
+
+
+@rule(WARN)
+def hook_context_cut(project: Project) -> Iterator[Finding]:
+    """A hook hands Claude Code a file of more than 10,000 characters, and the model gets only the first 2,000.
+
+    With them comes the path of the rest, which the model need not read. It counts where a shell script prints the file
+    with `cat`, or puts it unchanged into `additionalContext`. A commit that only lengthens the file is not checked.
+
+    Example: a `SessionStart` hook runs `cat docs/lessons.md`, and that file has grown to 12,000 characters.
+
+    Remedy: shorten the file, or import it from `CLAUDE.md`.
+    """
+    found: dict[str, Finding] = {}
+    for hook in hooks_at_stake(project):
+        protocol = hook.tool.hooks.protocol
+        if protocol and protocol.longest_context and hook.concept in protocol.text_is_context:
+            from driftgate.analysis.hooks.injection import whole_files
+
+            for path, place in whole_files(project, hook):
+                if (size := len(glance(project, path))) > protocol.longest_context:
+                    found.setdefault(path, _too_long(hook, path, place, size, protocol.longest_context))
+    return iter(found.values())
+
+
+def _too_long(hook: Hook, path: str, place: Span, size: int, limit: int) -> Finding:
+    message = f"{hook.tool.title} gives the model only the start of {quote(path)}: "
+    message += f"it has {size:,} characters, and a hook may pass on {limit:,}"
+    other_way = (
+        "split it between hooks" if hook.tool.root.is_shipped else f"import it from {hook.tool.instructions.bridge}"
+    )
+    related = (Span(path), Span(hook.path, hook.line))
+    return Finding(place.path, message, f"Shorten it, or {other_way}.", place.line, related=related, subject=path)
 
 
 @rule(WARN)
