@@ -39,6 +39,11 @@ class Document(NamedTuple):
     """Its plugin, catalogue or tier. What it says of a project is then about another one."""
 
     @property
+    def is_further_page(self) -> bool:
+        """Whether it is bundled with a skill, beside its SKILL.md."""
+        return bool(self.via) and not self.is_context
+
+    @property
     def folders(self) -> list[str]:
         """Its own folder under each of its names, the real one first."""
         return list(dict.fromkeys(parent(name) for name in (self.path, *self.names)))

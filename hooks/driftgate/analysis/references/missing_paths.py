@@ -142,6 +142,7 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
     spans = ((span, suspects.get(named_path(span.text) or "")) for span in (*markdown.code_spans, *witnessed))
     mentions = [(span, missing, sentence_around(markdown, span)) for span, missing in spans if missing]
     optional = {missing.path for _, missing, words in mentions if words.says_optional}
+    notes = _notes_of_removal(markdown)
     for span, missing, words in mentions:
         if _is_output(project, markdown, span, missing):
             yield missing._replace(is_output=True)
@@ -152,14 +153,18 @@ def _missing_in(project: Project, document: Document) -> Iterator[Missing]:
             is_filled = words.fills_or_empties or any(missing.path + sign in markdown.text for sign in "<{")
             found = found._replace(is_filled=missing.path.endswith("/") and is_filled)
             is_hedged = words.says_example or words.forbids or is_to_be_made or missing.path in optional
-            yield found._replace(is_hedged=is_hedged or _is_said_to_be_gone(markdown, missing))
+            yield found._replace(is_hedged=is_hedged or _is_said_to_be_gone(notes, missing))
 
 
-def _is_said_to_be_gone(markdown: Markdown, missing: Missing) -> bool:
-    """Whether some paragraph names the file among what has been removed."""
+def _notes_of_removal(markdown: Markdown) -> str:
+    """The paragraphs that tell what has been removed."""
+    prose = (block.text for block in markdown.blocks if not block.kind.endswith("code"))
+    return "\n".join(filter(_TELLS_OF_A_REMOVAL.search, prose))
+
+
+def _is_said_to_be_gone(notes: str, missing: Missing) -> bool:
     name = file_name(missing.path)
-    blocks = (block.text for block in markdown.blocks if name in block.text and not block.kind.endswith("code"))
-    return bool(missing.former) and is_distinctive(name) and any(map(_TELLS_OF_A_REMOVAL.search, blocks))
+    return bool(missing.former) and is_distinctive(name) and name in notes
 
 
 def _is_witnessed(missing: Missing | None) -> bool:

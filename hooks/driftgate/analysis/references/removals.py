@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.documents import Document, documents, text_of
@@ -99,16 +98,16 @@ def new_name(project: Project, path: str) -> str | None:
     return next(filter(project.snapshot.exists, past.later_names(path)), None) if past else None
 
 
-def newer_namesakes(project: Project, gone: str, namesakes: Iterable[str]) -> list[str]:
-    """Those that may be what became of it: one that stood beside it all along is another file."""
+def may_succeed(project: Project, namesake: str, gone: str) -> bool:
+    """Whether it may be what became of that path: one that stood beside it all along is another file."""
     past = history(project)
     commit = (
         next(iter(project.change.parents), None) if gone in project.change.removed else past and past.last_with(gone)
     )
     try:
-        return [one for one in namesakes if not (commit and project.repository.has(f"{commit}:{one}"))]
+        return not (commit and project.repository.has(f"{commit}:{namesake}"))
     except Refused:
-        return []
+        return False
 
 
 def is_written_since(project: Project, document: Document, line: str, gone: str) -> bool:

@@ -184,18 +184,22 @@ def _unknown_actions(project: Project, agent: Agent, page: Frontmatter) -> Itera
         return
     them = "it" if len(unknown) == 1 else "them"
     reason = f"does not know {named('tool', unknown)}, and loads this agent without {them}"
-    meant = {name: own for name in unknown if (own := _meant_tool(name))}
-    swaps = [f"{quote(name)} with `{own}`" for name, own in meant.items()]
-    remedy = f"Replace {listed(swaps)}." if meant else f"Remove {them} from `tools`."
-    if meant and (others := [name for name in unknown if name not in meant]):
-        remedy = f"{remedy[:-1]}, and remove {names(others)}."
-    if not meant and unknown[0] not in tool.retired_actions:
-        remedy = f"Remove {them}; a tool that is new goes under `extra-tools` in driftgate's settings."
+    remedy = _for_unknown(tool, unknown, them)
     # A retired tool's work has passed to another, and nothing is lost if the agent has that one or needs none.
     is_harmless = all(name in _SUCCESSORS and _SUCCESSORS[name] in ("", *asked) for name in unknown)
     problem = Problem(reason, remedy, page.lines.get("tools"), agents.INVALID_TOOL, effect="unknown action")
     is_for_vs_code = tool.root.kind == "plugin" and agent.path.endswith(".agent.md")  # which reads these plugins too
     yield problem._replace(is_harmless=is_harmless, may_be_meant=is_for_vs_code)
+
+
+def _for_unknown(tool: Tool, unknown: list[str], them: str) -> str:
+    if meant := {name: own for name in unknown if (own := _meant_tool(name))}:
+        swaps = listed(f"{quote(name)} with `{own}`" for name, own in meant.items())
+        others = [name for name in unknown if name not in meant]
+        return f"Replace {swaps}, and remove {names(others)}." if others else f"Replace {swaps}."
+    if unknown[0] in tool.retired_actions:
+        return f"Remove {them} from `tools`."
+    return f"Remove {them}; a tool that is new goes under `extra-tools` in driftgate's settings."
 
 
 def _misnamed_servers(project: Project, agent: Agent, page: Frontmatter) -> Iterator[Problem]:

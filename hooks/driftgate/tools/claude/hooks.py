@@ -67,10 +67,11 @@ def _handler_fault(entry: Entry) -> Fault | None:
     event = TOOL.hooks.events.get(entry.event)
     if entry.fields.get("if") and event and event.subject != "action":
         return Fault("`if` tests a tool call, and this event has none", "Remove `if`.", ("if",))
-    if entry.fields.get("type") == "prompt" and entry.event in _ASK_NO_MODEL and not _malformed(entry):
+    fault = _malformed(entry)
+    if not fault and entry.fields.get("type") == "prompt" and entry.event in _ASK_NO_MODEL:
         remedy = "Use a `command` handler; on `SessionStart` and `PreCompact`, what that prints goes to the model."
         return Fault("this event runs no handler of the type `prompt`", remedy, ("type",), is_sure=False)
-    return _malformed(entry)
+    return fault
 
 
 _DIALECT = hooks.Dialect(

@@ -21,6 +21,11 @@ def declarations(project: Project, tool: Tool, root: Root) -> list[Declaration]:
     return [*([manifest] if isinstance(manifest, Declaration) else []), *(one.declared for one in entries if has_say)]
 
 
+def is_declared(project: Project, tool: Tool, key: str) -> bool:
+    """Whether the tool's plugin names this part, and does not just have it in the usual place."""
+    return any(key in one.fields for one in declarations(project, tool, tool.root))
+
+
 def plugin_name(project: Project, tool: Tool, root: Root) -> str:
     """Empty where nothing declares one."""
     return next(filter(None, (shapes.text(one.fields.get("name")) for one in declarations(project, tool, root))), "")

@@ -73,7 +73,7 @@ def _is_found(markdown: Markdown, link: Inline, titles: list[str]) -> bool:
 
 def _is_meant(document: Document, markdown: Markdown, link: Inline) -> bool:
     block, words = block_at(markdown, link.start), sentence_around(markdown, link)
-    is_a_sites_control = bool(document.via) and not document.is_context and not _letters(words.after)
+    is_a_sites_control = document.is_further_page and not _letters(words.after)
     is_entry = block is not None and not _letters(words.before) and (block.level > 0 or is_a_sites_control)
     is_sample = any(link.start in sample for sample in nested_samples(markdown.text))
     return not (is_entry or is_sample or words.gives_example or words.dictates)

@@ -190,7 +190,7 @@ def _misdirected(project: Project, document: Document, path: str) -> str | None:
 def _judged(project: Project, document: Document, path: str, is_example: bool) -> _Broken | None:
     snapshot, bases = project.snapshot, _bases(document)
     former = _former(project, document, path)
-    if document.via and not document.is_context and "." not in file_name(path) and path.startswith("./"):
+    if document.is_further_page and "." not in file_name(path) and path.startswith("./"):
         former = former if (former or "").startswith(document.home) else None  # a page of a site, by another's name
     if (meant := _misdirected(project, document, path)) and former in (None, meant):
         if document.is_specimen or is_example:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from driftgate.analysis.references.causes import loss_of, missing_bundle
-from driftgate.analysis.references.removals import concerned, new_name, newer_namesakes, why_no_history
+from driftgate.analysis.references.removals import concerned, may_succeed, new_name, why_no_history
 from driftgate.analysis.references.targets import ending_in
 from driftgate.analysis.standing import has_stood, is_put_away, settling
 from driftgate.base.errors import Skipped
@@ -172,11 +172,9 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
     elif "." in file_name(former)[1:] and snapshot.is_folder(folder := former.rpartition(".")[0]):
         message = f"{named} is gone, and may have been split into `{folder}/`"
         remedy = "Name that folder or a file in it, or drop the mention."
-    elif len(alike := _successors(project, missing, former)) == 1:
-        message, remedy = (
-            f"{named} is gone, and may now be `{alike[0]}`",
-            f"Replace it with `{alike[0]}`, if that is the file.",
-        )
+    elif successor := _successor(project, missing, former):
+        message = f"{named} is gone, and may now be `{successor}`"
+        remedy = f"Replace it with `{successor}`, if that is the file."
     else:
         message, remedy = f"{named} has been deleted", _NAME_ANOTHER
     finding = _finding(missing, f"{message}, so the agent finds nothing there", remedy)
@@ -190,12 +188,12 @@ def _stale(project: Project, missing: Missing, former: str) -> Finding:
     )
 
 
-def _successors(project: Project, missing: Missing, former: str) -> list[str]:
+def _successor(project: Project, missing: Missing, former: str) -> str | None:
     from driftgate.analysis.references.missing_paths import is_distinctive
 
     name = file_name(former)
     alike = ending_in(project, missing.path) or (ending_in(project, name) if is_distinctive(name) else [])
-    return newer_namesakes(project, former, alike) if len(alike) == 1 else []
+    return alike[0] if len(alike) == 1 and may_succeed(project, alike[0], former) else None
 
 
 def _finding(missing: Missing, message: str, remedy: str) -> Finding:

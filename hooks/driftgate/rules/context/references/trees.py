@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from driftgate.analysis.references.causes import loss_of, own_name
 from driftgate.analysis.references.documents import text_of
-from driftgate.analysis.references.removals import concerned, new_name, newer_namesakes, why_no_history
+from driftgate.analysis.references.removals import concerned, may_succeed, new_name, why_no_history
 from driftgate.analysis.references.targets import ending_in
 from driftgate.base.errors import Skipped
 from driftgate.base.paths import file_name
@@ -41,7 +41,7 @@ def tree_stale(project: Project) -> Iterator[Finding]:
             fate = f"is now at `{moved}`" if moved else "has been deleted"
             remedy = "Move it in the listing." if moved else "Take it out of the listing."
             alike = [] if moved else ending_in(project, file_name(one.place))
-            if len(alike) == 1 and newer_namesakes(project, one.place, alike):
+            if len(alike) == 1 and may_succeed(project, alike[0], one.place):
                 fate, remedy = f"is gone, and may now be `{alike[0]}`", "Move it in the listing, or take it out."
             message = f"this listing shows {quote(one.place)}, which {fate}"
             whole = Cause(

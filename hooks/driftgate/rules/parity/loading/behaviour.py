@@ -157,9 +157,9 @@ def _is_guest(project: Project, hook: Hook) -> bool:
     if tool.root.kind != "plugin":
         return False
     from driftgate.analysis.loading.shipped import other_readers, serves_another
-    from driftgate.tools.reading.plugin_places import declarations
+    from driftgate.tools.reading.plugin_places import is_declared
 
-    is_asked_for = any("hooks" in one.fields for one in declarations(project, tool, tool.root))
+    is_asked_for = is_declared(project, tool, "hooks")
     prefixes = filter(None, (other.hooks.variable_prefix for other in other_readers(project, tool)))
     is_foreign = any(prefix in hook.command for prefix in prefixes)
     return is_foreign and not is_asked_for and serves_another(project, tool, hook.path)

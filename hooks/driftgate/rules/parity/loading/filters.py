@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from driftgate.analysis.hooks.code import code_of
 from driftgate.analysis.loading.selection import touched_hooks
 from driftgate.base.pattern import lazy_regex
 from driftgate.base.secrets import redact
@@ -123,5 +122,7 @@ def _may_start_a_watch(project: Project, hook: Hook) -> bool:
         return any(map(_FILE_NAME.fullmatch, (hook.matcher or "").split("|")))
     if hook.concept not in ("SessionStart", "CwdChanged"):
         return False
+    from driftgate.analysis.hooks.code import code_of
+
     code = code_of(project, hook)
     return not (code.is_whole and hook.handler == "command") or code.has(hook.tool.hooks.watch_key)

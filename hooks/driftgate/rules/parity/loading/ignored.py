@@ -71,15 +71,19 @@ def _misplaced_file(project: Project, tool: Tool, path: str, home: str) -> Findi
     return settling(project, finding) if is_left_over else finding
 
 
+def _has_two_endings(home: str) -> bool:
+    """As `*.instructions.md` does."""
+    return home.rpartition("*")[2].count(".") > 1
+
+
 def _meant_place(path: str, home: str) -> str:
-    has_two_endings = home.rpartition("*")[2].count(".") > 1
-    return home.replace("*", file_name(path).partition(".")[0] if has_two_endings else stem(path))
+    return home.replace("*", file_name(path).partition(".")[0] if _has_two_endings(home) else stem(path))
 
 
 def _remedy(project: Project, tool: Tool, path: str, home: str) -> tuple[str, Porting | None]:
     if "*" not in home:
         return f"Move its content to {home}.", None
-    if home.rpartition("*")[2].count(".") > 1:  # an ending such as `.instructions.md`
+    if _has_two_endings(home):
         place = _meant_place(path, home)
         if project.snapshot.is_file(place):
             return _MERGE.format(place, tool.title), None

@@ -9,6 +9,7 @@ from driftgate.analysis.loading.preloads import missing_preloads
 from driftgate.analysis.loading.selection import agents_have, having, is_touched, touched
 from driftgate.analysis.standing import has_stood
 from driftgate.model.finding import FAIL, Cause, Finding
+from driftgate.model.items import Agent
 from driftgate.model.problem import Problem
 from driftgate.model.root import Root
 from driftgate.model.tool import Tool
@@ -31,18 +32,21 @@ def agent_skill_missing(project: Project) -> Iterator[Finding]:
     Remedy: link or port the skill to where the tool looks, or take it out of `skills:`.
     """
     for tool in having(project, "agent"):
-        agents = loaded.agents(project, tool) if _is_at_stake(project, tool.root) else ()
-        found = [(agent, problem) for agent in agents for problem in missing_preloads(project, agent)]
-        for agent, problem in found:
-            finding = problem.finding(agent.path, f"{tool.title} {problem.reason}", problem.part, agent.name)
-            finding = finding._replace(
-                line=agent.skills_line,
-                label="MISSING_PRELOADED_SKILL",
-                covers=tuple(f"{home}/{problem.part}" for home in tool.skills.homes),
-                always_in_scope=problem.effect == "part lost",
-                cause=_unknown(tool) if problem.may_be_meant else None,
-            )
-            yield finding._replace(is_settled=partial(_is_from_elsewhere, project, finding, problem))
+        for agent in loaded.agents(project, tool) if _is_at_stake(project, tool.root) else ():
+            yield from (_finding(project, agent, problem) for problem in missing_preloads(project, agent))
+
+
+def _finding(project: Project, agent: Agent, problem: Problem) -> Finding:
+    tool = agent.tool
+    finding = problem.finding(agent.path, f"{tool.title} {problem.reason}", problem.part, agent.name)
+    finding = finding._replace(
+        line=agent.skills_line,
+        label="MISSING_PRELOADED_SKILL",
+        covers=tuple(f"{home}/{problem.part}" for home in tool.skills.homes),
+        always_in_scope=problem.effect == "part lost",
+        cause=_unknown(tool) if problem.may_be_meant else None,
+    )
+    return finding._replace(is_settled=partial(_is_from_elsewhere, project, finding, problem))
 
 
 def _is_from_elsewhere(project: Project, finding: Finding, problem: Problem) -> bool:

@@ -100,11 +100,11 @@ def _one_finding(project: Project, views: list[Skill]) -> Finding:
     is_a_template = file_name(first.folder).startswith("_")
     is_library = problem.may_be_meant and (is_a_template or _is_read_by_path(project, first))
     problem = problem._replace(is_sure=_is_fail(project, first) and not is_library)
-    is_library = is_library and (is_a_template or not _is_declared(project, first))
+    may_be_left = is_library and (is_a_template or not _is_wanted_loaded(project, first))
     finding = problem.finding(first.path, f"{fate}: {problem.reason}", "", first.name)
     related = (*finding.related, *dict.fromkeys(name for skill in views for name in linked_names(project, skill)))
     finding = finding._replace(related=related, covers=tuple(skill.folder for skill in views), evidence=(first,))
-    if is_library or (not problem.is_sure and _may_be_for_others(project, views, len(skipping))):
+    if may_be_left or (not problem.is_sure and _may_be_for_others(project, views, len(skipping))):
         finding = settling(project, finding)
     return sparing(project, first, finding) if all(skill.is_borrowed for skill in views) else finding
 
@@ -122,12 +122,11 @@ def _may_be_for_others(project: Project, views: list[Skill], skipping: int) -> b
     return skipping == 1 and not (is_configured or is_spoken_of(project, tools))
 
 
-def _is_declared(project: Project, skill: Skill) -> bool:
-    """Whether a plugin's manifest names its skills, and so wants them loaded."""
-    from driftgate.tools.reading.plugin_places import declarations
+def _is_wanted_loaded(project: Project, skill: Skill) -> bool:
+    """Whether a plugin's manifest names its skills."""
+    from driftgate.tools.reading.plugin_places import is_declared
 
-    root = skill.tool.root
-    return root.kind == "plugin" and any("skills" in one.fields for one in declarations(project, skill.tool, root))
+    return skill.tool.root.kind == "plugin" and is_declared(project, skill.tool, "skills")
 
 
 def _is_read_by_path(project: Project, skill: Skill) -> bool:

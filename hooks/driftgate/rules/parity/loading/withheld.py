@@ -23,7 +23,7 @@ _CALLS_A_SERVER = lazy_regex(
     r"(mcp__([\w-]+?)__[\w-]+)"
 )
 _LEADS_TO_ADVICE = lazy_regex(
-    r"(?im)^.*\b(?:suggest|recommend|user|never|not)\w*\b.*:\**\s*\n(?:[ \t]*(?:[-*]|\d+\.) .*\n?)+"
+    r"(?im)^(?=.*\b(?:suggest|recommend|user|never|not)).*:\**\s*\n(?:[ \t]*(?:[-*]|\d+\.) .*\n?)+"
 )
 _FENCED = lazy_regex(r"(?ms)^[ \t]*```.*?^[ \t]*```")
 _KNOWS_ITS_LIMIT = lazy_regex(r"(?i)\b(?:cannot|can't|do not|don't|never|no) (?:have )?(?:run|execut|writ|bash|shell)")
